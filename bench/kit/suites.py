@@ -1,0 +1,97 @@
+"""Which puzzles each suite holds, and how their cases are framed and checked."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from . import answers
+from .cache import BENCH, cache_dir, digest, draft_of
+from .workloads import fifteen, gallery
+
+COUNTED = "{count}\n{cases}"
+PLAIN = "{cases}"
+REPLAYED: dict[str, answers.Checker] = {"pots": answers.pots, "maze": answers.maze}
+
+
+@dataclass(frozen=True)
+class Workload:
+    suite: str
+    name: str
+    generate: Callable[[Random], str]
+    count: int = 1
+    frame: str = PLAIN
+    flags: Sequence[str] = ()  # parameters that `puzzle run` needs for this input
+
+    @property
+    def checker(self) -> answers.Checker:
+        """Exact, unless the baseline may break ties in another way than the language does."""
+        return REPLAYED.get(self.name, answers.exact)
+
+    def input_file(self, seed: int) -> Path:
+        """The input, which is generated again only when its generator has changed."""
+        sources = sorted((BENCH / "kit" / "workloads").glob("*.py"))
+        key = digest([f"{self.count} {self.frame}".encode(), *map(Path.read_bytes, sources)])
+        path = cache_dir("workloads") / f"{self.name}-{self.suite}-{seed}-{key}.in"
+        if not path.exists():
+            cases = self._distinct_cases(seed)
+            draft = draft_of(path)
+            draft.write_text(self.frame.format(count=len(cases), cases="".join(cases)))
+            draft.replace(path)
+        return path
+
+    def _distinct_cases(self, seed: int) -> list[str]:
+        """No case comes twice, so that remembering answers gains nothing."""
+        rng = Random(f"{self.name} {self.suite.upper()} {seed}")
+        found: dict[str, None] = {}
+        for _ in range(5 * self.count):
+            found[self.generate(rng)] = None
+            if len(found) == self.count:
+                break
+        return list(found)
+
+
+def _both_sizes(
+    name: str,
+    generate: Callable[[Random, bool], str],
+    judge_count: int,
+    large_count: int,
+    frame: str = PLAIN,
+    large_flags: Sequence[str] = (),
+) -> list[Workload]:
+    return [
+        Workload("judge", name, lambda rng: generate(rng, False), judge_count, frame),
+        Workload("large", name, lambda rng: generate(rng, True), large_count, frame, large_flags),
+    ]
+
+
+SUITES = ("judge", "large", "gallery")
+
+WORKLOADS = [
+    *_both_sizes("dungeon", fifteen.dungeon, 700, 5, "{cases}0 0 0\n"),
+    *_both_sizes("cow", fifteen.cow, 1000, 20),
+    *_both_sizes("fliptile", fifteen.fliptile, 500, 10),
+    *_both_sizes("prime-path", fifteen.prime_path, 30_000, 100, COUNTED, ("-p", "digits=6")),
+    *_both_sizes("shuffle", fifteen.shuffle, 54_000, 300, COUNTED),
+    *_both_sizes("pots", fifteen.pots, 60_000, 100),
+    *_both_sizes("fire", fifteen.fire, 20, 4, COUNTED),
+    *_both_sizes("knight-tours", fifteen.knight_tours, 16, 3, COUNTED),
+    *_both_sizes("grand-line", fifteen.grand_line, 150, 3),
+    Workload("judge", "maze", fifteen.maze),
+    *_both_sizes("naruto", fifteen.naruto, 200, 4),
+    *_both_sizes("red-black", fifteen.red_black, 47_000, 5, "{cases}0 0\n"),
+    *_both_sizes("chessboard", fifteen.chessboard, 30_000, 30, "{cases}-1 -1\n"),
+    *_both_sizes("rescue", fifteen.rescue, 500, 5, COUNTED),
+    *_both_sizes("tang-monk", fifteen.tang_monk, 20, 3, "{cases}0 0\n"),
+    Workload("gallery", "cheapest-flights", gallery.cheapest_flights),
+    Workload("gallery", "reindeer-maze", gallery.reindeer_maze),
+    Workload("gallery", "labyrinth", gallery.labyrinth),
+    Workload("gallery", "eight-puzzle", gallery.eight_puzzle, 200_000),
+    Workload("gallery", "fifteen-puzzle", gallery.fifteen_puzzle, 60),
+    Workload("gallery", "rush-hour", gallery.rush_hour, 100),
+    Workload("gallery", "elevator-rides", gallery.elevator_rides),
+    Workload("gallery", "knapsack", gallery.knapsack),
+    Workload("gallery", "removal-game", gallery.removal_game),
+    Workload("gallery", "queens", gallery.queens, frame="{cases}0\n"),
+    Workload("gallery", "grid-paths", gallery.grid_paths),
+]
