@@ -46,5 +46,6 @@ int main() {
     finish = 8 * size;
     Squares free = 0;
     for (int row = 1; row <= size; ++row) free |= ((Squares{1} << size) - 1) << 8 * row;
-    out << paths(start, allowed[0] & (RIGHT | DOWN), free ^ Squares{1} << start, allowed + 1) << "\n";
+    free ^= Squares{1} << start;
+    out << paths(start, allowed[0] & (RIGHT | DOWN), free, allowed + 1) << "\n";
 }

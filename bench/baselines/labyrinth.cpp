@@ -26,7 +26,8 @@ int main() {
         };
         for (size_t i = 0; i < count; ++i) {
             const int at = level[i];
-            visit(at - stride, 'U'), visit(at + stride, 'D'), visit(at - 1, 'L'), visit(at + 1, 'R');
+            visit(at - stride, 'U'), visit(at + stride, 'D');
+            visit(at - 1, 'L'), visit(at + 1, 'R');
         }
         count = found;
     }

@@ -7,7 +7,8 @@ static long long placements(unsigned options, unsigned free, unsigned rising, un
     for (; options; options &= options - 1) {
         const unsigned queen = options & -options, rest = free ^ queen;
         const unsigned up = (rising | queen) << 1, down = (falling | queen) >> 1;
-        if (const unsigned onward = rest & ~(up | down)) total += placements(onward, rest, up, down);
+        const unsigned onward = rest & ~(up | down);
+        if (onward) total += placements(onward, rest, up, down);
         else total += !rest;
     }
     return total;

@@ -12,8 +12,8 @@ int main() {
 
     std::vector<long long> lead = numbers;
     for (int span = 1; span < n; ++span) {
-        for (int from = 0; from + span < n; ++from)
-            lead[from] = std::max(numbers[from] - lead[from + 1], numbers[from + span] - lead[from]);
+        for (int from = 0, to = span; to < n; ++from, ++to)
+            lead[from] = std::max(numbers[from] - lead[from + 1], numbers[to] - lead[from]);
     }
     out << (std::accumulate(numbers.begin(), numbers.end(), 0LL) + lead[0]) / 2 << "\n";
 }

@@ -91,7 +91,8 @@ int main() {
                 const Squares others = entry.taken ^ car.covers[place];
                 auto slide = [&](int to) {
                     if (car.covers[to] & others) return false;
-                    seen.add(entry.position ^ Position(place ^ to) << 3 * i, others | car.covers[to]);
+                    const Position change = Position(place ^ to) << 3 * i;
+                    seen.add(entry.position ^ change, others | car.covers[to]);
                     return true;
                 };
                 for (int to = place - 1; to >= 0 && slide(to);) --to;

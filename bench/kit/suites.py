@@ -88,7 +88,7 @@ WORKLOADS = [
     Workload("gallery", "labyrinth", gallery.labyrinth),
     Workload("gallery", "eight-puzzle", gallery.eight_puzzle, 200_000),
     Workload("gallery", "fifteen-puzzle", gallery.fifteen_puzzle, 60),
-    Workload("gallery", "rush-hour", gallery.rush_hour, 100),
+    Workload("gallery", "rush-hour", gallery.rush_hour, 50),
     Workload("gallery", "elevator-rides", gallery.elevator_rides),
     Workload("gallery", "knapsack", gallery.knapsack),
     Workload("gallery", "removal-game", gallery.removal_game),

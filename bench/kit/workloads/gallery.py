@@ -71,8 +71,8 @@ def grid_paths(rng: Random) -> str:
     return "".join(plan) + "\n"
 
 
-def rush_hour(rng: Random) -> str:
-    """Cars parked round a solved board, then slid about, so that there is a solution."""
+def _solved_car_park(rng: Random) -> list[list[int]]:
+    """The squares of each car; the first car is at the exit."""
     cars = [[16, 17]]
     while len(cars) < 12:
         length, step = rng.choice((2, 2, 2, 3)), rng.choice((1, 6))
@@ -82,7 +82,10 @@ def rush_hour(rng: Random) -> str:
             cars.append(car)
         elif rng.random() < 0.01:  # the gaps that are left may fit no car
             del cars[1:]
+    return cars
 
+
+def _slide_about(rng: Random, cars: list[list[int]]) -> None:
     taken = {square for car in cars for square in car}
     for car in rng.choices(cars, k=1000):
         step = (car[1] - car[0]) * rng.choice((-1, 1))
@@ -92,6 +95,14 @@ def rush_hour(rng: Random) -> str:
             taken ^= {tail, to}
             car[:] = [square + step for square in car]
 
+
+def rush_hour(rng: Random) -> str:
+    """Slid back from a solved board until the first car is far from the exit."""
+    while True:
+        cars = _solved_car_park(rng)
+        _slide_about(rng, cars)
+        if cars[0][0] % 6 < 2:
+            break
     names = {square: chr(ord("A") + i) for i, car in enumerate(cars) for square in car}
     return "".join(names.get(square, ".") for square in range(36)) + "\n"
 
