@@ -1,0 +1,7 @@
+pub mod diagnostic;
+pub mod ir;
+pub mod library;
+pub mod limits;
+pub mod syntax;
+pub mod types;
+pub mod value;

@@ -1,0 +1,87 @@
+//! Counts the bytes that the process has allocated, and finds how many the machine offers.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+static ALLOCATED: AtomicIsize = AtomicIsize::new(0);
+
+/// A thread reports once its own count has drifted this far, so that threads rarely share a cache line.
+const DRIFT: isize = 1 << 18;
+/// What the system allocator keeps beside each block.
+const OVERHEAD: isize = 16;
+
+thread_local! {
+    static UNREPORTED: Cell<isize> = const { Cell::new(0) };
+}
+
+/// The system allocator, with a count. Install it as the `#[global_allocator]` to have the memory limit
+/// apply to the total in use; without it, the limit applies to each table separately.
+pub struct Meter;
+
+fn count(bytes: isize) {
+    let drift = UNREPORTED.get() + bytes;
+    if drift.abs() < DRIFT {
+        UNREPORTED.set(drift);
+    } else {
+        UNREPORTED.set(0);
+        ALLOCATED.fetch_add(drift, Relaxed);
+    }
+}
+
+// SAFETY: every call goes to `System` unchanged, and counting neither allocates nor unwinds.
+unsafe impl GlobalAlloc for Meter {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize + OVERHEAD);
+        // SAFETY: the caller's guarantees are those that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize + OVERHEAD);
+        // SAFETY: as in `alloc`.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize) - OVERHEAD);
+        // SAFETY: as in `alloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size as isize - layout.size() as isize);
+        // SAFETY: as in `alloc`.
+        unsafe { System.realloc(block, layout, size) }
+    }
+}
+
+pub fn allocated() -> usize {
+    ALLOCATED.load(Relaxed).max(0) as usize
+}
+
+/// Three quarters of what the machine, the container and `ulimit` leave to this process.
+pub fn default_limit() -> usize {
+    let Ok(mut system) = sysinfo::System::new() else { return (address_space() / 4 * 3) as usize };
+    system.refresh_memory();
+    let mut offered = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(u64::MAX);
+    let mut mapped = 0;
+    if let Ok(pid) = sysinfo::get_current_pid() {
+        let memory = sysinfo::ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[pid]), false, memory);
+        if let Some(process) = system.process(pid) {
+            offered = offered.min(process.cgroup_limits().map_or(u64::MAX, |group| group.total_memory));
+            mapped = process.virtual_memory().saturating_sub(allocated() as u64);
+        }
+    }
+    (offered.min(address_space().saturating_sub(mapped)) / 4 * 3) as usize
+}
+
+/// The cap that `ulimit -v` or `-d` sets.
+pub fn address_space() -> u64 {
+    #[cfg(unix)]
+    let caps = [rlimit::Resource::AS, rlimit::Resource::DATA].map(|cap| cap.get_soft().unwrap_or(u64::MAX));
+    #[cfg(not(unix))]
+    let caps = [u64::MAX; 2];
+    caps[0].min(caps[1])
+}

@@ -1,0 +1,213 @@
+//! Memory, time and interruption. Every loop that can run long calls [`poll`], and every allocation
+//! whose size a user controls calls [`admit`] first.
+//!
+//! A thread works under the [`Guard`] that it last entered, so that neither is passed through every call.
+
+mod meter;
+
+pub use meter::Meter;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// The stack of every thread that walks a tree; the depth limits in `docs/limits.md` fit in it.
+const STACK_BYTES: usize = 32 << 20;
+/// Below this much in use, the machine is not asked how much it has.
+const SURELY_AVAILABLE: usize = 32 << 20;
+/// The most elements that one collection may hold.
+pub const LARGEST_COLLECTION: usize = 1 << 31;
+
+/// Why a run must stop; [`Guard::flag`] holds it as a byte, 0 while there is no reason.
+#[derive(Clone, Copy)]
+enum Halt {
+    Memory = 1,
+    Time,
+    Interrupt,
+}
+
+/// How far the current search has got.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub searching: AtomicBool,
+    pub states: AtomicU64,
+    /// The cost or depth below which everything has been searched.
+    pub reached: AtomicI64,
+}
+
+/// The limits of one run.
+#[derive(Debug)]
+pub struct Guard {
+    flag: AtomicU8,
+    memory: OnceLock<usize>,
+    time: Option<Duration>,
+    started: Instant,
+    pub progress: Progress,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Arc<Guard>> = RefCell::new(Guard::new(None, None));
+}
+
+impl Guard {
+    /// With no `memory` limit, one is taken from the machine.
+    pub fn new(memory: Option<usize>, time: Option<Duration>) -> Arc<Guard> {
+        let memory = memory.map_or_else(OnceLock::new, OnceLock::from);
+        Arc::new(Guard { flag: AtomicU8::new(0), memory, time, started: Instant::now(), progress: Progress::default() })
+    }
+
+    pub fn current() -> Arc<Guard> {
+        CURRENT.with_borrow(Arc::clone)
+    }
+
+    /// Makes this the current thread's guard.
+    pub fn enter(self: &Arc<Guard>) {
+        CURRENT.set(self.clone());
+    }
+
+    /// Asks the run to stop, as Ctrl-C does.
+    pub fn interrupt(&self) {
+        self.halt(Halt::Interrupt);
+    }
+
+    /// A byte that is not zero once the run must stop, for generated code to poll.
+    pub fn flag(&self) -> &AtomicU8 {
+        &self.flag
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Compares the clock and the meter with the limits. A watchdog calls this every few milliseconds.
+    pub fn inspect(&self) {
+        if self.time.is_some_and(|limit| self.elapsed() >= limit) {
+            self.halt(Halt::Time);
+        } else if !self.has_room(0) {
+            self.halt(Halt::Memory);
+        }
+    }
+
+    fn halt(&self, reason: Halt) {
+        let _ = self.flag.compare_exchange(0, reason as u8, Relaxed, Relaxed);
+    }
+
+    fn memory_limit(&self) -> usize {
+        *self.memory.get_or_init(meter::default_limit)
+    }
+
+    fn has_room(&self, bytes: usize) -> bool {
+        let wanted = meter::allocated().saturating_add(bytes);
+        (self.memory.get().is_none() && wanted < SURELY_AVAILABLE) || wanted <= self.memory_limit()
+    }
+
+    fn out_of_memory(&self) -> Diagnostic {
+        let message = format!("the memory limit of {} is reached", show_bytes(self.memory_limit()));
+        Diagnostic::new(Code::OutOfMemory, message)
+            .help("raise it with `--memory-limit`, or make the state smaller or its domains tighter")
+    }
+
+    /// The error that ends the run, once there is one.
+    pub fn poll(&self) -> Result<()> {
+        match self.flag.load(Relaxed) {
+            0 => Ok(()),
+            reason => Err(self.halted(reason)),
+        }
+    }
+
+    #[cold]
+    fn halted(&self, reason: u8) -> Diagnostic {
+        if reason == Halt::Memory as u8 {
+            self.out_of_memory()
+        } else if reason == Halt::Time as u8 {
+            let seconds = self.time.unwrap_or_default().as_secs_f64();
+            Diagnostic::new(Code::OutOfTime, format!("the time limit of {seconds} s is reached"))
+                .help("raise `--time-limit`, or see what `puzzle explain` says of the search")
+        } else {
+            Diagnostic::new(Code::Interrupted, "interrupted")
+        }
+    }
+}
+
+pub fn poll() -> Result<()> {
+    CURRENT.with_borrow(|guard| guard.poll())
+}
+
+/// Whether `bytes` more would stay within the memory limit.
+pub fn has_room(bytes: usize) -> bool {
+    bytes < 1 << 16 || CURRENT.with_borrow(|guard| guard.has_room(bytes))
+}
+
+/// Checks that `count` more values of type `T` fit in memory.
+pub fn admit<T>(count: usize) -> Result<()> {
+    if has_room(count.saturating_mul(size_of::<T>())) { Ok(()) } else { Err(Guard::current().out_of_memory()) }
+}
+
+/// Makes room for `more` elements, within the memory limit.
+#[inline]
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    if items.capacity() - items.len() < more { grow(items, more) } else { Ok(()) }
+}
+
+#[cold]
+fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let doubled = more.max(items.len()).max(4);
+    let extra = if has_room(doubled.saturating_mul(size_of::<T>())) { doubled } else { more.max(items.len() / 8) };
+    admit::<T>(extra)?;
+    items.try_reserve_exact(extra).map_err(|_| Guard::current().out_of_memory())
+}
+
+#[inline]
+pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(items, 1)?;
+    items.push(item);
+    Ok(())
+}
+
+/// `vec![value; count]`, within the memory limit.
+pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+    admit::<T>(count)?;
+    Ok(vec![value; count])
+}
+
+/// A collection's size, if it is within [`LARGEST_COLLECTION`].
+pub fn collection_size(size: u128) -> Result<usize> {
+    if size <= LARGEST_COLLECTION as u128 {
+        return Ok(size as usize);
+    }
+    let message = format!("a collection may hold at most {LARGEST_COLLECTION} elements, and this one would hold more");
+    Err(Diagnostic::new(Code::TooLarge, message).help("go through the values with `for` or a bare comprehension"))
+}
+
+/// Starts `work` on a thread with a stack for the deepest program, under the caller's guard.
+pub fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope std::thread::Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<std::thread::ScopedJoinHandle<'scope, T>> {
+    let guard = Guard::current();
+    let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+        guard.enter();
+        work()
+    });
+    started.map_err(|error| Diagnostic::new(Code::OutOfMemory, format!("cannot start a thread: {error}")))
+}
+
+/// Waits for a thread from [`spawn`].
+pub fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Runs `work` on a stack for the deepest program.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    std::thread::scope(|scope| spawn(scope, work).map(join))
+}
+
+pub fn show_bytes(bytes: usize) -> String {
+    match bytes {
+        ..0x10_0000 => format!("{} KiB", bytes >> 10),
+        0x10_0000..0x4000_0000 => format!("{} MiB", bytes >> 20),
+        _ => format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30)),
+    }
+}

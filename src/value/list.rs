@@ -1,0 +1,248 @@
+//! Lists. Scalars are stored unboxed, and a range is never built.
+
+use super::Value;
+use crate::diagnostic::Result;
+use crate::limits;
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// What the bytes of [`List::Bytes`] stand for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Small {
+    Char,
+    Bool,
+    Int,
+}
+
+impl Small {
+    #[inline]
+    pub fn value(self, byte: u8) -> Value {
+        match self {
+            Small::Char => Value::Char(byte as char),
+            Small::Bool => Value::Bool(byte != 0),
+            Small::Int => Value::Int(byte.into()),
+        }
+    }
+
+    #[inline]
+    pub fn of(value: &Value) -> Option<(Small, u8)> {
+        match *value {
+            Value::Char(c) => Some((Small::Char, u8::try_from(c).ok()?)),
+            Value::Bool(b) => Some((Small::Bool, b.into())),
+            Value::Int(n) => Some((Small::Int, u8::try_from(n).ok()?)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum List {
+    /// Both ends are included.
+    Range(i64, i64),
+    Bytes(Small, Vec<u8>),
+    Ints(Vec<i64>),
+    Values(Vec<Value>),
+}
+
+impl Default for List {
+    fn default() -> List {
+        List::Values(Vec::new())
+    }
+}
+
+impl List {
+    pub fn text(text: &str) -> List {
+        if text.is_ascii() {
+            List::Bytes(Small::Char, text.into())
+        } else {
+            List::Values(text.chars().map(Value::Char).collect())
+        }
+    }
+
+    pub fn collect(values: impl IntoIterator<Item = Value>) -> Result<List> {
+        let mut list = List::default();
+        list.extend(values)?;
+        Ok(list)
+    }
+
+    pub fn filled(value: &Value, count: usize) -> Result<List> {
+        Ok(match (Small::of(value), value) {
+            (Some((kind, byte)), _) => List::Bytes(kind, limits::filled(byte, count)?),
+            (_, Value::Int(n)) => List::Ints(limits::filled(*n, count)?),
+            _ => List::Values(limits::filled(value.clone(), count)?),
+        })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            List::Range(first, last) if first > last => 0,
+            List::Range(first, last) => (last.abs_diff(*first) as usize).saturating_add(1),
+            List::Bytes(_, bytes) => bytes.len(),
+            List::Ints(ints) => ints.len(),
+            List::Values(values) => values.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The element at an index below the length.
+    #[inline]
+    pub fn at(&self, index: usize) -> Value {
+        match self {
+            List::Range(first, _) => Value::Int(first.wrapping_add(index as i64)),
+            List::Bytes(kind, bytes) => kind.value(bytes[index]),
+            List::Ints(ints) => Value::Int(ints[index]),
+            List::Values(values) => values[index].clone(),
+        }
+    }
+
+    /// `index` as a place in this list, if it is one.
+    #[inline]
+    pub fn place(&self, index: i64) -> Option<usize> {
+        usize::try_from(index).ok().filter(|&index| index < self.len())
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    pub fn position(&self, value: &Value) -> Option<usize> {
+        match self {
+            List::Range(first, last) => {
+                value.scalar().filter(|n| (*first..=*last).contains(n)).map(|n| n.abs_diff(*first) as usize)
+            }
+            List::Bytes(_, bytes) => memchr::memchr(Small::of(value)?.1, bytes),
+            List::Ints(ints) => value.scalar().and_then(|n| ints.iter().position(|&other| other == n)),
+            List::Values(values) => values.iter().position(|other| other == value),
+        }
+    }
+
+    /// The characters of a string.
+    pub fn to_text(&self) -> String {
+        self.iter().map(|c| if let Value::Char(c) = c { c } else { char::REPLACEMENT_CHARACTER }).collect()
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> List {
+        match self {
+            List::Range(..) if range.is_empty() => List::default(),
+            List::Range(first, _) => {
+                List::Range(first.wrapping_add(range.start as i64), first.wrapping_add(range.end as i64 - 1))
+            }
+            List::Bytes(kind, bytes) => List::Bytes(*kind, bytes[range].to_vec()),
+            List::Ints(ints) => List::Ints(ints[range].to_vec()),
+            List::Values(values) => List::Values(values[range].to_vec()),
+        }
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        match self {
+            List::Range(..) => *self = self.slice(0..length),
+            List::Bytes(_, bytes) => bytes.truncate(length),
+            List::Ints(ints) => ints.truncate(length),
+            List::Values(values) => values.truncate(length),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value) -> Result<()> {
+        match (&mut *self, &value) {
+            (List::Ints(ints), Value::Int(n)) => return limits::push(ints, *n),
+            (List::Values(values), _) if !values.is_empty() => return limits::push(values, value),
+            (List::Bytes(kind, bytes), _) => match Small::of(&value) {
+                Some((found, byte)) if found == *kind => return limits::push(bytes, byte),
+                _ => {}
+            },
+            _ => {}
+        }
+        if self.is_empty() {
+            *self = List::filled(&value, 1)?;
+            return Ok(());
+        }
+        self.widen(&value)?;
+        self.push(value)
+    }
+
+    pub fn extend(&mut self, values: impl IntoIterator<Item = Value>) -> Result<()> {
+        let values = values.into_iter();
+        limits::collection_size(self.len() as u128 + values.size_hint().0 as u128)?;
+        for (count, value) in values.enumerate() {
+            if count % 4096 == 4095 {
+                limits::poll()?;
+            }
+            self.push(value)?;
+        }
+        Ok(())
+    }
+
+    pub fn append(&mut self, other: &List) -> Result<()> {
+        match (&mut *self, other) {
+            (List::Bytes(kind, bytes), List::Bytes(other_kind, more)) if kind == other_kind => {
+                limits::collection_size((bytes.len() + more.len()) as u128)?;
+                limits::reserve(bytes, more.len())?;
+                bytes.extend_from_slice(more);
+                Ok(())
+            }
+            _ => self.extend(other.iter()),
+        }
+    }
+
+    pub fn store(&mut self, index: usize, value: Value) -> Result<()> {
+        match (&mut *self, Small::of(&value), &value) {
+            (List::Bytes(kind, bytes), Some((found, byte)), _) if found == *kind => bytes[index] = byte,
+            (List::Ints(ints), _, Value::Int(n)) => ints[index] = *n,
+            (List::Values(values), ..) => values[index] = value,
+            _ => {
+                self.widen(&value)?;
+                self.store(index, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves an element out, to be changed in place and stored again.
+    pub fn take(&mut self, index: usize) -> Value {
+        match self {
+            List::Values(values) => std::mem::take(&mut values[index]),
+            _ => self.at(index),
+        }
+    }
+
+    /// Changes to a storage that can also hold `value`.
+    #[cold]
+    fn widen(&mut self, value: &Value) -> Result<()> {
+        let length = limits::collection_size(self.len() as u128)?;
+        *self = if matches!(value, Value::Int(_)) && matches!(self, List::Range(..) | List::Bytes(Small::Int, _)) {
+            limits::admit::<i64>(length)?;
+            List::Ints(self.iter().map(|n| n.int()).collect())
+        } else {
+            limits::admit::<Value>(length)?;
+            List::Values(self.iter().collect())
+        };
+        Ok(())
+    }
+
+    pub fn compare(&self, other: &List) -> Ordering {
+        match (self, other) {
+            (List::Bytes(_, a), List::Bytes(_, b)) => a.cmp(b),
+            (List::Ints(a), List::Ints(b)) => a.cmp(b),
+            (List::Values(a), List::Values(b)) => a.cmp(b),
+            (List::Range(a, _), List::Range(b, _)) if a == b => self.len().cmp(&other.len()),
+            _ => self.iter().cmp(other.iter()),
+        }
+    }
+
+    pub(super) fn is_surely(&self, other: &List) -> bool {
+        const SHORT: usize = 16;
+        match (self, other) {
+            (List::Range(a, b), List::Range(c, d)) => (a, b) == (c, d),
+            _ => {
+                self.len() == other.len()
+                    && self.len() <= SHORT
+                    && self.iter().zip(other.iter()).all(|(a, b)| a.is_surely(&b))
+            }
+        }
+    }
+}

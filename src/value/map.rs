@@ -1,0 +1,67 @@
+//! Maps, which iterate in ascending order of their keys.
+
+use super::{StateTable, Value};
+use crate::diagnostic::Result;
+use crate::limits;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum Map {
+    Tree(BTreeMap<Value, Value>),
+    /// A search's own table.
+    States(Arc<dyn StateTable>),
+}
+
+impl Default for Map {
+    fn default() -> Map {
+        Map::Tree(BTreeMap::new())
+    }
+}
+
+impl Map {
+    pub fn len(&self) -> usize {
+        match self {
+            Map::Tree(tree) => tree.len(),
+            Map::States(table) => table.size(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn contains(&self, key: &Value) -> bool {
+        match self {
+            Map::Tree(tree) => tree.contains_key(key),
+            Map::States(table) => table.contains(key),
+        }
+    }
+
+    pub fn get(&self, key: &Value) -> Option<Value> {
+        match self {
+            Map::Tree(tree) => tree.get(key).cloned(),
+            Map::States(table) => table.get(key),
+        }
+    }
+
+    pub fn iter(&self) -> Box<dyn Iterator<Item = (Value, Value)> + '_> {
+        match self {
+            Map::Tree(tree) => Box::new(tree.iter().map(|(key, value)| (key.clone(), value.clone()))),
+            Map::States(table) => Box::new((0..table.size()).map(|rank| (table.key(rank), table.value(rank)))),
+        }
+    }
+
+    /// The entries, for changing.
+    pub fn tree(&mut self) -> Result<&mut BTreeMap<Value, Value>> {
+        if let Map::States(table) = self {
+            limits::admit::<[Value; 8]>(table.size())?;
+            *self = Map::Tree(self.iter().collect());
+        }
+        let Map::Tree(tree) = self else { unreachable!("the map has just been made a tree") };
+        if tree.len() % 4096 == 4095 {
+            limits::poll()?;
+        }
+        Ok(tree)
+    }
+}
