@@ -1,4 +1,5 @@
 pub mod diagnostic;
+pub mod input;
 pub mod ir;
 pub mod library;
 pub mod limits;

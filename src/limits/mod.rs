@@ -5,12 +5,12 @@
 
 mod meter;
 
-pub use meter::Meter;
+pub use meter::{Meter, address_space};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The stack of every thread that walks a tree; the depth limits in `docs/limits.md` fit in it.
@@ -41,9 +41,10 @@ pub struct Progress {
 #[derive(Debug)]
 pub struct Guard {
     flag: AtomicU8,
-    memory: OnceLock<usize>,
+    memory: Arc<OnceLock<usize>>,
     time: Option<Duration>,
     started: Instant,
+    children: Mutex<Vec<Arc<Guard>>>,
     pub progress: Progress,
 }
 
@@ -54,8 +55,33 @@ thread_local! {
 impl Guard {
     /// With no `memory` limit, one is taken from the machine.
     pub fn new(memory: Option<usize>, time: Option<Duration>) -> Arc<Guard> {
-        let memory = memory.map_or_else(OnceLock::new, OnceLock::from);
-        Arc::new(Guard { flag: AtomicU8::new(0), memory, time, started: Instant::now(), progress: Progress::default() })
+        Guard::starting(Arc::new(memory.map_or_else(OnceLock::new, OnceLock::from)), time, Instant::now())
+    }
+
+    fn starting(memory: Arc<OnceLock<usize>>, time: Option<Duration>, started: Instant) -> Arc<Guard> {
+        let (flag, children, progress) = Default::default();
+        Arc::new(Guard { flag, memory, time, started, children, progress })
+    }
+
+    /// A guard that shares these limits and stops when this one does, but can also be interrupted alone.
+    pub fn child(&self) -> Arc<Guard> {
+        let child = Guard::starting(self.memory.clone(), self.time, self.started);
+        lock(&self.children).push(child.clone());
+        child
+    }
+
+    /// Forgets the children, and that memory ran out while they worked.
+    pub fn recover(&self) {
+        let mut children = lock(&self.children);
+        children.clear();
+        let _ = self.flag.compare_exchange(Halt::Memory as u8, 0, Relaxed, Relaxed);
+    }
+
+    /// The states and the bound of the largest search under way, here or in a child.
+    pub fn search(&self) -> Option<(u64, i64)> {
+        let Progress { searching, states, reached } = &self.progress;
+        let own = searching.load(Relaxed).then(|| (states.load(Relaxed), reached.load(Relaxed)));
+        lock(&self.children).iter().filter_map(|child| child.search()).chain(own).max()
     }
 
     pub fn current() -> Arc<Guard> {
@@ -83,10 +109,14 @@ impl Guard {
 
     /// Compares the clock and the meter with the limits. A watchdog calls this every few milliseconds.
     pub fn inspect(&self) {
+        let children = lock(&self.children);
         if self.time.is_some_and(|limit| self.elapsed() >= limit) {
             self.halt(Halt::Time);
         } else if !self.has_room(0) {
             self.halt(Halt::Memory);
+        }
+        for child in children.iter() {
+            let _ = child.flag.compare_exchange(0, self.flag.load(Relaxed), Relaxed, Relaxed);
         }
     }
 
@@ -192,6 +222,11 @@ pub fn spawn<'scope, T: Send + 'scope>(
         work()
     });
     started.map_err(|error| Diagnostic::new(Code::OutOfMemory, format!("cannot start a thread: {error}")))
+}
+
+/// Locks a mutex. If its last holder panicked, that panic is the one to report.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Waits for a thread from [`spawn`].
