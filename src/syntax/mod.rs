@@ -4,6 +4,7 @@ pub mod ast;
 mod brackets;
 mod domain;
 mod expression;
+mod format;
 mod habits;
 mod item;
 pub mod scan;
@@ -15,6 +16,7 @@ use pest::Parser;
 use scan::{Kind, Token};
 use tree::{Grammar, Rule};
 
+pub use format::format;
 pub use habits::KEYWORDS;
 
 pub const LARGEST_SOURCE: usize = 4 << 20;
