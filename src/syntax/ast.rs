@@ -251,6 +251,14 @@ pub enum Prefix {
 pub type Operator = &'static str;
 
 impl Pattern {
+    /// The names that it binds, `_` included, from left to right.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Pattern::Name(name) => vec![name],
+            Pattern::Tuple(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Pattern::Name(name) => name.span,

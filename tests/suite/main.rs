@@ -1,4 +1,4 @@
 //! The integration tests, in one binary so that they link once.
 
-mod support;
 mod format;
+mod support;

@@ -1,0 +1,43 @@
+//! Marks the loops of the main program that could run natively.
+
+use crate::ir::{Kind, Node};
+use crate::types::Type;
+
+/// Which jumps have their target inside the loop in question.
+#[derive(Clone, Copy, Default)]
+struct Targets {
+    of_loop: bool,
+    of_function: bool,
+    of_fold: bool,
+}
+
+/// Wraps each outermost self-contained loop or fold in a [`Kind::Site`], numbered from `count`.
+pub fn mark(node: &mut Node, count: &mut usize) {
+    let repeats = match node.kind {
+        Kind::For(_) | Kind::While => true,
+        Kind::Fold(_) => node.any(&mut |inner| matches!(inner.kind, Kind::For(_))),
+        _ => false,
+    };
+    if repeats && is_self_contained(node, Targets::default()) {
+        let site = Node::new(Kind::Site(*count), vec![], node.ty.clone(), node.span);
+        let inner = std::mem::replace(node, site);
+        node.args.push(inner);
+        *count += 1;
+    } else {
+        node.args.iter_mut().for_each(|arg| mark(arg, count));
+    }
+}
+
+fn is_self_contained(node: &Node, mut inside: Targets) -> bool {
+    let is_allowed = match node.kind {
+        Kind::Print | Kind::Ask(_) => false,
+        Kind::Break | Kind::Continue => inside.of_loop,
+        Kind::Return => inside.of_function,
+        Kind::Yield => inside.of_fold,
+        _ => !matches!(node.ty, Type::Stream(_)),
+    };
+    inside.of_loop |= matches!(node.kind, Kind::For(_) | Kind::While);
+    inside.of_function |= matches!(node.kind, Kind::Function);
+    inside.of_fold |= matches!(node.kind, Kind::Fold(_));
+    is_allowed && node.args.iter().all(|arg| is_self_contained(arg, inside))
+}
