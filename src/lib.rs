@@ -4,6 +4,7 @@ pub mod input;
 pub mod ir;
 pub mod library;
 pub mod limits;
+pub mod lsp;
 pub mod syntax;
 pub mod types;
 pub mod value;

@@ -195,6 +195,7 @@ fn for_pair(error: Diagnostic, operator: &str, left: &Node, right: &Node, span: 
                 .fold(error, |error, index| error.fix(Span { start: left.span.end, ..span }, format!(".{index}")));
         }
         ("[]", Type::Record(_), _) => "read a record's field with `.name`",
+        ("[]", Type::Set(element), _) if **element == Type::Never => "`{}` is the empty set; the empty map is `{:}`",
         ("[]", Type::Set(_), _) => "a set has no indexes: test with `in`, or use `sorted(s)`",
         ("[]", Type::Optional(_), _) | ("[]" | "in", _, Type::Optional(_)) => UNWRAP,
         ("[]", Type::Map(key, _), _) => return for_mismatch(error, key, right),

@@ -117,6 +117,7 @@ impl<'a> Checker<'a> {
             }
             self.report(advice::for_mismatch(error, wanted, &value));
         }
+        self.note_keys(&implied);
         settle(&mut value, &place.current.ty);
         let path = place.steps.iter().map(|(step, _)| *step).collect();
         out.push(Node::statement(
@@ -145,7 +146,8 @@ impl<'a> Checker<'a> {
                     _ => {
                         return self.refuse(
                             Diagnostic::new(Code::Immutable, format!("`.{}` can only be read", field.text))
-                                .at(field.span),
+                                .at(field.span)
+                                .help("only the fields of a tuple or record can be assigned"),
                         );
                     }
                 }
@@ -213,12 +215,18 @@ impl<'a> Checker<'a> {
                 "is outside this block, which gives a value",
                 "move the assignment to an `if` that is a statement of its own",
             ),
-            (Role::Let, _) if declared.is_some() => ("is declared with `let`", "declare it with `var` instead"),
+            _ if declared.is_none() && name == "spent" => {
+                ("is the cost so far", "to set what this move costs, write `cost = …`")
+            }
+            (Role::Let, _) => ("is declared with `let`", "declare it with `var` instead"),
             _ => ("is a constant", "copy it into a `var` first"),
         };
         let error = Diagnostic::new(Code::Immutable, format!("`{name}` cannot be assigned, since it {reason}"))
             .at(span)
             .help(help);
+        let keyword =
+            declared.and_then(|name| self.let_keywords.get(&name)).filter(|_| height >= self.context.assignable_from);
+        let error = keyword.into_iter().fold(error, |error, &keyword| error.fix(keyword, "var"));
         self.refuse(declared.into_iter().fold(error, |error, span| error.label(span, "declared here")))
     }
 }

@@ -59,11 +59,9 @@ impl<'a> Checker<'a> {
     /// A value, which may be a [`Type::Stream`].
     pub(super) fn lazy(&mut self, expr: &'a Expr) -> Node {
         let node = self.deeper(expr.span, |checker| checker.lower(expr));
-        let (mut size, mut keys) = (0, Vec::new());
+        let (mut size, mut has_paths) = (0, false);
         let is_huge = node.ty.any(&mut |part| {
-            if let Type::Set(key) | Type::Map(key, _) = part {
-                keys.push(key.clone());
-            }
+            has_paths |= matches!(part, Type::Path(_));
             size += 1;
             size > LARGEST_TYPE
         });
@@ -72,7 +70,9 @@ impl<'a> Checker<'a> {
             return self.give_up(error.at(expr.span).help("use a list in place of a long or deep tuple"));
         }
         self.spend(size / 8, expr.span);
-        keys.iter().for_each(|key| self.note_compared(key));
+        if has_paths {
+            self.note_keys(&node.ty);
+        }
         node
     }
 

@@ -14,7 +14,7 @@ type Parameters<'a> = HashMap<&'a str, usize>;
 
 impl<'a> Checker<'a> {
     pub(super) fn file(&mut self, file: &'a ast::File) -> ir::Program {
-        self.scope.reach = u32::MAX;
+        self.scope.block = Span { start: 0, end: u32::MAX };
         let (mut prelude, mut statements, mut input) = (Vec::new(), Vec::new(), None);
         let mut parameters = Parameters::new();
         let names =

@@ -107,6 +107,8 @@ struct Checker<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Each name that was not found, with the index of its diagnostic.
     unknown: Vec<(&'a str, usize)>,
+    /// For each name that a `let` declares, the place of that word.
+    let_keywords: HashMap<Span, Span>,
     symbols: Symbols,
 }
 

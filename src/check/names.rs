@@ -10,14 +10,14 @@ use crate::types::Type;
 use std::collections::HashMap;
 
 impl<'a> Checker<'a> {
-    /// Runs `lower` in a block that ends with `span`.
+    /// Runs `lower` in the block at `span`.
     pub(super) fn scoped<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> T) -> T {
         let height = self.scope.height();
-        let outer = std::mem::replace(&mut self.scope.reach, span.end);
+        let outer = std::mem::replace(&mut self.scope.block, span);
         let lowered = lower(self);
         self.check_unused(height);
         self.scope.truncate(height);
-        self.scope.reach = outer;
+        self.scope.block = outer;
         lowered
     }
 
@@ -54,8 +54,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn define(&mut self, name: &'a Name, role: Role, ty: Type, binding: Binding<'a>) {
-        let reach = self.scope.reach;
-        let declaration = || Declaration { name: name.text.clone(), role, ty, reach, is_read: false };
+        let block = self.scope.block;
+        let declaration = || Declaration { name: name.text.clone(), role, ty, block, is_read: false };
         self.symbols.declarations.entry(name.span).or_insert_with(declaration);
         self.scope.push(Definition { name: &name.text, span: Some(name.span), role, binding });
     }
@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
             let is_it = |(span, other): &(&Span, &Declaration)| {
                 other.name == name
                     && other.role.is_value() == wants_value
-                    && (**span > used) == (other.reach > used.start)
+                    && (**span > used) == (other.block.end > used.start)
             };
             let Some((&declared, _)) = namesakes.rfind(is_it) else { continue };
             let (label, help) = if declared > used {

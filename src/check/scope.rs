@@ -30,15 +30,15 @@ pub struct Definition<'a> {
 pub enum Binding<'a> {
     Value { slot: Slot, in_space: bool },
     Function(&'a ast::Function),
-    Space(&'a ast::Space, HashMap<Vec<Type>, Instance>),
+    Space(&'a ast::Space, Vec<(Vec<Type>, Instance)>),
 }
 
 #[derive(Default)]
 pub struct Scope<'a> {
     pub definitions: Vec<Definition<'a>>,
     pub hidden: Vec<Range<usize>>,
-    /// The offset at which the innermost block ends.
-    pub reach: u32,
+    /// The innermost block.
+    pub block: Span,
     heights: HashMap<(Namespace, &'a str), Vec<usize>>,
 }
 

@@ -8,7 +8,7 @@ use crate::ir::{self, Node, Slot, SlotInfo, Variable};
 use crate::syntax::ast::{self, Expr, MemberKind, Name, Pattern};
 use crate::types::{Record, SpaceType, Type};
 use crate::value::domain::Domain;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct Instance {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_space(&mut self, space: &'a ast::Space) {
-        self.define(&space.name, Role::Space, Type::Never, Binding::Space(space, HashMap::new()));
+        self.define(&space.name, Role::Space, Type::Never, Binding::Space(space, vec![]));
         if self.open_space.is_some() {
             let error =
                 Diagnostic::new(Code::Misplaced, "a space cannot be declared inside a space").at(space.name.span);
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
     /// The space at `height`, given the type of each name among its parameters.
     pub(super) fn instance(&mut self, height: usize, types: Vec<Type>, used: Span) -> Option<Instance> {
         let Binding::Space(written, instances) = &self.scope.definitions[height].binding else { return None };
-        if let Some(known) = instances.get(&types) {
+        if let Some((_, known)) = instances.iter().find(|(known, _)| *known == types) {
             return Some(known.clone());
         }
         let (written, calls) = (*written, self.calls.len());
@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
             self.begin_call(&written.name, types.clone(), used);
         }
         self.open_space = Some(OpenSpace::default());
-        let reach = written.members.last().map_or(written.name.span, |member| member.span);
+        let reach = written.members.last().map_or(written.name.span, |member| member.span.to(written.name.span));
         let mut space = self.enter(height, Owner::Member, reach, |checker| checker.space(written, &types));
         self.calls.truncate(calls);
         let OpenSpace { slots, copies, .. } = self.open_space.take()?;
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         let instance = Instance { space: Arc::new(space), outer: copies.into_keys().collect() };
         self.spaces.push(instance.space.clone());
         if let Binding::Space(_, instances) = &mut self.scope.definitions[height].binding {
-            instances.insert(types, instance.clone());
+            instances.push((types, instance.clone()));
         }
         Some(instance)
     }

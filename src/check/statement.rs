@@ -31,6 +31,8 @@ impl<'a> Checker<'a> {
         let node = match &statement.kind {
             _ if self.gave_up => return,
             StmtKind::Let { mutable, pattern, domain, value } => {
+                let keyword = Span { end: span.start + "let".len() as u32, ..span };
+                self.let_keywords.extend(pattern.names().iter().filter(|_| !mutable).map(|name| (name.span, keyword)));
                 return self.let_(*mutable, pattern, domain.as_ref(), value, out);
             }
             StmtKind::Assign { target, operator, value } => return self.assign(target, *operator, value, span, out),

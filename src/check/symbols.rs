@@ -17,8 +17,8 @@ pub struct Declaration {
     pub role: Role,
     /// `Never` for a function or a space.
     pub ty: Type,
-    /// The offset at which the name goes out of scope.
-    pub reach: u32,
+    /// The block, or comprehension, at whose end the name goes out of scope.
+    pub block: Span,
     pub is_read: bool,
 }
 

@@ -64,7 +64,8 @@ impl<'a> Checker<'a> {
             settle(&mut node, wanted);
             return node;
         }
-        let error = Diagnostic::new(Code::TypeMismatch, format!("{subject} must be `{wanted}`"));
+        let error = Diagnostic::new(Code::TypeMismatch, format!("{subject} must be `{wanted}`"))
+            .help(format!("write a value of type `{wanted}` here"));
         self.fail(advice::for_mismatch(error.label(node.span, format!("this is `{}`", node.ty)), wanted, &node))
     }
 
@@ -133,6 +134,19 @@ impl<'a> Checker<'a> {
         let error = Diagnostic::new(Code::Unprintable, format!("`{part}` cannot be shown as text"));
         self.report(error.label(node.span, format!("this is `{}`", node.ty)).help(help));
         false
+    }
+
+    /// The elements of a set and the keys of a map are compared.
+    pub(super) fn note_keys(&mut self, ty: &Type) {
+        match ty {
+            Type::Set(element) => self.note_compared(element),
+            Type::Map(key, value) => {
+                self.note_compared(key);
+                self.note_keys(value);
+            }
+            Type::List(inner) | Type::Grid(_, inner) | Type::Optional(inner) => self.note_keys(inner),
+            _ => ty.fields().iter().for_each(|field| self.note_keys(field)),
+        }
     }
 
     /// Paths that are compared need their routes, to break ties of cost.

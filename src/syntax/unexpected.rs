@@ -10,6 +10,7 @@ use super::tree::{Grammar, Rule};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
+use std::ops::Range;
 
 /// What may come next, most likely first: a description, and continuations that test for it.
 const EXPECTATIONS: [(&str, &[&str]); 13] = [
@@ -53,14 +54,16 @@ pub fn explain(text: &str, tokens: &[Token], failure: &Error<Rule>) -> (Diagnost
     }
     // A line that ends in an operator takes in the next statement; the slip is on the first line.
     let code_before = tokens[..at.min(tokens.len())].iter().rposition(|token| token.kind != Kind::LineEnd);
-    if let Some(last) = code_before.filter(|&last| last + 1 < at && super::continues(tokens, last + 1)) {
+    let is_else = tokens.get(at).is_some_and(|token| token.text == "else");
+    if let Some(last) = code_before.filter(|&last| last + 1 < at && !is_else && super::continues(tokens, last + 1)) {
         at = last + 1;
     }
     let start = tokens[..at].iter().rposition(|token| token.kind == Kind::LineEnd).map_or(0, |i| i + 1);
     let end = at + tokens[at..].iter().take_while(|token| token.kind != Kind::LineEnd).count();
     let line = &tokens[start..end];
     let error = habits::translate(line, at - start)
-        .or_else(|| misspelt_keyword(line, at - start))
+        .or_else(|| misspelt_keyword(&probe, start..end, at))
+        .or_else(|| missing_token(&probe, start..end, at))
         .unwrap_or_else(|| expected(&probe, tokens, at, at == start));
     (error, at)
 }
@@ -79,49 +82,57 @@ fn inside_string(string: &Token, offset: usize) -> Option<Diagnostic> {
     })
 }
 
-/// A word at or just before the failure that is nearly a keyword.
-fn misspelt_keyword(line: &[Token], at: usize) -> Option<Diagnostic> {
-    const INNER: [&str; 22] = [
-        "any",
-        "as",
-        "better",
-        "counted",
-        "dead",
-        "eof",
-        "grid",
-        "high",
-        "like",
-        "lines",
-        "list",
-        "low",
-        "many",
-        "of",
-        "pays",
-        "perm",
-        "remaining",
-        "same",
-        "sep",
-        "set",
-        "until",
-        "else",
-    ];
-    let words = || KEYWORDS.iter().chain(&INNER).copied();
-    let suspects = [Some(0).filter(|_| at <= 2), Some(at), at.checked_sub(1)];
-    suspects.into_iter().flatten().filter_map(|i| line.get(i)).find_map(|token| {
+/// A word at or just before the failure that is nearly a keyword, where that keyword would fit.
+fn misspelt_keyword(probe: &Probe, line: Range<usize>, at: usize) -> Option<Diagnostic> {
+    const INNER: &str =
+        "any as better counted dead eof grid high like lines list low many of pays perm remaining same sep set until";
+    let words = || KEYWORDS.into_iter().chain(INNER.split(' '));
+    let suspects = [Some(line.start).filter(|start| at <= start + 2), Some(at), at.checked_sub(1)];
+    suspects.into_iter().flatten().filter(|i| line.contains(i)).find_map(|i| {
+        let token = probe.tokens[i];
         let plain_word = token.kind == Kind::Word && token.text.len() > 2 && !words().any(|word| word == token.text);
-        let keyword = nearest(token.text, words()).filter(|_| plain_word)?;
+        let fits = |keyword: &&'static str| {
+            let is_near = plain_word && nearest(token.text, [*keyword]).is_some();
+            is_near && Probe { edit: Some((token.span, keyword)), ..*probe }.can_continue(line.end.min(at + 2))
+        };
+        let keyword = nearest(token.text, words().filter(fits))?;
         let error = Diagnostic::new(Code::Syntax, format!("`{}` is not a keyword", token.text)).at(token.span);
         Some(error.help(format!("did you mean `{keyword}`?")).fix(token.span, keyword))
     })
 }
 
+/// A token that makes the whole line parse, if it is put in at the failure.
+fn missing_token(probe: &Probe, line: Range<usize>, at: usize) -> Option<Diagnostic> {
+    let found = probe.tokens.get(at).filter(|_| line.start < at && at < line.end)?;
+    let previous = probe.tokens[at - 1].span;
+    let gap = Span { start: previous.end, ..previous };
+    let mends = |text: &&'static str| Probe { edit: Some((gap, text)), ..*probe }.accepts(line.end, "");
+    // After a whole expression, `in` or `=` could mend almost anything, and so says nothing.
+    let text = [" of", " in", " =", ":"]
+        .into_iter()
+        .filter(|_| !probe.accepts(at, "") && !probe.accepts(at, "{}"))
+        .find(mends)?;
+    let wanted = text.trim_start();
+    let error = Diagnostic::new(Code::Syntax, format!("expected `{wanted}`, but found {}", quoted(found)));
+    Some(
+        error
+            .label(found.span, format!("expected `{wanted}` before this"))
+            .help(format!("add `{wanted}`"))
+            .fix(gap, text),
+    )
+}
+
+fn quoted(token: &Token) -> String {
+    match token.kind {
+        Kind::Quoted => "a quoted text".into(),
+        _ => format!("`{}`", &token.text[..token.text.floor_char_boundary(40)]),
+    }
+}
+
 fn expected(probe: &Probe, tokens: &[Token], at: usize, starts_line: bool) -> Diagnostic {
     let found = tokens.get(at).filter(|token| token.kind != Kind::LineEnd);
     let place = found.or(tokens[..at].last()).map_or(Span::default(), |token| token.span);
-    let found_text = found.map_or("the end of the line".into(), |token| match token.kind {
-        Kind::Quoted => "a quoted text".into(),
-        _ => format!("`{}`", &token.text[..token.text.floor_char_boundary(40)]),
-    });
+    let found_text = found.map_or("the end of the line".into(), quoted);
     let error = |message: String| Diagnostic::new(Code::Syntax, message);
     let word = found.map_or("", |token| token.text);
 
@@ -189,6 +200,8 @@ struct Probe<'a> {
     tokens: &'a [Token<'a>],
     /// The index of the item's first token.
     first: usize,
+    /// A change to the text, which leaves its brackets as they are.
+    edit: Option<(Span, &'static str)>,
 }
 
 impl<'a> Probe<'a> {
@@ -202,7 +215,7 @@ impl<'a> Probe<'a> {
                 _ => {}
             }
         }
-        Probe { text, tokens, first }
+        Probe { text, tokens, first, edit: None }
     }
 
     fn openers(&self, count: usize) -> Vec<&'a str> {
@@ -220,15 +233,21 @@ impl<'a> Probe<'a> {
     /// Whether the first `count` tokens, then `tail`, can be completed by closing brackets.
     fn accepts(&self, count: usize, tail: &str) -> bool {
         let kept = &self.tokens[self.first.min(count)..count];
-        let head = kept.first().zip(kept.last()).map_or("", |(a, b)| &self.text[a.span.to(b.span).range()]);
+        let whole = kept.first().zip(kept.last()).map_or(Span::default(), |(a, b)| a.span.to(b.span));
+        if whole.range().len() > LONGEST_PROBE {
+            return false;
+        }
+        let mut head = self.text[whole.range()].to_string();
+        if let Some((span, text)) = self.edit.filter(|(span, _)| whole.to(*span) == whole) {
+            head.replace_range((span.start - whole.start) as usize..(span.end - whole.start) as usize, text);
+        }
         let closers: Vec<&str> = self.openers(count).into_iter().rev().map(closer).collect();
         let (inner, outer) = closers.split_at(closers.iter().take_while(|&&closer| closer != "}").count());
         let endings = if inner.is_empty() { &ENDINGS[..1] } else { &ENDINGS[..] };
-        head.len() <= LONGEST_PROBE
-            && endings.iter().any(|ending| {
-                let whole = format!("{head} {tail}{}{ending}{}", inner.concat(), outer.concat());
-                Grammar::parse(Rule::file, &whole).is_ok()
-            })
+        endings.iter().any(|ending| {
+            let whole = format!("{head} {tail}{}{ending}{}", inner.concat(), outer.concat());
+            Grammar::parse(Rule::file, &whole).is_ok()
+        })
     }
 
     fn can_continue(&self, count: usize) -> bool {
