@@ -16,7 +16,7 @@ pub fn space_as_value(written: &str, span: Span) -> Diagnostic {
 }
 
 /// Replaces any guess at a misspelling.
-fn instead(mut error: Diagnostic, help: impl Into<String>) -> Diagnostic {
+pub fn instead(mut error: Diagnostic, help: impl Into<String>) -> Diagnostic {
     error.fix = None;
     error.help(help)
 }

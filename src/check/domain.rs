@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
                 }))
             }
             _ => {
-                let unknown = self.report_unknown(name, expr.span, |checker| {
+                let unknown = self.report_unknown(Namespace::Value, name, expr.span, |checker| {
                     let error = Diagnostic::new(Code::UnknownName, format!("there is no variable or domain `{name}`"));
                     let error = error
                         .at(expr.span)

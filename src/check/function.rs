@@ -75,7 +75,7 @@ impl<'a> Checker<'a> {
         if self.scope.find(Namespace::Space, name).is_some() {
             return self.fail(advice::space_as_value(&format!("{name}(…)"), call));
         }
-        self.report_unknown(name, span, |checker| {
+        self.report_unknown(Namespace::Function, name, span, |checker| {
             let error = Diagnostic::new(Code::UnknownName, format!("there is no function `{name}`")).at(span);
             let known =
                 library::functions().map(|entry| entry.name).chain(library::QUESTIONS.iter().map(|(name, ..)| *name));

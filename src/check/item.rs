@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
 
     fn setting(&mut self, name: &'a Name, value: &'a ast::Expr, parameters: &Parameters) -> Option<(ir::Slot, Node)> {
         let Some(&height) = parameters.get(name.text.as_str()) else {
-            self.report_unknown(&name.text, name.span, |_| {
+            self.report_unknown(Namespace::Value, &name.text, name.span, |_| {
                 Diagnostic::new(Code::UnknownName, format!("there is no parameter `{}`", name.text))
                     .at(name.span)
                     .help("a test can set only what `param` declares")

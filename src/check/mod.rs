@@ -23,6 +23,7 @@ mod space;
 mod statement;
 mod symbols;
 mod typing;
+mod unknown;
 mod warnings;
 
 pub use select::fields_of;
@@ -105,8 +106,7 @@ struct Checker<'a> {
     /// Whether a limit was reached, after which nothing more is lowered.
     gave_up: bool,
     diagnostics: Vec<Diagnostic>,
-    /// Each name that was not found, with the index of its diagnostic.
-    unknown: Vec<(&'a str, usize)>,
+    unknown: Vec<unknown::Unknown<'a>>,
     /// For each name that a `let` declares, the place of that word.
     let_keywords: HashMap<Span, Span>,
     symbols: Symbols,

@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
             }
         };
         let Some(height) = self.scope.find(Namespace::Space, name) else {
-            self.report_unknown(name, span, |checker| {
+            self.report_unknown(Namespace::Space, name, span, |checker| {
                 let error = Diagnostic::new(Code::UnknownName, format!("there is no space `{name}`")).at(span);
                 let known = checker.scope.visible(Namespace::Space).chain(["optimal", "within"]);
                 error.help("a question takes the name of a `space`").suggest(span, name, known)

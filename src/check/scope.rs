@@ -42,12 +42,12 @@ pub struct Scope<'a> {
     heights: HashMap<(Namespace, &'a str), Vec<usize>>,
 }
 
-impl Definition<'_> {
-    fn namespace(&self) -> Namespace {
-        match self.binding {
-            Binding::Value { .. } => Namespace::Value,
-            Binding::Function(_) => Namespace::Function,
-            Binding::Space(..) => Namespace::Space,
+impl Namespace {
+    pub fn of(role: Role) -> Namespace {
+        match role {
+            Role::Function => Namespace::Function,
+            Role::Space => Namespace::Space,
+            _ => Namespace::Value,
         }
     }
 }
@@ -58,13 +58,13 @@ impl<'a> Scope<'a> {
     }
 
     pub fn push(&mut self, definition: Definition<'a>) {
-        self.heights.entry((definition.namespace(), definition.name)).or_default().push(self.definitions.len());
+        self.heights.entry((Namespace::of(definition.role), definition.name)).or_default().push(self.definitions.len());
         self.definitions.push(definition);
     }
 
     pub fn truncate(&mut self, height: usize) {
         for definition in self.definitions.drain(height..) {
-            self.heights.get_mut(&(definition.namespace(), definition.name)).and_then(Vec::pop);
+            self.heights.get_mut(&(Namespace::of(definition.role), definition.name)).and_then(Vec::pop);
         }
     }
 

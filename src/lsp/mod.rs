@@ -44,7 +44,7 @@ pub fn serve() -> Result<()> {
             }
             Message::Request(request) => Some(server.answer(request).into()),
             Message::Notification(notification) if notification.method == "exit" => break,
-Message::Notification(notification) => server.notice(notification).map(Message::from),
+            Message::Notification(notification) => server.notice(notification).map(Message::from),
             Message::Response(_) => None,
         };
         reply.into_iter().try_for_each(|reply| connection.sender.send(reply)).map_err(|error| broken(&error))?;

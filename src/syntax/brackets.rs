@@ -33,12 +33,13 @@ fn blame(source: &str, tokens: &[Token], by_indent: bool) -> Vec<Diagnostic> {
     // For each indent in force, the last token of the line that the deeper lines follow.
     let mut headers: Vec<(usize, &Token)> = Vec::new();
     let (mut indent, mut line_start, mut first) = (0, 0, true);
+    let mut latest = None;
     for token in tokens.iter().filter(|token| token.kind != Kind::Comment) {
         if token.kind == Kind::LineEnd {
             (line_start, first) = (token.span.end as usize, true);
             continue;
         }
-        let leads = std::mem::take(&mut first);
+        let (leads, previous) = (std::mem::take(&mut first), latest.replace(token));
         let mut header = None;
         if leads {
             indent = source[line_start..token.span.start as usize].len();
@@ -48,7 +49,7 @@ fn blame(source: &str, tokens: &[Token], by_indent: bool) -> Vec<Diagnostic> {
             let closes = token.kind == Kind::Close;
             while let Some(left) = open.pop_if(|o| by_indent && (o.indent > indent || (o.indent == indent && !closes)))
             {
-                errors.push(never_closed(left.token));
+                errors.push(left_open(source, &left, previous));
             }
             headers.push((indent, token));
         }
@@ -74,7 +75,7 @@ fn blame(source: &str, tokens: &[Token], by_indent: bool) -> Vec<Diagnostic> {
             }
         }
     }
-    errors.extend(open.iter().map(|left| never_closed(left.token)));
+    errors.extend(open.iter().map(|left| left_open(source, left, latest.filter(|_| by_indent))));
     errors
 }
 
@@ -82,6 +83,19 @@ fn never_closed(opener: &Token) -> Diagnostic {
     Diagnostic::new(Code::Unclosed, format!("this `{}` is never closed", opener.text))
         .label(opener.span, "opened here")
         .help(format!("add the missing `{}`", closer(opener.text)))
+}
+
+/// A bracket that is still open after `last`, where the indentation says that it ends.
+fn left_open(source: &str, left: &Opened, last: Option<&Token>) -> Diagnostic {
+    let error = never_closed(left.token);
+    let Some(last) = last.filter(|last| source[left.token.span.to(last.span).range()].contains('\n')) else {
+        return error;
+    };
+    let line_end = source[last.span.end as usize..].lines().next().map_or(0, str::len) + last.span.end as usize;
+    let closing = format!("\n{}{}", " ".repeat(left.indent), closer(left.token.text));
+    let end =
+        Span { start: last.span.end - last.text.chars().next_back().map_or(0, char::len_utf8) as u32, ..last.span };
+    error.label(end, "by the indentation, it should close after this").fix(Span::new(line_end, line_end), closing)
 }
 
 fn mismatched(opener: &Token, close: &Token) -> Diagnostic {

@@ -79,6 +79,12 @@ fn number_of_diagnostics() {
 fn long_flat_files_are_accepted() {
     assert_accepted(&format!("let x = 0\n{}print x", "let x = x + 1\n".repeat(20_000)));
     assert_accepted(&format!("print max({}0), len([{0}])", "1, ".repeat(20_000)));
-    assert_accepted(&format!("fn f(x) {{\n{}return 0\n}}\nprint f(1)", lines(20_000, |i| format!("if x == {i} {{ return 1 }}"))));
-    assert_accepted(&format!("space s {{\nstate x: 0..9 = 0\n{}}}\nprint ways(s)", lines(5000, |i| format!("move m{i} {{ x += 1 }}"))));
+    assert_accepted(&format!(
+        "fn f(x) {{\n{}return 0\n}}\nprint f(1)",
+        lines(20_000, |i| format!("if x == {i} {{ return 1 }}"))
+    ));
+    assert_accepted(&format!(
+        "space s {{\nstate x: 0..9 = 0\n{}}}\nprint ways(s)",
+        lines(5000, |i| format!("move m{i} {{ x += 1 }}"))
+    ));
 }

@@ -130,8 +130,11 @@ fn operators_skip_what_they_do_not_need() {
 
 #[test]
 fn open_ranges_serve_loops_slices_and_zip() {
-    run("print first(n for n in 3.. if n % 7 == 0)!, 5 in 2.., \"abc\"[1..], zip(1.., \"ab\")[1], -9223372036854775808", "")
-        .prints("7 true bc (2, b) -9223372036854775808\n");
+    run(
+        "print first(n for n in 3.. if n % 7 == 0)!, 5 in 2.., \"abc\"[1..], zip(1.., \"ab\")[1], -9223372036854775808",
+        "",
+    )
+    .prints("7 true bc (2, b) -9223372036854775808\n");
 }
 
 #[test]

@@ -34,9 +34,15 @@ impl Editor {
         let mut server = folder.spawn(&["lsp"]);
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Editor { server, replies, text: text.into(), _folder: folder };
-        assert_eq!(editor.ask("initialize", json!({ "capabilities": {} })).unwrap()["capabilities"]["hoverProvider"], true);
+        assert_eq!(
+            editor.ask("initialize", json!({ "capabilities": {} })).unwrap()["capabilities"]["hoverProvider"],
+            true
+        );
         editor.tell("initialized", json!({}));
-        editor.tell("textDocument/didOpen", json!({ "textDocument": { "uri": URI, "languageId": "puzzle", "version": 1, "text": text } }));
+        editor.tell(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": URI, "languageId": "puzzle", "version": 1, "text": text } }),
+        );
         let diagnostics = editor.diagnostics();
         (editor, diagnostics)
     }
@@ -51,18 +57,25 @@ impl Editor {
 
     fn ask(&mut self, method: &str, params: Value) -> Result<Value, String> {
         self.send(Request::new(1.into(), method.into(), params).into());
-        let Some(Message::Response(response)) = Message::read(&mut self.replies).unwrap() else { panic!("no response") };
+        let Some(Message::Response(response)) = Message::read(&mut self.replies).unwrap() else {
+            panic!("no response")
+        };
         response.response_result.map_err(|error| error.message)
     }
 
     fn diagnostics(&mut self) -> Value {
-        let Some(Message::Notification(notice)) = Message::read(&mut self.replies).unwrap() else { panic!("no diagnostics") };
+        let Some(Message::Notification(notice)) = Message::read(&mut self.replies).unwrap() else {
+            panic!("no diagnostics")
+        };
         notice.params["diagnostics"].clone()
     }
 
     fn replace(&mut self, text: &str) -> Value {
         self.text = text.into();
-        self.tell("textDocument/didChange", json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": [{ "text": text }] }));
+        self.tell(
+            "textDocument/didChange",
+            json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": [{ "text": text }] }),
+        );
         self.diagnostics()
     }
 
@@ -144,7 +157,8 @@ fn definitions_and_references_follow_a_state_variable_into_its_record() {
     let (mut editor, _) = Editor::open(MAZE);
     let definition = editor.at("definition", "end.|at", json!({})).unwrap();
     assert_eq!(definition["range"]["start"], editor.position("state |at"));
-    let references = editor.at("references", "state |at", json!({ "context": { "includeDeclaration": false } })).unwrap();
+    let references =
+        editor.at("references", "state |at", json!({ "context": { "includeDeclaration": false } })).unwrap();
     assert_eq!(references.as_array().unwrap().len(), 3);
 }
 
@@ -156,7 +170,9 @@ fn completion_works_in_a_half_written_line() {
     assert_eq!(editor.completions("at += d|")[..2], ["d", "at"]);
     editor.replace(&format!("{MAZE}print (fl\n"));
     let names = editor.completions("(fl|\n");
-    assert!(["floor", "sorted", "UP"].iter().all(|name| names.contains(&name.to_string())) && !names.contains(&"d".into()));
+    assert!(
+        ["floor", "sorted", "UP"].iter().all(|name| names.contains(&name.to_string())) && !names.contains(&"d".into())
+    );
     assert_eq!(editor.completions("# The |"), [""; 0]);
 }
 

@@ -15,7 +15,9 @@ fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
     let mut paths: Vec<_> = std::fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|found| found == extension));
     paths.sort();
-    let read = |path: &std::path::PathBuf| (path.file_stem().unwrap().to_string_lossy().into(), std::fs::read_to_string(path).unwrap());
+    let read = |path: &std::path::PathBuf| {
+        (path.file_stem().unwrap().to_string_lossy().into(), std::fs::read_to_string(path).unwrap())
+    };
     paths.iter().map(read).collect()
 }
 
@@ -54,7 +56,8 @@ fn a_fix_removes_its_diagnostic() {
                 let mut mended = source.to_string();
                 mended.replace_range(fix.span.range(), &fix.text);
                 let start = |each: &Diagnostic| each.span().map(|span| span.start);
-                let remains = diagnose(&mended).iter().any(|other| start(other) == start(&diagnostic) && other.is_error());
+                let remains =
+                    diagnose(&mended).iter().any(|other| start(other) == start(&diagnostic) && other.is_error());
                 assert!(!remains, "still wrong:\n{mended}");
                 fixed += 1;
             }
@@ -90,7 +93,11 @@ fn a_slip_is_reported_within_a_line() {
         let mut tokens = scan(&source).tokens;
         tokens.retain(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd));
         for token in random.choose_multiple(tokens, 80) {
-            let slip = if token.kind == Kind::Word && random.bool() { misspelt(token.text, &mut random) } else { String::new() };
+            let slip = if token.kind == Kind::Word && random.bool() {
+                misspelt(token.text, &mut random)
+            } else {
+                String::new()
+            };
             let mut mutant = source.clone();
             mutant.replace_range(token.span.range(), &slip);
             let diagnostics = diagnose(&mutant);
