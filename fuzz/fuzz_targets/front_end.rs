@@ -19,7 +19,8 @@ fn examine(source: &str) {
     };
     assert_eq!(program.is_none(), diagnostics.iter().any(|diagnostic| diagnostic.is_error()));
     for diagnostic in &diagnostics {
-        let mut spans = diagnostic.labels.iter().map(|label| label.span).chain(diagnostic.fix.iter().map(|fix| fix.span));
+        let mut spans =
+            diagnostic.labels.iter().map(|label| label.span).chain(diagnostic.fix.iter().map(|fix| fix.span));
         assert!(spans.all(|span| source.get(span.range()).is_some()), "{diagnostic:?} points outside the text");
         let shown = diagnostic.render("main.puz", source, Style::Plain);
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?} holds a control character");
@@ -46,7 +47,9 @@ fn assert_consistent(code: &Node, slots: &[SlotInfo]) {
             Kind::Read(slot) => slots[*slot].ty == node.ty,
             Kind::Let(slot) => slots[*slot].ty.accepts(&node.args[0].ty),
             Kind::Assign(slot, path) if path.is_empty() => slots[*slot].ty.accepts(&node.args[0].ty),
-            Kind::If => Type::Bool.accepts(&node.args[0].ty) && node.args[1..].iter().all(|branch| node.ty.accepts(&branch.ty)),
+            Kind::If => {
+                Type::Bool.accepts(&node.args[0].ty) && node.args[1..].iter().all(|branch| node.ty.accepts(&branch.ty))
+            }
             _ => true,
         };
         assert!(holds && !node.ty.any(&mut |part| *part == Type::Error), "ill typed: {node:?}");

@@ -1,7 +1,7 @@
 //! Finds brackets without partners, and uses the indentation to blame the right one.
 
 use super::scan::{DEEPEST_NESTING, Kind, Token, closer, too_deep};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub fn unmatched(source: &str, tokens: &[Token]) -> Vec<Diagnostic> {
     let mut open: Vec<&Token> = Vec::new();

@@ -11,14 +11,28 @@ pub const KEYWORDS: [&str; 31] = [
 ];
 
 /// Curly quotes and full-width punctuation, once a line.
-pub fn foreign_characters(tokens: &[Token]) -> Vec<Diagnostic> {
+pub fn foreign_characters(source: &str, tokens: &[Token]) -> Vec<Diagnostic> {
     let lines = tokens.split(|token| token.kind == Kind::LineEnd);
-    lines.filter_map(|line| line.iter().filter(|token| token.kind == Kind::Symbol).find_map(look_alike)).collect()
+    let explain = |line: &[Token]| {
+        let symbols = line.iter().filter(|token| token.kind == Kind::Symbol);
+        let found: Vec<(&Token, String)> = symbols.filter_map(|token| Some((token, look_alike(token)?))).collect();
+        let (first, plain) = found.first()?;
+        // The fix mends the whole line, since these come in pairs.
+        let (mut mended, mut copied) = (String::new(), first.span.start);
+        for (token, plain) in &found {
+            mended.extend([&source[copied as usize..token.span.start as usize], plain]);
+            copied = token.span.end;
+        }
+        let error =
+            foreign(first.span, format!("`{}` only looks like `{plain}`", first.text), format!("write `{plain}`"));
+        Some(error.fix(Span { end: copied, ..first.span }, mended))
+    };
+    lines.filter_map(explain).collect()
 }
 
-fn look_alike(token: &Token) -> Option<Diagnostic> {
+fn look_alike(token: &Token) -> Option<String> {
     let c = token.text.chars().next()?;
-    let plain = match c {
+    Some(match c {
         '“' | '”' | '„' => "\"".into(),
         '‘' | '’' => "'".into(),
         '–' | '—' | '−' => "-".into(),
@@ -33,8 +47,7 @@ fn look_alike(token: &Token) -> Option<Diagnostic> {
         '】' => "]".into(),
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0)?.to_string(),
         _ => return None,
-    };
-    Some(replace(token.span, format!("`{c}` only looks like `{plain}`"), &plain))
+    })
 }
 
 fn foreign(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {

@@ -43,7 +43,7 @@ pub fn parse(source: &str) -> Result<ast::File, Vec<Diagnostic>> {
     }
     let scan::Scan { tokens, mut errors } = scan::scan(source);
     if errors.is_empty() {
-        errors = habits::foreign_characters(&tokens);
+        errors = habits::foreign_characters(source, &tokens);
     }
     if errors.is_empty() {
         errors = brackets::unmatched(source, &tokens);
