@@ -4,13 +4,47 @@
 use puzzle::diagnostic::Style;
 use puzzle::ir::{Kind, Node, Prelude, Program, SlotInfo};
 use puzzle::types::Type;
-use puzzle::{check, limits, syntax};
+use puzzle::{check, library, limits, syntax};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(source) = syntax::decode(bytes) {
         limits::with_deep_stack(|| examine(&source)).unwrap();
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    let mutant =
+        str::from_utf8(&data[..size]).ok().filter(|_| seed % 4 != 0).and_then(|text| reworded(text, &mut random));
+    match mutant.filter(|mutant| mutant.len() <= room.min(data.len())) {
+        Some(mutant) => {
+            data[..mutant.len()].copy_from_slice(mutant.as_bytes());
+            mutant.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, room),
+    }
+});
+
+/// Changes one token so that the text is likely to parse still: most changes of bytes never reach the checker.
+fn reworded(source: &str, random: &mut fastrand::Rng) -> Option<String> {
+    const VALUES: [&str; 12] =
+        ["[]", "{}", "{:}", "none", "0", "1.5", "'a'", "\"a\"", "true", "(0, 1)", "cost", "spent"];
+    const WRAPPERS: [&str; 9] =
+        ["[$]", "{$}", "{$: $}", "($, $)", "(a: $)", "$!", "$[0]", "$.0", "if true { $ } else { none }"];
+    let tokens = syntax::scan::scan(source).tokens;
+    let token = random.choice(&tokens)?;
+    let alike: Vec<_> = tokens.iter().filter(|other| other.kind == token.kind).collect();
+    let functions: Vec<_> =
+        library::functions().map(|entry| entry.name).chain(library::QUESTIONS.map(|(name, ..)| name)).collect();
+    let text = match random.u8(..5) {
+        0 => random.choice(VALUES)?.into(),
+        1 => random.choice(WRAPPERS)?.replace('$', token.text),
+        2 if source[token.span.end as usize..].starts_with('(') => random.choice(functions)?.into(),
+        2 => format!("{}({})", random.choice(functions)?, token.text),
+        _ => random.choice(alike)?.text.into(),
+    };
+    Some([&source[..token.span.start as usize], &text, &source[token.span.end as usize..]].concat())
+}
 
 fn examine(source: &str) {
     let (program, diagnostics) = match syntax::parse(source).map(|file| check::check(&file)) {

@@ -141,7 +141,12 @@ impl<'a> Checker<'a> {
                 let place = self.place(from, out)?;
                 let current = self.field(place.current.clone(), field, target.span);
                 match current.kind {
-                    _ if place.current.ty.is_vague() || current.ty == Type::Error => return None,
+                    _ if current.ty == Type::Error => return None,
+                    _ if place.current.ty == Type::Never => {
+                        // The place is in a collection that is always empty, so reading it is the run-time error.
+                        self.reusable(current, out);
+                        return None;
+                    }
                     Kind::Field(index) => (place, Step::Field(index), current),
                     _ => {
                         return self.refuse(

@@ -160,6 +160,10 @@ impl<'a> Checker<'a> {
         let mut results = self.calls.last_mut().map(|call| std::mem::take(&mut call.results)).unwrap_or_default();
         let ty = self.unify(&mut results, &format!("the results of `{}`", name.text));
         self.calls.pop();
+        if matches!(&ty, Type::Optional(inner) if matches!(**inner, Type::Stream(_))) {
+            let error = Diagnostic::new(Code::TypeMismatch, format!("`{}` gives `solutions` or `none`", name.text));
+            return self.fail(error.at(name.span).help("gather the paths first, with `list(…)` or `take(…)`"));
+        }
         let body = Node::statement(Kind::Block, statements, body.span);
         if !always_returns(&body) {
             let end = Span { start: body.span.end - 1, ..body.span };

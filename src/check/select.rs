@@ -46,7 +46,7 @@ pub fn as_key(key: Node, collection: &Type) -> Node {
     let (Type::Set(wanted) | Type::Map(wanted, _)) = collection else { return key };
     let Type::Record(state) = &**wanted else { return key };
     match &state.types[..] {
-        [only] if state.state_of.is_some() && wanted.join(&key.ty).is_none() && only.join(&key.ty).is_some() => {
+        [only] if state.state_of.is_some() && !key.ty.is_vague() && only.accepts(&key.ty) => {
             let (ty, span) = (Type::record([(state.names[0].clone(), key.ty.clone())]), key.span);
             Node::call(Op::Tuple, vec![key], ty, span)
         }
