@@ -1,10 +1,16 @@
+pub mod analysis;
 pub mod check;
 pub mod diagnostic;
+pub mod engine;
 pub mod input;
+pub mod interpret;
 pub mod ir;
+pub mod layout;
 pub mod library;
 pub mod limits;
 pub mod lsp;
+pub mod native;
+pub mod search;
 pub mod syntax;
 pub mod types;
 pub mod value;

@@ -138,6 +138,11 @@ impl Node {
         if let Kind::Read(slot) = self.kind { Some(slot) } else { None }
     }
 
+    /// The variable whose domain this tests, if it is a `Check`.
+    pub fn checked_variable(&self) -> Option<usize> {
+        if let Kind::Check { variable, .. } = self.kind { Some(variable) } else { None }
+    }
+
     /// The arguments, if this is a call of `op`.
     pub fn call_of(&self, op: Op) -> Option<&[Node]> {
         matches!(self.kind, Kind::Call(called) if called == op).then_some(&self.args[..])

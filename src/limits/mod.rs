@@ -88,6 +88,10 @@ impl Guard {
         CURRENT.with_borrow(Arc::clone)
     }
 
+    pub fn with_current<T>(read: impl FnOnce(&Guard) -> T) -> T {
+        CURRENT.with_borrow(|guard| read(guard))
+    }
+
     /// Makes this the current thread's guard.
     pub fn enter(self: &Arc<Guard>) {
         CURRENT.set(self.clone());

@@ -59,10 +59,10 @@ pub trait PathStream: Send + Sync {
     fn walk(&self) -> Result<Box<dyn Iterator<Item = Result<Value>> + '_>>;
 }
 
-/// The least costs of the cells of a grid, laid out with a margin round it.
+/// The least costs of the cells of a grid, by their numbers in a frame that has room for `frame`.
 pub struct CellCosts<'a> {
+    pub frame: Extent,
     pub extent: Extent,
-    pub margin: usize,
     /// One more than the cost, or 0 for a cell that was not reached.
     pub costs: &'a [u32],
 }

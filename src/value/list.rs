@@ -65,6 +65,19 @@ impl List {
         Ok(list)
     }
 
+    /// The values, in the tightest storage that holds them.
+    pub fn packed(values: Vec<Value>) -> List {
+        let kind = values.first().and_then(Small::of).map(|(kind, _)| kind);
+        let bytes = values.iter().map(|value| Small::of(value).map(|(_, byte)| byte)).collect::<Option<Vec<u8>>>();
+        match kind.zip(bytes) {
+            Some((kind, bytes)) => List::Bytes(kind, bytes),
+            None if !values.is_empty() && values.iter().all(|value| matches!(value, Value::Int(_))) => {
+                List::Ints(values.iter().map(Value::int).collect())
+            }
+            None => List::Values(values),
+        }
+    }
+
     pub fn filled(value: &Value, count: usize) -> Result<List> {
         Ok(match (Small::of(value), value) {
             (Some((kind, byte)), _) => List::Bytes(kind, limits::filled(byte, count)?),

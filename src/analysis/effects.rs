@@ -1,0 +1,316 @@
+//! What the moves of a space can cost, and whether they make progress, by running them on intervals.
+//!
+//! Progress is proved when some variables (ints, or sets by their size) each move one way only, and every move
+//! changes at least one of them. No path can then return to a state.
+
+use super::bounds::{Bounds, Interval, Summaries};
+use crate::ir::{Kind, Node, Slot, Space};
+use crate::library::Op;
+use crate::types::Type;
+use crate::value::Value;
+
+#[derive(Debug, Clone)]
+pub struct Facts {
+    pub cost: Interval,
+    pub pays: Interval,
+    /// The variables that show progress, each with whether it rises. Empty if there is no proof.
+    pub progress: Vec<(usize, bool)>,
+}
+
+/// What holds at one point of a move.
+#[derive(Clone)]
+struct Point<'a> {
+    slots: Vec<Bounds>,
+    /// How far each state variable has moved.
+    changes: Vec<Interval>,
+    /// An element, a set's slot, and whether the one is in the other.
+    memberships: Vec<(Node, Slot, bool)>,
+    space: &'a Space,
+}
+
+struct Run<'a> {
+    summaries: &'a mut Summaries,
+    domains: Vec<Bounds>,
+    cost: Option<Interval>,
+    attempts: Vec<Vec<Interval>>,
+    /// What the enclosing folds have yielded and the enclosing functions have returned.
+    results: Vec<(bool, Bounds)>,
+}
+
+/// Without `captures`, the facts hold for every input.
+pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summaries) -> Facts {
+    let changes = vec![Interval::point(0); space.variables.len()];
+    let mut point = Point { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], space };
+    space.captures.iter().zip(captures.unwrap_or(&[])).for_each(|(&slot, value)| point.slots[slot] = Bounds::of(value));
+    let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![] };
+    for variable in &space.variables {
+        let domain = variable.domain.map(|part| run.eval(part, &mut point));
+        let bounds = run.summaries.domain(&domain);
+        point.slots[variable.slot] = bounds.clone();
+        run.domains.push(bounds);
+    }
+    // The cost so far is not negative if no move's is, by induction along the path.
+    let spent = space.variables.last().filter(|_| space.tracks_spent);
+    for guess in [Interval::NATURAL, Interval::ALL] {
+        spent.inspect(|spent| point.slots[spent.slot] = Bounds::Number(guess));
+        run.attempts.clear();
+        space.moves.iter().for_each(|each| drop(run.eval(&each.code, &mut point.clone())));
+        if spent.is_none() || run.cost.is_none_or(|cost| cost.low >= 0) {
+            break;
+        }
+    }
+    let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut point).interval());
+    Facts { cost: run.cost.unwrap_or(Interval::point(1)), pays, progress: progress(space, &run.attempts) }
+}
+
+fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {
+    let advance = |changes: &[Interval], (variable, rises): (usize, bool)| {
+        if rises { changes[variable].low } else { changes[variable].high.saturating_neg() }
+    };
+    let directions = (0..space.visible().len()).flat_map(|variable| [(variable, true), (variable, false)]);
+    let steady: Vec<_> = directions.filter(|&way| attempts.iter().all(|changes| advance(changes, way) >= 0)).collect();
+    let mut chosen = Vec::new();
+    for changes in attempts {
+        if !chosen.iter().any(|&way| advance(changes, way) > 0) {
+            let reach = |way: &&(usize, bool)| attempts.iter().filter(|changes| advance(changes, **way) > 0).count();
+            let Some(way) = steady.iter().filter(|&&way| advance(changes, way) > 0).max_by_key(reach) else {
+                return vec![];
+            };
+            chosen.push(*way);
+        }
+    }
+    chosen
+}
+
+impl Point<'_> {
+    fn learn(&mut self, test: &Node, holds: bool) {
+        match (&test.kind, &test.args[..]) {
+            (Kind::Call(Op::Not), [inner]) => self.learn(inner, !holds),
+            (Kind::If, [a, b, otherwise]) if holds && otherwise.value().is_some_and(|value| !value.is_true()) => {
+                self.learn(a, true);
+                self.learn(b, true);
+            }
+            (Kind::Call(Op::In), [element, set]) => {
+                self.memberships.extend(set.slot().map(|set| (element.clone(), set, holds)))
+            }
+            _ => {}
+        }
+    }
+
+    fn forget(&mut self, slot: Slot) {
+        self.memberships.retain(|(element, set, _)| *set != slot && !element.reads(slot));
+    }
+}
+
+impl Run<'_> {
+    fn eval(&mut self, node: &Node, point: &mut Point) -> Bounds {
+        let args = &node.args[..];
+        match &node.kind {
+            _ if node.ty == Type::Bool && !node.any(&mut |inner| matches!(inner.kind, Kind::Return)) => {
+                return Bounds::Number(Interval::BIT);
+            }
+            Kind::Const(value) => return Bounds::of(value),
+            Kind::Read(slot) => return point.slots[*slot].clone(),
+            Kind::Field(index) => return self.eval(&args[0], point).field(*index),
+            Kind::Call(op) => return self.call(*op, node, point),
+            Kind::Describe | Kind::Ask(_) => return Bounds::Anything,
+            Kind::Block | Kind::Site(_) => {
+                return args.iter().fold(Bounds::Nothing, |_, statement| self.eval(statement, point));
+            }
+            Kind::If => {
+                self.eval(&args[0], point);
+                let mut other = point.clone();
+                point.learn(&args[0], true);
+                other.learn(&args[0], false);
+                let (a, b) = (self.eval(&args[1], point), self.eval(&args[2], &mut other));
+                self.merge(point, &other);
+                return self.summaries.join(&a, &b);
+            }
+            Kind::Let(slot) => point.slots[*slot] = self.eval(&args[0], point),
+            Kind::Assign(slot, path) => self.assign(node, *slot, path.is_empty(), point),
+            Kind::For(slot) => {
+                let collection = self.eval(&args[0], point);
+                self.repeat(&args[1], point, |run, point| {
+                    point.slots[*slot] = run.summaries.element(&collection);
+                    if let Some(set) = args[0].slot().filter(|&set| !assigns_outside_attempt(&args[1], set)) {
+                        point.memberships.push((
+                            Node::new(Kind::Read(*slot), vec![], Type::Never, node.span),
+                            set,
+                            true,
+                        ));
+                    }
+                });
+            }
+            Kind::While => self.repeat(&args[1], point, |run, point| drop(run.eval(&args[0], point))),
+            Kind::Function | Kind::Fold(_) => return self.gather(node, point),
+            Kind::Return | Kind::Yield => {
+                let (value, is_fold) = (self.eval(&args[0], point), matches!(node.kind, Kind::Yield));
+                if let Some((_, all)) = self.results.iter_mut().rfind(|(kind, _)| *kind == is_fold) {
+                    *all = self.summaries.join(all, &value);
+                }
+            }
+            Kind::Attempt(_) => {
+                let mut inside = point.clone();
+                let space = inside.space;
+                inside.slots[space.cost] = Bounds::Number(Interval::point(1));
+                self.eval(&args[0], &mut inside);
+                if !matches!(inside.slots[space.cost], Bounds::Nothing) {
+                    let cost = inside.slots[space.cost].interval();
+                    self.cost = Some(self.cost.map_or(cost, |others| others.hull(cost)));
+                }
+                self.attempts.push(inside.changes);
+            }
+            Kind::Require => point.learn(&args[0], true),
+            Kind::Check { variable, sets_only: false } => {
+                let (place, domain) =
+                    (&mut point.slots[point.space.variables[*variable].slot], &self.domains[*variable]);
+                *place = match (&*place, domain) {
+                    (Bounds::Number(a), Bounds::Number(b)) => Bounds::Number(a.meet(*b).unwrap_or(*b)),
+                    _ => domain.clone(),
+                };
+            }
+            Kind::Check { .. } | Kind::Break | Kind::Continue | Kind::Print => {}
+        }
+        Bounds::Nothing
+    }
+
+    fn merge(&mut self, point: &mut Point, other: &Point) {
+        point.slots.iter_mut().zip(&other.slots).for_each(|(a, b)| *a = self.summaries.join(a, b));
+        point.changes.iter_mut().zip(&other.changes).for_each(|(a, b)| *a = a.hull(*b));
+        let is_shared = |(a, set, holds): &(Node, Slot, bool)| {
+            other.memberships.iter().any(|b| (b.1, b.2) == (*set, *holds) && a.is_same(&b.0))
+        };
+        point.memberships.retain(is_shared);
+    }
+
+    /// Of what a loop assigns, only a sign is kept, and only if every assignment keeps it.
+    fn repeat(&mut self, body: &Node, point: &mut Point, enter: impl Fn(&mut Self, &mut Point)) {
+        let assigned: Vec<Slot> =
+            body.free_slots().into_iter().filter(|&slot| assigns_outside_attempt(body, slot)).collect();
+        let is_natural = |bounds: &Bounds| matches!(bounds, Bounds::Number(interval) if interval.low >= 0);
+        let leaves_early = body.any(&mut |node| matches!(node.kind, Kind::Break | Kind::Continue));
+        for &slot in &assigned {
+            let natural = is_natural(&point.slots[slot]) && !leaves_early;
+            point.slots[slot] = if natural { Bounds::Number(Interval::NATURAL) } else { Bounds::Anything };
+            point.space.variable_at(slot).inspect(|&variable| point.changes[variable] = Interval::ALL);
+            point.forget(slot);
+        }
+        loop {
+            let mut after = point.clone();
+            enter(self, &mut after);
+            self.eval(body, &mut after);
+            let lost: Vec<_> = assigned
+                .iter()
+                .filter(|&&slot| is_natural(&point.slots[slot]) && !is_natural(&after.slots[slot]))
+                .collect();
+            if lost.is_empty() {
+                return;
+            }
+            lost.into_iter().for_each(|&slot| point.slots[slot] = Bounds::Anything);
+        }
+    }
+
+    fn assign(&mut self, node: &Node, slot: Slot, is_whole: bool, point: &mut Point) {
+        let value = &node.args[0];
+        if let Some(variable) = point.space.variable_at(slot) {
+            let knows = |holds| {
+                point.memberships.iter().any(|(x, set, is)| (*set, *is) == (slot, holds) && x.is_same(&value.args[1]))
+            };
+            let change = match node.updates_in_place().filter(|_| is_whole) {
+                Some(op @ (Op::Add | Op::Subtract)) if value.ty == Type::Int => {
+                    Interval::point(0).apply(op, self.eval(&value.args[1], point).interval())
+                }
+                Some(Op::Insert) => Interval::new(knows(false).into(), 1),
+                Some(Op::Remove) => Interval::new(-1, -i64::from(knows(true))),
+                Some(Op::Union) => Interval::NATURAL,
+                Some(Op::Difference | Op::Intersection) => Interval::new(i64::MIN, 0),
+                _ => Interval::ALL,
+            };
+            let before = point.changes[variable];
+            point.changes[variable] = if change == Interval::ALL { change } else { before.apply(Op::Add, change) };
+        }
+        let bounds = self.eval(value, point);
+        point.slots[slot] = match &node.kind {
+            _ if is_whole => bounds,
+            Kind::Assign(_, path)
+                if path.len() == 1 && matches!(point.space.slots[slot].ty, Type::List(_) | Type::Grid(..)) =>
+            {
+                self.summaries.join(&point.slots[slot], &Bounds::Each(Box::new(bounds)))
+            }
+            _ => Bounds::Anything,
+        };
+        point.forget(slot);
+    }
+
+    fn gather(&mut self, node: &Node, point: &mut Point) -> Bounds {
+        let extra = node.args.get(1).map_or(Bounds::Nothing, |extra| self.eval(extra, point));
+        self.results.push((matches!(node.kind, Kind::Fold(_)), Bounds::Nothing));
+        let last = self.eval(&node.args[0], point);
+        let all = self.results.pop().map_or(Bounds::Anything, |(_, all)| all);
+        let is_natural = all.interval().low >= 0 || matches!(all, Bounds::Nothing);
+        match node.kind {
+            Kind::Function => self.summaries.join(&all, &last),
+            Kind::Fold(Op::Len | Op::Count) => Bounds::Number(Interval::NATURAL),
+            Kind::Fold(Op::Sum | Op::Product) if is_natural && node.ty == Type::Int => {
+                Bounds::Number(Interval::NATURAL)
+            }
+            Kind::Fold(Op::Least | Op::Greatest | Op::First | Op::Only) => self.summaries.join(&all, &extra),
+            Kind::Fold(Op::GatherList | Op::GatherSet | Op::GatherMap | Op::Take | Op::Present) => {
+                Bounds::Each(Box::new(all))
+            }
+            _ => Bounds::Anything,
+        }
+    }
+
+    fn call(&mut self, op: Op, node: &Node, point: &mut Point) -> Bounds {
+        let args: Vec<Bounds> = node.args.iter().map(|arg| self.eval(arg, point)).collect();
+        let each = |element| Bounds::Each(Box::new(element));
+        let interval = |index: usize| args.get(index).map_or(Interval::ALL, Bounds::interval);
+        match op {
+            Op::Tuple => Bounds::Fields(args),
+            Op::ListOf | Op::SetOf => {
+                each(args.iter().fold(Bounds::Nothing, |all, arg| self.summaries.join(&all, arg)))
+            }
+            Op::Unwrap | Op::PathCost | Op::Slice | Op::Swap | Op::Remove | Op::Difference | Op::Intersection => {
+                args[0].clone()
+            }
+            Op::Sorted | Op::Reversed | Op::Repeat => args[0].clone(),
+            Op::Concat | Op::Union | Op::Toggle => self.summaries.join(&args[0], &args[1]),
+            Op::Insert => self.summaries.join(&args[0], &each(args[1].clone())),
+            Op::Index | Op::Get if matches!(node.args[0].ty, Type::Map(..)) => {
+                self.summaries.element(&args[0]).field(1)
+            }
+            Op::Index | Op::Get => self.summaries.element(&args[0]),
+            Op::Values | Op::UnorderedValues => each(self.summaries.element(&args[0]).field(1)),
+            Op::Keys => each(self.summaries.element(&args[0]).field(0)),
+            Op::Zip => each(Bounds::Fields(args.iter().map(|arg| self.summaries.element(arg)).collect())),
+            Op::Enumerate => {
+                each(Bounds::Fields(vec![Bounds::Number(Interval::NATURAL), self.summaries.element(&args[0])]))
+            }
+            Op::Until | Op::Through => {
+                let last = interval(1).high.saturating_sub((op == Op::Until).into());
+                each(Bounds::Number(Interval::new(interval(0).low, last.max(interval(0).low))))
+            }
+            Op::Size | Op::Manhattan | Op::IndexOf | Op::Rows | Op::Cols | Op::Levels => {
+                Bounds::Number(Interval::NATURAL)
+            }
+            Op::ToInt if node.args[0].ty == Type::Bool => Bounds::Number(Interval::BIT),
+            _ if !node.ty.is_scalar() => Bounds::Anything,
+            _ if args.iter().any(|arg| matches!(arg, Bounds::Nothing)) => Bounds::Nothing,
+            Op::Multiply if node.args[0].is_same(&node.args[1]) => {
+                let size = interval(0).apply(Op::Abs, Interval::ALL);
+                Bounds::Number(size.apply(op, size))
+            }
+            _ => Bounds::Number(interval(0).apply(op, interval(1))),
+        }
+    }
+}
+
+/// An attempt works on a copy of the state, so what it assigns does not last.
+fn assigns_outside_attempt(node: &Node, slot: Slot) -> bool {
+    match node.kind {
+        Kind::Attempt(_) => false,
+        Kind::Assign(target, _) if target == slot => true,
+        _ => node.args.iter().any(|arg| assigns_outside_attempt(arg, slot)),
+    }
+}

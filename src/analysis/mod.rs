@@ -1,0 +1,25 @@
+//! Facts proved from the IR, and the rewrites that they and the author's assumptions allow.
+
+mod assume;
+mod bounds;
+mod effects;
+mod resource;
+
+pub use assume::{Assumed, Uses};
+pub use bounds::{Interval, Summaries};
+pub use effects::{Facts, facts};
+pub use resource::resources;
+
+use crate::ir::{Kind, Space};
+
+/// Whether a state has at most one successor: there is one move, and it has no parameters.
+pub fn is_chain(space: &Space) -> bool {
+    fn has_choice(node: &crate::ir::Node) -> bool {
+        match node.kind {
+            Kind::Attempt(_) => false,
+            Kind::For(_) => true,
+            _ => node.args.iter().any(has_choice),
+        }
+    }
+    matches!(&space.moves[..], [only] if !has_choice(&only.code))
+}

@@ -1,0 +1,47 @@
+//! Inferred dominance.
+//!
+//! Sound when an int variable is a *resource*: its domain is a range, it is only ever lowered by a constant,
+//! and nothing reads it but that subtraction, its domain check and `require`s of the form `x >= e` or `x > e`.
+//! A state with more of it then has every move that a state with less has, at the same cost. The mirror image,
+//! a variable that only rises towards a ceiling, is better low.
+
+use crate::ir::{Kind, Node, Slot, Space};
+use crate::library::Op;
+use crate::types::Type;
+use crate::value::domain::Domain;
+
+/// Each resource, with whether high is better.
+pub fn resources(space: &Space) -> Vec<(usize, bool)> {
+    let is_range = |node: &Node| matches!(node.kind, Kind::Call(Op::Until | Op::Through));
+    let candidates = space.visible().iter().enumerate().filter(|(_, variable)| {
+        variable.ty == Type::Int
+            && matches!(&variable.domain, Domain::Among(members, _) if is_range(members))
+            && space.members().all(|(_, member)| !member.reads(variable.slot))
+            && space.moves.iter().any(|each| each.code.assigns(variable.slot))
+    });
+    let direction = |slot| {
+        [true, false].into_iter().find(|&high| space.moves.iter().all(|each| only_spends(&each.code, slot, high)))
+    };
+    candidates.filter_map(|(index, variable)| Some((index, direction(variable.slot)?))).collect()
+}
+
+fn only_spends(node: &Node, slot: Slot, high: bool) -> bool {
+    match node.kind {
+        Kind::Read(read) => read != slot,
+        Kind::Assign(target, _) if target == slot => {
+            node.updates_in_place() == Some(if high { Op::Subtract } else { Op::Add })
+                && node.args[0].args[1].value().is_some_and(|step| step.int() >= 0)
+        }
+        Kind::Require if is_enough(&node.args[0], slot, high) => true,
+        _ => node.args.iter().all(|arg| only_spends(arg, slot, high)),
+    }
+}
+
+fn is_enough(test: &Node, slot: Slot, high: bool) -> bool {
+    let wants_high = match test.kind {
+        Kind::Call(Op::Greater | Op::AtLeast) => true,
+        Kind::Call(Op::Less | Op::AtMost) => false,
+        _ => return false,
+    };
+    wants_high == high && test.args[0].slot() == Some(slot) && !test.args[1].reads(slot)
+}

@@ -1,0 +1,164 @@
+//! Answers a question: tries the quickest way, and asks again more carefully if that meets trouble, so that an
+//! error is reported only where the reference would meet it.
+
+use super::lock;
+use super::query::{Level, Query, Request, Shared};
+use super::route;
+use crate::diagnostic::{Code, Diagnostic, Result, Status};
+use crate::ir::Question;
+use crate::limits::Guard;
+use crate::search::memo::Aim;
+use crate::search::solutions::Solutions;
+use crate::search::{Found, Halt, Source, Store, chance};
+use crate::value::{Map, PathStream, Set, Value};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub fn answer(shared: &Arc<Shared>, request: &Request) -> Result<Value> {
+    let mut level = shared.first_level();
+    let answer = loop {
+        let query = Query::new(shared, request, level)?;
+        match query.attempt() {
+            Ok(value) => break Ok(value),
+            Err(halt) => level = query.recover(halt)?,
+        }
+    };
+    Guard::with_current(|guard| guard.progress.searching.store(false, Relaxed));
+    answer
+}
+
+impl Query<'_> {
+    /// The level at which to ask again, or the error to report.
+    fn recover(&self, halt: Halt) -> Result<Level> {
+        match (halt, self.level) {
+            (Halt::Error(error), _) if error.code.status() != Status::PuzzleError => Err(error),
+            (Halt::Belied(state), _) => Err(self.belied(&state)),
+            (_, Level::Fast) => {
+                lock(&self.bound.variant.stats).reset();
+                Ok(Level::Careful)
+            }
+            (Halt::Declined, Level::Careful) => Ok(Level::Reference),
+            (Halt::Failed(state), Level::Careful) if self.is_misfit(&state) => Ok(Level::Reference),
+            (halt, _) => Err(self.diagnose(halt)),
+        }
+    }
+
+    fn attempt(&self) -> Found<Value> {
+        let (strategy, reason) = self.plan()?;
+        if self.shared.settings.explain {
+            self.explain(strategy, reason);
+        }
+        let mut expander = self.expander();
+        expander.restarts = !expander.is_hot() && !self.shared.settings.stats;
+        loop {
+            let path = |trail: Option<_>| trail.map(|trail| route::path(&self.bound, trail)).into();
+            let question = self.question();
+            if question.is_game() {
+                self.expect_one_start(&mut expander)?;
+            }
+            let found = match question {
+                Question::Shortest => self.shortest(strategy, &mut expander).map(path),
+                Question::Longest => self.best(strategy, Aim::Dearest, &mut expander).map(path),
+                Question::Minimax => {
+                    self.best(strategy, Aim::Game, &mut expander).map(path).and_then(|path: Value| match path {
+                        Value::None => Err(Halt::Stuck(expander.starts()?, "the game starts past its limit")),
+                        path => Ok(path),
+                    })
+                }
+                Question::Ways => self
+                    .count(strategy, &mut expander)
+                    .and_then(|count| if count < 0 { Err(too_many().into()) } else { Ok(Value::Int(count)) }),
+                Question::Reachable => {
+                    self.survey(strategy, &mut expander).map(|table| Set::States(Arc::new(table)).into())
+                }
+                Question::Distances | Question::PathsTo => {
+                    self.survey(strategy, &mut expander).map(|table| Map::States(Arc::new(table)).into())
+                }
+                Question::PathsFrom => self.paths_from(&mut expander).map(|table| Map::States(Arc::new(table)).into()),
+                Question::Solutions => {
+                    Ok(Value::Stream(Arc::new(Stream { shared: self.shared.clone(), request: self.request.clone() })))
+                }
+                Question::Expected | Question::Probability => {
+                    let value = self
+                        .per_path(Box::new(&mut expander))
+                        .and_then(|mut source| chance::value(&mut *source, question == Question::Expected));
+                    value.map(|value| value.is_finite().then_some(Value::Float(value)).into())
+                }
+            };
+            match found {
+                Err(Halt::Hot) => expander.restarts = false,
+                other => return other,
+            }
+        }
+    }
+
+    fn expect_one_start(&self, source: &mut dyn Source) -> Found<()> {
+        let mut distinct = Store::new(source.words());
+        source.starts()?.chunks_exact(source.words().width).try_for_each(|start| distinct.insert(start).map(drop))?;
+        if distinct.len() == 1 {
+            return Ok(());
+        }
+        let message = format!("`{}` needs one start, but this space has {}", self.question().name(), distinct.len());
+        Err(Diagnostic::new(Code::BadGame, message)
+            .help("give the space a parameter, and ask once for each start")
+            .into())
+    }
+}
+
+fn too_many() -> Diagnostic {
+    Diagnostic::new(Code::Overflow, "the number of ways is too large for an int")
+        .help("ask for a remainder, as in `ways(s, modulo: 10 ** 9 + 7)`")
+}
+
+struct Stream {
+    shared: Arc<Shared>,
+    request: Request,
+}
+
+struct Walking<'a> {
+    query: Query<'a>,
+    solutions: Option<Solutions<'static>>,
+    given: usize,
+}
+
+impl PathStream for Stream {
+    fn walk(&self) -> Result<Box<dyn Iterator<Item = Result<Value>> + '_>> {
+        let mut walking = Walking {
+            query: Query::new(&self.shared, &self.request, self.shared.first_level())?,
+            solutions: None,
+            given: 0,
+        };
+        Ok(Box::new(std::iter::from_fn(move || walking.next_path().transpose())))
+    }
+}
+
+impl Walking<'_> {
+    fn next_path(&mut self) -> Result<Option<Value>> {
+        loop {
+            match self.advance() {
+                Ok(path) => return Ok(path),
+                Err(halt) => {
+                    let Query { shared, request, .. } = self.query;
+                    (self.query, self.solutions) = (Query::new(shared, request, self.query.recover(halt)?)?, None);
+                }
+            }
+        }
+    }
+
+    fn advance(&mut self) -> Found<Option<Value>> {
+        let query = &self.query;
+        let solutions = match &mut self.solutions {
+            Some(solutions) => solutions,
+            none => {
+                let source = query.per_path(Box::new(query.expander()))?;
+                let solutions =
+                    none.insert(Solutions::new(source, query.bound.space().goal.is_none(), query.is_acyclic())?);
+                (0..self.given).try_for_each(|_| solutions.next_trail(false).map(drop))?;
+                solutions
+            }
+        };
+        let trail = solutions.next_trail(query.request.reads_routes)?;
+        self.given += 1;
+        Ok(trail.map(|trail| route::path(&query.bound, trail)))
+    }
+}

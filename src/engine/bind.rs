@@ -1,0 +1,219 @@
+//! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
+
+use super::expander::Compiled;
+use super::sites::Sites;
+use super::stats::Stats;
+use super::{Settings, lock};
+use crate::analysis::{self, Assumed, Facts, Summaries, Uses};
+use crate::diagnostic::Result;
+use crate::interpret::evaluate;
+use crate::ir::Space;
+use crate::layout::{Codec, Layout, Shape, Wanted};
+use crate::value::domain::Domain;
+use crate::value::{Pictures, State, Value};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
+
+/// The most that a move may cost for buckets to beat a heap.
+pub const DEAREST_FOR_BUCKETS: i64 = 4096;
+
+/// A space with one choice of assumptions built in, and all that is kept for it between questions.
+pub struct Variant {
+    pub space: Space,
+    pub uses: Uses,
+    pub is_plain: bool,
+    pub settings: Settings,
+    /// The hidden variables, as in [`Assumed`].
+    pub key: Option<usize>,
+    pub remaining: Option<usize>,
+    /// How many variables the state record has.
+    pub visible: usize,
+    pub resources: Vec<(usize, bool)>,
+    /// For each variable, whether a later one's start reads it or one before it.
+    pub is_read_later: Vec<bool>,
+    /// The facts that hold for every input.
+    pub facts: Arc<Facts>,
+    /// The captures that the domains read.
+    domains_read: Vec<usize>,
+    memory: Mutex<Memory>,
+    pub compiled: Mutex<Compiled>,
+    pub sites: Mutex<Sites>,
+    pub stats: Mutex<Stats>,
+    /// How much the interpreter has done.
+    pub work: AtomicU64,
+}
+
+#[derive(Default)]
+struct Memory {
+    summaries: Summaries,
+    /// Each with the variables that it puts in the highest bits.
+    shapes: Vec<(Arc<Shape>, Vec<(usize, bool)>)>,
+    last: Option<(Arc<[Value]>, Arc<Packing>)>,
+}
+
+pub struct Packing {
+    pub domains: Vec<Domain>,
+    pub layout: Arc<Layout>,
+    /// The values in the domains, then the layout's universes: what native code takes beside the captures.
+    pub inputs: Vec<Value>,
+    pub progress: Vec<(usize, bool)>,
+}
+
+/// A space with its arguments.
+pub struct Bound {
+    pub variant: Arc<Variant>,
+    pub captures: Arc<[Value]>,
+    pub packing: Arc<Packing>,
+}
+
+impl Variant {
+    pub fn new(original: &Space, uses: Uses, is_plain: bool, settings: &Settings) -> Variant {
+        let Assumed { space, key, remaining } = Assumed::new(original, uses);
+        let in_domains = |slot| {
+            space.variables.iter().any(|variable| variable.domain.expressions().iter().any(|part| part.reads(slot)))
+        };
+        let is_read_later = |index: usize| {
+            space.variables[index + 1..]
+                .iter()
+                .any(|later| space.variables[..=index].iter().any(|earlier| later.start.reads(earlier.slot)))
+        };
+        let settings = Settings { jit: settings.jit && !is_plain, ..settings.clone() };
+        Variant {
+            uses,
+            is_plain,
+            key,
+            remaining,
+            visible: original.visible().len(),
+            resources: analysis::resources(original),
+            is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
+            facts: Arc::new(analysis::facts(original, None, &mut Summaries::default())),
+            domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),
+            memory: Mutex::default(),
+            compiled: Mutex::default(),
+            sites: Mutex::new(Sites::new(&settings)),
+            stats: Mutex::default(),
+            work: AtomicU64::new(0),
+            settings,
+            space,
+        }
+    }
+
+    pub fn slots(&self, captures: &[Value]) -> Vec<Value> {
+        let mut slots = vec![Value::None; self.space.slots.len()];
+        self.space.captures.iter().zip(captures).for_each(|(&slot, value)| slots[slot] = value.clone());
+        slots
+    }
+
+    pub fn bind(
+        variant: &Arc<Variant>,
+        original: &Space,
+        captures: &Arc<[Value]>,
+        needs_progress: bool,
+    ) -> Result<(Arc<Bound>, Arc<Facts>)> {
+        let (mut memory, known) = (lock(&variant.memory), &variant.facts);
+        let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
+        let facts = match is_enough && !(needs_progress && known.progress.is_empty()) {
+            true => known.clone(),
+            false => Arc::new(analysis::facts(original, Some(captures), &mut memory.summaries)),
+        };
+        let packing = match &memory.last {
+            Some((last, packing))
+                if packing.progress == facts.progress
+                    && variant.domains_read.iter().all(|&index| last[index].is_surely(&captures[index]))
+                    && !packing.layout.has_interned() =>
+            {
+                packing.clone()
+            }
+            _ => {
+                let packing = Arc::new(variant.pack(captures, &facts, &mut memory)?);
+                memory.last = Some((captures.clone(), packing.clone()));
+                packing
+            }
+        };
+        lock(&variant.compiled).note_inputs(captures, &packing);
+        Ok((Arc::new(Bound { variant: variant.clone(), captures: captures.clone(), packing }), facts))
+    }
+
+    fn pack(&self, captures: &[Value], facts: &Facts, memory: &mut Memory) -> Result<Packing> {
+        let (mut slots, mut wanted) = (self.slots(captures), Wanted::default());
+        let (mut domains, mut inputs) = (Vec::with_capacity(self.space.variables.len()), Vec::with_capacity(8));
+        for variable in &self.space.variables {
+            let mut domain = variable
+                .domain
+                .try_map(&mut |part| evaluate(part, &mut slots).inspect(|value| inputs.push(value.clone())))?;
+            if self.is_plain {
+                wanted.add_plain(&variable.ty);
+            } else {
+                wanted.add(&domain).map_err(|error| error.or_at(variable.span))?;
+            }
+            domain.index_members()?;
+            domains.push(domain);
+        }
+        inputs.extend(wanted.universes.iter().cloned());
+        let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));
+        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone() })
+    }
+
+    /// A shape that is already in use if one suits, since code is compiled for a shape.
+    fn shape(&self, wanted: Vec<Codec>, facts: &Facts, memory: &mut Memory) -> Arc<Shape> {
+        let mut alike =
+            memory.shapes.iter().rev().filter(|(_, progress)| *progress == facts.progress).map(|(shape, _)| shape);
+        if let Some(shape) = alike.clone().find(|shape| shape.suits(&wanted)) {
+            return shape.clone();
+        }
+        let is_late = |variable: &usize| facts.progress.iter().any(|(other, _)| other == variable);
+        let (late, early): (Vec<usize>, Vec<usize>) = (0..self.visible).partition(is_late);
+        let (record, spent) = ([early, late].concat(), self.space.tracks_spent.then(|| vec![self.visible]));
+        let mut groups: Vec<_> =
+            std::iter::once(self.key.map_or(record.clone(), |key| vec![key])).chain(spent).collect();
+        let key_groups = groups.len();
+        groups.extend(self.key.map(|_| record).into_iter().chain(self.remaining.map(|remaining| vec![remaining])));
+        let widened = alike.find_map(|shape| {
+            let codecs = shape.variables.iter().zip(&wanted).map(|((codec, _), wanted)| codec.widened(wanted));
+            Some(Shape::new(codecs.collect::<Option<_>>()?, &groups, key_groups)).filter(|shape| shape.suits(&wanted))
+        });
+        let shape = Arc::new(widened.unwrap_or_else(|| Shape::new(wanted, &groups, key_groups)));
+        memory.shapes.drain(..memory.shapes.len().saturating_sub(31));
+        memory.shapes.push((shape.clone(), facts.progress.clone()));
+        shape
+    }
+}
+
+impl Bound {
+    pub fn space(&self) -> &Space {
+        &self.variant.space
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.packing.layout
+    }
+
+    pub fn slots(&self) -> Vec<Value> {
+        self.variant.slots(&self.captures)
+    }
+
+    /// Puts a state's variables in their slots.
+    pub fn load(&self, state: &[u64], slots: &mut [Value]) {
+        for (index, variable) in self.space().variables.iter().enumerate() {
+            slots[variable.slot] = self.layout().decode(index, state);
+        }
+    }
+
+    /// The state as a program sees it.
+    pub fn record(self: &Arc<Bound>, state: &[u64]) -> Value {
+        let fields = (0..self.variant.visible).map(|index| self.layout().decode(index, state));
+        match self.space().show {
+            Some(_) => Value::State(Arc::new(State { fields: fields.collect(), space: self.clone() })),
+            None => Value::Tuple(fields.collect()),
+        }
+    }
+}
+
+impl Pictures for Bound {
+    fn show(&self, variables: &[Value]) -> Result<Value> {
+        let mut slots = self.slots();
+        self.space().variables.iter().for_each(|variable| slots[variable.slot] = Value::Int(0));
+        self.space().variables.iter().zip(variables).for_each(|(variable, value)| slots[variable.slot] = value.clone());
+        self.space().show.as_ref().map_or(Ok(Value::None), |show| evaluate(show, &mut slots))
+    }
+}

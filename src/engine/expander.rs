@@ -1,0 +1,216 @@
+//! The source of successors for a bound space. It interprets until the work done would have paid for compiling,
+//! and afterwards only the states in which native code gives up.
+
+use super::bind::{Bound, Packing};
+use super::lock;
+use crate::diagnostic::{Result, Status as Exit};
+use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::ir::Node;
+use crate::layout::Shape;
+use crate::native::{self, Goals, Instance, Mode, Style};
+use crate::search::dense::{Job, Pause};
+use crate::search::{Batch, Found, Halt, Head, NEVER, Player, Source, Status, Words};
+use crate::value::Value;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The interpreter does this many rounds in about the time that compiling takes.
+const WARM_UP: u64 = 2500;
+/// With `--stats`, this many rounds are interpreted, and so counted.
+pub const COUNTED: u64 = 20_000_000;
+/// Code is compiled for a space again only once the interpreter has done this much more.
+const BETWEEN_COMPILES: u64 = 1500;
+
+/// The native code of a space.
+#[derive(Default)]
+pub struct Compiled {
+    instances: Vec<(Arc<Shape>, Style, Mode, Instance)>,
+    /// The inputs of the last question, and which have ever changed. The others are compiled in as constants.
+    last: Option<(Arc<[Value]>, Arc<Packing>)>,
+    varying: Vec<bool>,
+    /// How often code has turned out not to fit new inputs.
+    failures: usize,
+    compiles: u64,
+    /// Why the space stays interpreted, if it does.
+    pub refusal: Option<String>,
+}
+
+impl Compiled {
+    pub fn note_inputs(&mut self, captures: &Arc<[Value]>, packing: &Arc<Packing>) {
+        self.varying.resize(self.varying.len().max(captures.len() + packing.inputs.len()), false);
+        if let Some((last_captures, last)) = &self.last {
+            let pairs = captures.iter().zip(last_captures.iter()).chain(packing.inputs.iter().zip(&last.inputs));
+            self.varying
+                .iter_mut()
+                .zip(pairs)
+                .for_each(|(varies, (now, before))| *varies = *varies || !now.is_surely(before));
+        }
+        self.last = Some((captures.clone(), packing.clone()));
+    }
+
+    pub fn varies(&self, input: usize) -> bool {
+        self.varying[input]
+    }
+}
+
+pub struct Expander {
+    pub bound: Arc<Bound>,
+    pub style: Style,
+    slots: Vec<Value>,
+    /// Taken from the variant while this lives.
+    code: Vec<(Mode, Option<Instance>)>,
+    /// Whether to halt with [`Halt::Hot`] instead of compiling in mid-search.
+    pub restarts: bool,
+}
+
+impl Expander {
+    pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
+        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false }
+    }
+
+    pub fn is_hot(&self) -> bool {
+        let settings = &self.bound.variant.settings;
+        settings.jit
+            && (settings.eager_jit
+                || self.bound.variant.work.load(Relaxed) >= if settings.stats { COUNTED } else { WARM_UP })
+    }
+
+    /// A copy for another thread.
+    pub fn fork(&self) -> Expander {
+        Expander::new(self.bound.clone(), self.style)
+    }
+
+    pub fn native(&mut self, mode: Mode) -> Option<&mut Instance> {
+        let at = match self.code.iter().position(|(other, _)| *other == mode) {
+            Some(at) => at,
+            None if self.is_hot() => {
+                let instance = self.find_or_compile(mode)?;
+                self.code.push((mode, instance));
+                self.code.len() - 1
+            }
+            None => return None,
+        };
+        self.code[at].1.as_mut()
+    }
+
+    /// The outer `None` means "not yet".
+    fn find_or_compile(&self, mode: Mode) -> Option<Option<Instance>> {
+        let Bound { variant, captures, packing } = &*self.bound;
+        let (mut compiled, layout) = (lock(&variant.compiled), &packing.layout);
+        let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(layout) };
+        let mut was_tried = false;
+        for at in (0..compiled.instances.len()).rev() {
+            let (shape, style, other, instance) = &mut compiled.instances[at];
+            if Arc::ptr_eq(shape, &layout.shape) && (*style, *other) == (self.style, mode) {
+                if instance.bind(inputs) {
+                    return Some(Some(compiled.instances.remove(at).3));
+                }
+                was_tried = true;
+            }
+        }
+        if compiled.refusal.is_some() {
+            return Some(None);
+        }
+        // The first few are free: they learn which inputs vary, and how large they get.
+        let owed = WARM_UP + compiled.compiles.saturating_sub(8) * BETWEEN_COMPILES;
+        if !variant.settings.eager_jit && variant.work.load(Relaxed) < owed {
+            return None;
+        }
+        compiled.compiles += 1;
+        compiled.failures += usize::from(was_tried);
+        let options =
+            native::Options { mode, style: self.style, progress: &packing.progress, is_wary: compiled.failures > 3 };
+        match native::compile_space(&variant.space, inputs, &compiled.varying, options) {
+            Ok(instance) => Some(Some(instance)),
+            Err(refusal) => {
+                compiled.refusal = (compiled.compiles > 3 || refusal.is_lasting).then_some(refusal.reason);
+                Some(None)
+            }
+        }
+    }
+
+    /// Appends a state's edges to `words`. On an error, `head` has what was known before it.
+    pub fn interpret(&mut self, state: &[u64], head: &mut Head, words: &mut Vec<u64>) -> Result<()> {
+        if self.slots.is_empty() {
+            self.slots = self.bound.slots();
+        }
+        let (bound, slots, style) = (&*self.bound, &mut self.slots, self.style);
+        let space = bound.space();
+        bound.load(state, slots);
+        let mut member = |node: &Option<Node>| node.as_ref().map_or(Ok(Value::None), |node| evaluate(node, slots));
+        head.deadline = member(&space.deadline)?.scalar().unwrap_or(NEVER);
+        if member(&space.goal)?.is_true() {
+            (head.status, head.pays) = (Status::Goal, member(&space.pays)?.scalar().unwrap_or(0));
+        } else if style.turns {
+            head.turn = [Player::Min, Player::Max, Player::Chance][member(&space.turn)?.int() as usize];
+        }
+        let mut stats = bound.variant.settings.stats.then(|| lock(&bound.variant.stats));
+        stats.as_mut().map(|stats| stats.expanded(head));
+        if head.status == Status::Goal && style.goals != Goals::Pass {
+            return Ok(());
+        }
+        let rounds = attempt_moves(space, &bound.packing.domains, slots, &mut |index, slots, outcome| {
+            stats.as_mut().map(|stats| stats.attempted(index, &outcome));
+            let Outcome::Taken(after) = outcome else { return Ok(()) };
+            bound.layout().encode(after, words)?;
+            words.extend([slots[space.cost].int() as u64, if style.odds { slots[space.odds].int() as u64 } else { 0 }]);
+            Ok(())
+        })?;
+        bound.variant.work.fetch_add(rounds + 2 + state.len() as u64, Relaxed);
+        Ok(())
+    }
+}
+
+impl Drop for Expander {
+    fn drop(&mut self) {
+        if !self.code.is_empty() {
+            let (shape, mut compiled) = (&self.bound.layout().shape, lock(&self.bound.variant.compiled));
+            compiled.instances.extend(
+                self.code.drain(..).filter_map(|(mode, instance)| Some((shape.clone(), self.style, mode, instance?))),
+            );
+            let excess = compiled.instances.len().saturating_sub(24);
+            compiled.instances.drain(..excess);
+        }
+    }
+}
+
+impl Source for Expander {
+    fn words(&self) -> Words {
+        let Shape { width, key_width, key_bits, .. } = *self.bound.layout().shape;
+        Words { width, key_width, key_bits }
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        self.bound.starts()
+    }
+
+    fn expand(&mut self, mut states: &[u64], batch: &mut Batch) -> Found<()> {
+        let width = self.bound.layout().shape.width;
+        batch.clear();
+        while !states.is_empty() {
+            if self.restarts && self.is_hot() {
+                return Err(Halt::Hot);
+            }
+            if let Some(instance) = self.native(Mode::Edges) {
+                states = &states[instance.expand(states, batch)? * width..];
+            }
+            let Some((state, rest)) = states.split_at_checked(width) else { break };
+            let (mut head, before) = (Head::OPEN, batch.words.len());
+            match self.interpret(state, &mut head, &mut batch.words) {
+                Err(error) if error.code.status() >= Exit::Limit => return Err(error.into()),
+                Err(_) => {
+                    batch.words.truncate(before);
+                    head.status = Status::Failed;
+                }
+                Ok(()) => {}
+            }
+            batch.close(head);
+            states = rest;
+        }
+        Ok(())
+    }
+
+    fn fused(&mut self, job: Job) -> Option<Pause> {
+        Some(self.native(Mode::of(&job))?.run(job))
+    }
+}

@@ -1,0 +1,127 @@
+//! The text of `puzzle explain` for one question.
+
+use super::lock;
+use super::plan::Strategy;
+use super::query::Query;
+use crate::analysis::Interval;
+use crate::diagnostic::plural;
+use crate::layout::Codec;
+use crate::native::{self, Mode};
+use crate::search::dense::MARK_BITS;
+
+fn range(interval: Interval) -> String {
+    match (interval.low, interval.high) {
+        (low, high) if low == high => format!("exactly {low}"),
+        (i64::MIN, i64::MAX) => "anything".into(),
+        (i64::MIN, high) => format!("at most {high}"),
+        (low, i64::MAX) => format!("at least {low}"),
+        (low, high) => format!("from {low} to {high}"),
+    }
+}
+
+fn packed_as(codec: &Codec) -> &'static str {
+    match codec {
+        Codec::Int { .. } => "a number",
+        Codec::Member { .. } => "its rank in the domain",
+        Codec::Cell { .. } => "a cell's number",
+        Codec::Bits { .. } => "a bit for each element",
+        Codec::Tuple(_) | Codec::Optional(_) | Codec::List { .. } => "its parts side by side",
+        Codec::Interned => "a number given to each value when it is first seen; a bounded domain would be quicker",
+    }
+}
+
+impl Query<'_> {
+    pub fn explain(&self, strategy: Strategy, reason: &str) {
+        let (seen, text) = &mut *lock(&self.shared.explained);
+        if seen.contains(&self.request.span) {
+            return;
+        }
+        let (space, shape, uses) = (self.bound.space(), &self.bound.layout().shape, self.bound.variant.uses);
+        let mut lines = vec![
+            format!("question: {}({})", self.question().name(), space.name()),
+            format!("strategy: {}", strategy.name()),
+        ];
+        lines.push(format!("  why: {reason}"));
+        let table = if shape.key_bits <= MARK_BITS {
+            "a table indexed by the state, once enough are reached"
+        } else {
+            "a hash table"
+        };
+        lines.push(format!("  layout: {} in {}; {table}", plural(shape.key_bits, "bit"), plural(shape.width, "word")));
+        for (variable, (codec, _)) in space.variables.iter().zip(&shape.variables) {
+            lines.push(format!("    {}: {}, as {}", variable.name, plural(codec.bits(), "bit"), packed_as(codec)));
+        }
+        lines.push(format!("  proved: a move costs {}", range(self.facts.cost)));
+        let named = |parts: &[(usize, bool)], words: [&str; 2]| {
+            let part = |&(variable, up): &(usize, bool)| {
+                format!("`{}` {}", space.variables[variable].name, words[usize::from(up)])
+            };
+            parts.iter().map(part).collect::<Vec<_>>().join(" and ")
+        };
+        if self.is_acyclic() {
+            lines.push(format!(
+                "  proved: {}, and every move advances",
+                named(&self.facts.progress, ["only falls", "only rises"])
+            ));
+        }
+        if !self.dominance().is_empty() {
+            let source = if space.better.is_empty() || !self.shared.settings.assume { "proved" } else { "assumed" };
+            lines.push(format!(
+                "  {source}: {}, so states that are beaten can be dropped",
+                named(self.dominance(), ["is better low", "is better high"])
+            ));
+        }
+        let assumed =
+            [(uses.dead, "dead"), (uses.same, "same"), (uses.at_least, "remaining >="), (uses.at_most, "remaining <=")];
+        lines.extend(assumed.iter().filter(|(is_used, _)| *is_used).map(|(_, name)| format!("  assumed: `{name}`")));
+        lines.extend(self.shortcuts(strategy).into_iter().map(|shortcut| format!("  shortcut: {shortcut}")));
+        lines.extend(self.back_end().into_iter().map(|line| format!("  code: {line}")));
+        let objections = Strategy::ALL.into_iter().filter_map(|other| Some((other, self.objection(other)?)));
+        let relevant = objections.filter(|(_, objection)| !objection.contains("this question"));
+        lines.extend(relevant.map(|(other, objection)| format!("  declined {}: {objection}", other.name())));
+        *text += &format!("{}{}\n", if seen.is_empty() { "" } else { "\n" }, lines.join("\n"));
+        seen.push(self.request.span);
+    }
+
+    fn shortcuts(&self, strategy: Strategy) -> Vec<&'static str> {
+        let in_layers = strategy == Strategy::Dp && self.has_measure() && !self.dominance().is_empty();
+        let all = [
+            (in_layers, "states are taken in layers of equal progress, and each layer is freed once it is expanded"),
+            (
+                strategy == Strategy::Dp && self.can_sweep() && !in_layers,
+                "the table is filled in the order of its index, unless few states are reached",
+            ),
+            (
+                strategy == Strategy::Dp && !self.can_sweep() && !in_layers,
+                "the memo is dropped at depths where it seldom hits",
+            ),
+            (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
+        ];
+        all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+
+    fn back_end(&self) -> Vec<String> {
+        let bound = &self.bound;
+        if !bound.variant.settings.jit {
+            return vec!["interpreted, as the flags ask".into()];
+        }
+        let inputs = native::Inputs {
+            captures: &bound.captures,
+            rest: &bound.packing.inputs,
+            layout: Some(&bound.packing.layout),
+        };
+        let options =
+            native::Options { mode: Mode::Edges, style: self.expander().style, progress: &[], is_wary: false };
+        match native::compile_space(bound.space(), inputs, &[], options) {
+            Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
+            Ok(instance) => {
+                let calls = instance.call_outs().iter().map(|what| {
+                    format!("{what} calls the interpreter's library, since it has no native form for these values")
+                });
+                std::iter::once("native, once the interpreter has worked for about as long as compiling takes".into())
+                    .chain(calls)
+                    .collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Runs the IR: interprets the main program, and answers each question with the search and back end that suit it.
+
+mod answer;
+mod bind;
+mod claims;
+mod expander;
+mod explain;
+mod failure;
+mod plan;
+mod query;
+mod route;
+mod sites;
+mod solve;
+mod starts;
+mod stats;
+mod table;
+pub mod walk;
+
+pub use plan::Strategy;
+
+use crate::diagnostic::{Result, Span};
+use crate::interpret::{Host, Machine};
+use crate::ir::{Ask, Node, Program};
+use crate::value::Value;
+use query::{Request, Shared};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub strategy: Option<Strategy>,
+    pub jit: bool,
+    /// Compiles before any work has shown that it pays.
+    pub eager_jit: bool,
+    pub assume: bool,
+    pub reference: bool,
+    /// For splitting one search.
+    pub threads: usize,
+    pub check_claims: bool,
+    pub stats: bool,
+    pub explain: bool,
+    /// Keeps each question and its answer, for [`Engine::take_asked`].
+    pub record: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let (jit, assume, threads) = (true, true, 1);
+        Settings {
+            strategy: None,
+            jit,
+            eager_jit: false,
+            assume,
+            reference: false,
+            threads,
+            check_claims: false,
+            stats: false,
+            explain: false,
+            record: false,
+        }
+    }
+}
+
+/// One thread's means of running a program. It keeps compiled code and tables from case to case.
+pub struct Engine<'p> {
+    program: &'p Program,
+    shared: Arc<Shared>,
+    sites: sites::Sites,
+    asked: Vec<walk::Asked>,
+}
+
+struct Session<'a, 'p> {
+    engine: &'a mut Engine<'p>,
+    print: &'a mut dyn FnMut(&str) -> Result<()>,
+}
+
+impl<'p> Engine<'p> {
+    pub fn new(program: &'p Program, settings: &Settings) -> Engine<'p> {
+        let mut settings = settings.clone();
+        settings.jit &= !settings.reference;
+        settings.assume &= !settings.reference;
+        let sites = sites::Sites::new(&settings);
+        Engine { program, shared: Arc::new(Shared::new(settings)), sites, asked: Vec::new() }
+    }
+
+    /// Evaluates a node of the main program. `print` is given whole lines.
+    pub fn evaluate(
+        &mut self,
+        node: &Node,
+        slots: &mut [Value],
+        print: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<Value> {
+        Machine::hosted(slots, &mut Session { engine: self, print }).run(node)
+    }
+
+    /// What `explain` or `--stats` has to say so far.
+    pub fn take_report(&mut self) -> String {
+        let mut report = std::mem::take(&mut lock(&self.shared.explained).1);
+        if self.shared.settings.explain {
+            report += &self.sites.report();
+        }
+        report + &stats::report(&self.shared)
+    }
+
+    pub fn take_asked(&mut self) -> Vec<walk::Asked> {
+        std::mem::take(&mut self.asked)
+    }
+}
+
+impl Host for Session<'_, '_> {
+    fn print(&mut self, line: &str) -> Result<()> {
+        (self.print)(line)
+    }
+
+    fn ask(&mut self, ask: &Arc<Ask>, span: Span, arguments: Vec<Value>) -> Result<Value> {
+        let Engine { program, shared, asked, .. } = &mut *self.engine;
+        let reads_routes =
+            shared.settings.record || program.routes_read.iter().any(|space| *space == ask.space.ty.declared);
+        let request = Request::new(ask, span, arguments, reads_routes)?;
+        if shared.settings.check_claims && ask.space.has_assumptions() {
+            claims::check(shared, &request)?;
+        }
+        let answer = answer::answer(shared, &request)?;
+        if shared.settings.record {
+            asked.push(walk::Asked::new(shared, request, answer.clone()));
+        }
+        Ok(answer)
+    }
+
+    fn site(&mut self, node: &Node, slots: &mut [Value]) -> Result<Value> {
+        self.engine.sites.run(node, &self.engine.program.slots, slots)
+    }
+}
+
+/// A panic ends the process, so a poisoned lock is never seen.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,197 @@
+//! A question as it was asked, and that question made ready for one attempt at it.
+
+use super::bind::{Bound, Variant};
+use super::expander::Expander;
+use super::{Settings, lock};
+use crate::analysis::{Facts, Uses};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::ir::{Ask, Narrowing, Question};
+use crate::native::{Goals, Style};
+use crate::search::cheapest::{self, Until};
+use crate::search::dense::Spare;
+use crate::search::graph::Graph;
+use crate::search::narrow::{Boxed, Capped, Tallied, Tally, Tight};
+use crate::search::{Found, NEVER, Order, negative};
+use crate::types::Type;
+use crate::value::Value;
+use std::sync::{Arc, Mutex};
+
+/// What an engine keeps between questions. Lazy answers hold on to it.
+pub struct Shared {
+    pub settings: Settings,
+    pub variants: Mutex<Vec<Arc<Variant>>>,
+    pub spare: Arc<Mutex<Spare>>,
+    /// The questions that are already explained, and the text.
+    pub explained: Mutex<(Vec<Span>, String)>,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub ask: Arc<Ask>,
+    pub span: Span,
+    pub captures: Arc<[Value]>,
+    /// The bound of each `within`, innermost first.
+    pub bounds: Vec<i64>,
+    /// 0 if there is none.
+    pub modulus: u64,
+    pub past_goals: bool,
+    pub reads_routes: bool,
+}
+
+/// How much an attempt may rely on. An attempt that meets trouble is followed by one at the next level.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Level {
+    Fast,
+    /// No assumptions, and a search that meets errors in the reference's order.
+    Careful,
+    /// That, in the interpreter, with a packing that holds any state.
+    Reference,
+}
+
+pub struct Query<'a> {
+    pub shared: &'a Arc<Shared>,
+    pub request: &'a Request,
+    pub level: Level,
+    pub bound: Arc<Bound>,
+    pub facts: Arc<Facts>,
+}
+
+impl Shared {
+    pub fn new(settings: Settings) -> Shared {
+        Shared { settings, variants: Mutex::default(), spare: Arc::default(), explained: Mutex::default() }
+    }
+
+    pub fn first_level(&self) -> Level {
+        if self.settings.reference { Level::Reference } else { Level::Fast }
+    }
+}
+
+impl Request {
+    pub fn new(ask: &Arc<Ask>, span: Span, mut arguments: Vec<Value>, reads_routes: bool) -> Result<Request> {
+        let mut rest = arguments.drain(ask.space.captures.len()..);
+        let bounded = ask.narrowings.iter().filter(|&&narrowing| narrowing != Narrowing::Optimal).count();
+        let bounds = rest.by_ref().take(bounded).map(|bound| bound.int()).collect();
+        let (modulus, past_goals) = match rest.next() {
+            Some(Value::Int(modulus @ ..=0)) => {
+                return Err(Diagnostic::new(
+                    Code::BadValue,
+                    format!("`modulo:` must be positive, but it is {modulus}"),
+                ));
+            }
+            Some(Value::Int(modulus)) => (modulus as u64, false),
+            other => (0, other.is_some_and(|option| option.is_true()) && !ask.narrowings.contains(&Narrowing::Optimal)),
+        };
+        drop(rest);
+        Ok(Request { ask: ask.clone(), span, captures: arguments.into(), bounds, modulus, past_goals, reads_routes })
+    }
+
+    /// The assumptions that can change neither the answer nor a tie in it.
+    fn uses(&self) -> Uses {
+        let (space, question) = (&self.ask.space, self.ask.question);
+        let is_plain = self.ask.narrowings.is_empty();
+        let is_about_goals = !question.surveys() && !question.is_game() && question != Question::PathsFrom;
+        let by_worth = matches!(question, Question::Shortest | Question::Longest | Question::Ways | Question::Minimax);
+        Uses {
+            dead: space.dead.is_some() && is_about_goals,
+            same: space.same.is_some() && is_plain && by_worth,
+            at_least: space.at_least.is_some()
+                && question == Question::Shortest
+                && self.ask.narrowings.iter().all(|&n| n == Narrowing::Cost),
+            at_most: space.at_most.is_some()
+                && question == Question::Longest
+                && is_plain
+                && space.deadline.is_none()
+                && !self.reads_routes,
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    pub fn new(shared: &'a Arc<Shared>, request: &'a Request, level: Level) -> Result<Query<'a>> {
+        let uses = if level == Level::Fast && shared.settings.assume { request.uses() } else { Uses::default() };
+        let (space, is_plain) = (&request.ask.space, level == Level::Reference);
+        let mut variants = lock(&shared.variants);
+        let known = variants
+            .iter()
+            .position(|variant| (variant.space.id, variant.uses, variant.is_plain) == (space.id, uses, is_plain));
+        let index = known.unwrap_or_else(|| {
+            variants.push(Arc::new(Variant::new(space, uses, is_plain, &shared.settings)));
+            variants.len() - 1
+        });
+        let needs_progress = matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
+        let (bound, facts) = Variant::bind(&variants[index], space, &request.captures, needs_progress)?;
+        Ok(Query { shared, request, level, bound, facts })
+    }
+
+    pub fn question(&self) -> Question {
+        self.request.ask.question
+    }
+
+    pub fn is_narrowed(&self) -> bool {
+        !self.request.ask.narrowings.is_empty()
+    }
+
+    pub fn is_acyclic(&self) -> bool {
+        !self.facts.progress.is_empty()
+    }
+
+    pub fn costs_rise(&self) -> bool {
+        self.facts.cost.low >= 0 && self.facts.pays.low >= 0
+    }
+
+    /// Whether a state can be past a deadline or a bound.
+    pub fn is_limited(&self) -> bool {
+        let outer =
+            self.request.ask.narrowings.iter().rev().take_while(|&&narrowing| narrowing != Narrowing::Optimal).count();
+        outer > 0 || (!self.is_narrowed() && self.bound.space().deadline.is_some())
+    }
+
+    pub fn expander(&self) -> Expander {
+        let question = self.question();
+        let goals = match question {
+            _ if self.request.past_goals => Goals::Pass,
+            Question::Shortest => Goals::Stop,
+            _ => Goals::Block,
+        };
+        let odds = matches!(question, Question::Expected | Question::Probability);
+        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds })
+    }
+
+    /// The space with its narrowings.
+    pub fn narrowed<'s>(&self, mut source: Boxed<'s>) -> Found<Boxed<'s>> {
+        let mut bounds = self.request.bounds.iter().copied();
+        let step = self.facts.cost.single().filter(|&step| step > 0 && self.bound.space().pays.is_none());
+        for narrowing in &self.request.ask.narrowings {
+            let bound = if *narrowing == Narrowing::Optimal { 0 } else { bounds.next().unwrap_or(0) };
+            source = match (narrowing, step) {
+                (Narrowing::Cost, _) => Box::new(Capped(source, bound)),
+                (Narrowing::Moves, Some(step)) => Box::new(Capped(source, bound.saturating_mul(step))),
+                (Narrowing::Moves, None) => Box::new(Tallied::new(source, Tally::Moves(bound))),
+                (Narrowing::Optimal, _) => {
+                    let (inner, costs_rise) = (&mut *source, self.costs_rise());
+                    let labels = if costs_rise {
+                        cheapest::label(inner, Order::Heap, Until::AllTies, None)?
+                    } else {
+                        negative::label(inner, false)?
+                    };
+                    Box::new(Graph::whole(&mut Tight { inner, labels, costs_rise })?.pruned()?)
+                }
+            };
+        }
+        Ok(source)
+    }
+
+    /// The narrowed space, with its limits applied to each path separately.
+    pub fn per_path<'s>(&self, source: Boxed<'s>) -> Found<Boxed<'s>> {
+        let source = self.narrowed(source)?;
+        if !self.is_limited() {
+            return Ok(source);
+        }
+        let narrowings = &self.request.ask.narrowings;
+        let always_limited = narrowings.contains(&Narrowing::Cost)
+            || self.bound.space().deadline.as_ref().is_some_and(|deadline| deadline.ty == Type::Int);
+        let is_finite =
+            self.is_acyclic() || narrowings.contains(&Narrowing::Moves) || (always_limited && self.costs_rise());
+        Ok(Box::new(if is_finite { Tallied::new(source, Tally::Cost(NEVER)) } else { Tallied::saturating(source)? }))
+    }
+}

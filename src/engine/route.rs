@@ -1,0 +1,117 @@
+//! Paths as values. A search keeps only states and costs; which moves joined them is worked out if it is read.
+
+use super::bind::Bound;
+use super::expander::Expander;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::native::{Choice, Goals, Mode, Style};
+use crate::search::{Batch, Trail};
+use crate::value::{Path, Route, Value, write_printed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+struct Replay {
+    bound: Arc<Bound>,
+    trail: Trail,
+    /// The choices that native code knows by heart, and which of them each move is. 0 is none of them.
+    known: OnceLock<(Arc<[Choice]>, Vec<u32>)>,
+}
+
+pub fn path(bound: &Arc<Bound>, trail: Trail) -> Value {
+    let cost = trail.cost;
+    let route = (!trail.states.is_empty())
+        .then(|| Box::new(Replay { bound: bound.clone(), trail, known: OnceLock::new() }) as Box<dyn Route>);
+    Path { cost, route }.into()
+}
+
+impl Replay {
+    fn words(&self, index: usize) -> &[u64] {
+        &self.trail.state(index)[..self.bound.layout().shape.width]
+    }
+
+    fn recognise(&self) -> Option<(Arc<[Choice]>, Vec<u32>)> {
+        let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
+        let (instance, width) = (expander.native(Mode::Edges)?, self.bound.layout().shape.width);
+        if self.trail.width != width {
+            return None;
+        }
+        let mut batch = Batch::default();
+        let expanded = instance.expand(&self.trail.states[..self.moves() * width], &mut batch).ok()?;
+        let tag = |(index, &(cost, skipped)): (usize, &(i64, u32))| {
+            let mut alike = batch
+                .edges(index, width)
+                .filter(|edge| edge.cost() == cost && edge.to().iter().eq(self.words(index + 1)));
+            alike.nth(skipped as usize).map_or(0, |edge| edge.note() as u32)
+        };
+        Some((instance.choices(), self.trail.steps[..expanded].iter().enumerate().map(tag).collect()))
+    }
+
+    fn known(&self, index: usize) -> Option<&Choice> {
+        let (choices, tags) = self.known.get_or_init(|| self.recognise().unwrap_or_default());
+        choices.get((*tags.get(index)? as usize).checked_sub(1)?)
+    }
+
+    /// Finds a move again with the interpreter, and reads something off it.
+    fn replay<T>(&self, index: usize, read: impl Fn(usize, &mut [Value]) -> Result<T>) -> Result<T> {
+        let (bound, (cost, mut skipped)) = (&self.bound, self.trail.steps[index]);
+        let (mut slots, mut words, mut found) = (bound.slots(), Vec::new(), None);
+        bound.load(self.words(index), &mut slots);
+        let rounds = attempt_moves(bound.space(), &bound.packing.domains, &mut slots, &mut |kind, slots, outcome| {
+            if let (Outcome::Taken(after), None) = (outcome, &found) {
+                words.clear();
+                bound.layout().encode(after, &mut words)?;
+                if words == self.words(index + 1) && slots[bound.space().cost].int() == cost {
+                    match skipped.checked_sub(1) {
+                        Some(fewer) => skipped = fewer,
+                        None => found = Some(read(kind, slots)?),
+                    }
+                }
+            }
+            Ok(())
+        });
+        bound.variant.work.fetch_add(*rounds.as_ref().unwrap_or(&0), Relaxed);
+        let lost = || {
+            Diagnostic::new(Code::FalseAssumption, "no move joins two states of this path")
+                .help("run `puzzle test` to check the assumptions")
+        };
+        found.ok_or_else(|| rounds.err().unwrap_or_else(lost))
+    }
+}
+
+impl Route for Replay {
+    fn moves(&self) -> usize {
+        self.trail.steps.len()
+    }
+
+    fn state(&self, index: usize) -> Value {
+        self.bound.record(self.words(index))
+    }
+
+    fn cost(&self, index: usize) -> i64 {
+        self.trail.steps[index].0
+    }
+
+    fn kind(&self, index: usize) -> (usize, &str) {
+        // A replay fails only at a limit, which then ends the run before anything is printed.
+        let kind =
+            self.known(index).map_or_else(|| self.replay(index, |kind, _| Ok(kind)).unwrap_or(0), |choice| choice.kind);
+        (kind, &self.bound.space().moves[kind].name)
+    }
+
+    fn arguments(&self, index: usize) -> Result<Value> {
+        let moves = &self.bound.space().moves;
+        self.replay(index, |kind, slots| {
+            Ok(Value::Tuple(moves[kind].arguments.iter().map(|&slot| slots[slot].clone()).collect()))
+        })
+    }
+
+    fn write_label(&self, index: usize, out: &mut String) -> Result<()> {
+        match self.known(index).and_then(|choice| choice.label.as_ref()) {
+            Some(label) => write_printed(out, label),
+            None => write_printed(
+                out,
+                &self.replay(index, |kind, slots| evaluate(&self.bound.space().moves[kind].label, slots))?,
+            ),
+        }
+    }
+}

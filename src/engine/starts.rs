@@ -1,0 +1,91 @@
+//! Lists the start states of a space.
+
+use super::bind::Bound;
+use super::lock;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::layout::{Codec, Field};
+use crate::limits;
+use crate::search::{Found, Halt};
+use crate::value::domain::Domain;
+use crate::value::{List, Value, describe};
+
+impl Bound {
+    pub fn starts(&self) -> Found<Vec<u64>> {
+        self.starts_from(0, &mut self.slots())
+    }
+
+    /// The words of every choice of the variables from `first` on.
+    fn starts_from(&self, first: usize, slots: &mut [Value]) -> Found<Vec<u64>> {
+        let (space, width) = (self.space(), self.layout().shape.width);
+        let mut common = vec![0; width];
+        for (index, variable) in space.variables.iter().enumerate().skip(first) {
+            let value = match variable.start.slot() {
+                Some(slot) => slots[slot].clone(),
+                None => lock(&self.variant.sites).run(&variable.start, &space.slots, slots)?,
+            };
+            if !variable.any {
+                self.place(index, &value, &mut common)?;
+                slots[variable.slot] = value;
+                continue;
+            }
+            let (mut all, mut own, mut tails) = (Vec::new(), common.clone(), None);
+            limits::reserve(&mut all, limits::collection_size(value.size() as u128)? * width)?;
+            if let Some((field, numbers)) = self.whole_range(index, &value) {
+                let tails = self.starts_from(index + 1, slots)?;
+                limits::reserve(&mut all, value.size().saturating_mul(tails.len()))?;
+                numbers.for_each(|number| all.extend(tails.iter().map(|tail| tail | common[0] | number << field.at)));
+                return Ok(all);
+            }
+            for choice in value.iter() {
+                own.copy_from_slice(&common);
+                self.place(index, &choice, &mut own)?;
+                slots[variable.slot] = choice;
+                if tails.is_none() || self.variant.is_read_later[index] {
+                    limits::poll()?;
+                    tails = Some(self.starts_from(index + 1, slots)?);
+                }
+                let tails = tails.as_deref().unwrap_or_default();
+                limits::reserve(&mut all, tails.len())?;
+                all.extend(tails.iter().zip(own.iter().cycle()).map(|(tail, own)| tail | own));
+            }
+            return Ok(all);
+        }
+        Ok(common)
+    }
+
+    /// The packed numbers of a range of starts that needs no looking at one by one.
+    fn whole_range(&self, index: usize, starts: &Value) -> Option<(Field, std::ops::RangeInclusive<u64>)> {
+        let range = |value: &Value| match value {
+            Value::List(list) if let List::Range(first, last) = **list => Some((first, last)),
+            _ => None,
+        };
+        let (shape, (first, last)) = (&self.layout().shape, range(starts)?);
+        let (Domain::Among(allowed, _), (codec @ Codec::Int { low, .. }, at)) =
+            (&self.packing.domains[index], &shape.variables[index])
+        else {
+            return None;
+        };
+        let (least, most) = range(allowed)?;
+        let is_simple = shape.width == 1
+            && *at < 64
+            && !self.variant.is_read_later[index]
+            && least <= first
+            && first <= last
+            && last <= most;
+        is_simple.then(|| (Field { at: *at, bits: codec.bits() }, first.abs_diff(*low)..=last.abs_diff(*low)))
+    }
+
+    fn place(&self, index: usize, value: &Value, words: &mut [u64]) -> Found<()> {
+        let (variable, domain) = (&self.space().variables[index], &self.packing.domains[index]);
+        let is_hidden = index >= self.variant.visible;
+        if !is_hidden && !domain.contains(value).map_err(|error| error.or_at(variable.start.span))? {
+            let error = Diagnostic::new(Code::BadStart, format!("`{}` starts outside its domain", variable.name))
+                .label(variable.start.span, format!("this gives {}", describe(value, &variable.ty)))
+                .note(format!("the domain is {}", domain.describe()))
+                .help("widen the domain, or test the start before asking");
+            return Err(error.into());
+        }
+        let (codec, at) = &self.layout().shape.variables[index];
+        self.layout().write(codec, *at, value, words)?.ok_or(Halt::Declined)
+    }
+}

@@ -1,0 +1,223 @@
+//! A search's own table, as the set or map that a question gives.
+
+use super::bind::Bound;
+use super::query::Query;
+use super::{lock, route};
+use crate::ir::Question;
+use crate::layout::Codec;
+use crate::search::cheapest::Tree;
+use crate::search::dense::{Marked, Spare};
+use crate::search::towards::Towards;
+use crate::search::{Found, Halt, NEVER, Store, Trail, Words};
+use crate::value::{CellCosts, Set, StateTable, Value, Values};
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// A row is a key for marks, and a state's number otherwise.
+enum Rows {
+    /// With the cost of a step, and where the marks go afterwards.
+    Marked(Marked, i64, Arc<Mutex<Spare>>),
+    /// With the total of each state.
+    Tree(Tree, Vec<i64>),
+    Towards(Towards),
+    Trails(Store, Vec<Option<Trail>>),
+}
+
+pub struct Table {
+    bound: Arc<Bound>,
+    question: Question,
+    reads_routes: bool,
+    rows: Rows,
+    /// Where the search told states apart by more than their records: each record, and its best row.
+    records: Option<(Store, Vec<u32>)>,
+    size: usize,
+    ascending: OnceLock<Vec<u32>>,
+}
+
+impl Query<'_> {
+    pub fn record_width(&self) -> usize {
+        self.bound.layout().shape.width - usize::from(self.bound.space().tracks_spent)
+    }
+
+    pub fn record_store(&self) -> Store {
+        let width = self.record_width();
+        Store::new(Words { width, key_width: width, key_bits: 64 * width })
+    }
+}
+
+impl Table {
+    fn new(query: &Query, rows: Rows, records: Option<(Store, Vec<u32>)>) -> Table {
+        let (bound, question, reads_routes) = (query.bound.clone(), query.question(), query.request.reads_routes);
+        let mut table = Table { bound, question, reads_routes, rows, records, size: 0, ascending: OnceLock::new() };
+        table.size = if let Rows::Marked(marked, ..) = &table.rows { marked.count } else { table.members().count() };
+        table
+    }
+
+    pub fn marked(query: &Query, marked: Marked, step: i64) -> Table {
+        Table::new(query, Rows::Marked(marked, step, query.shared.spare.clone()), None)
+    }
+
+    pub fn tree(query: &Query, mut tree: Tree) -> Found<Table> {
+        let labels = &mut tree.labels;
+        let mut totals =
+            if query.request.reads_routes { labels.costs.clone() } else { std::mem::take(&mut labels.costs) };
+        for &(number, pays) in &labels.pays {
+            totals[number as usize] = totals[number as usize].checked_add(pays).ok_or(Halt::Overflow)?;
+        }
+        let order = if tree.order.is_empty() {
+            (0..labels.store.len() as u32).collect()
+        } else {
+            std::mem::take(&mut tree.order)
+        };
+        let records = Table::project(query, &labels.store, order, |row| (totals[row as usize], 0))?;
+        Ok(Table::new(query, Rows::Tree(tree, totals), records))
+    }
+
+    pub fn towards(query: &Query, towards: Towards) -> Found<Table> {
+        let records = Table::project(query, &towards.graph.store, towards.graph.numbers().collect(), |row| {
+            towards.remaining[row as usize]
+        })?;
+        Ok(Table::new(query, Rows::Towards(towards), records))
+    }
+
+    pub fn trails(query: &Query, keys: Store, trails: Vec<Option<Trail>>) -> Table {
+        Table::new(query, Rows::Trails(keys, trails), None)
+    }
+
+    /// Of the rows with one record, the first in `order` with the least `rank` stands for it.
+    fn project(
+        query: &Query,
+        store: &Store,
+        order: Vec<u32>,
+        rank: impl Fn(u32) -> (i64, u32),
+    ) -> Found<Option<(Store, Vec<u32>)>> {
+        if store.words.width == query.record_width() {
+            return Ok(None);
+        }
+        let (mut records, mut rows) = (query.record_store(), Vec::new());
+        for row in order {
+            match records.insert(&store.state(row)[..query.record_width()])? {
+                (_, true) => rows.push(row),
+                (known, _) if rank(row) < rank(rows[known as usize]) => rows[known as usize] = row,
+                _ => {}
+            }
+        }
+        Ok(Some((records, rows)))
+    }
+
+    fn store(&self) -> Option<&Store> {
+        match &self.rows {
+            Rows::Marked(..) => None,
+            Rows::Tree(tree, _) => Some(&tree.labels.store),
+            Rows::Towards(towards) => Some(&towards.graph.store),
+            Rows::Trails(keys, _) => Some(keys),
+        }
+    }
+
+    /// `None` for a row that is not in the table.
+    fn cost(&self, row: u32) -> Option<i64> {
+        let cost = match &self.rows {
+            Rows::Marked(marked, step, _) => i64::from(marked.marks[row as usize].checked_sub(1)?) * step,
+            Rows::Tree(_, totals) => totals[row as usize],
+            Rows::Towards(towards) => towards.remaining[row as usize].0,
+            Rows::Trails(_, trails) => trails[row as usize].as_ref()?.cost,
+        };
+        (cost != NEVER).then_some(cost)
+    }
+
+    fn members(&self) -> impl Iterator<Item = u32> {
+        let rows: Box<dyn Iterator<Item = u32>> = match (&self.records, &self.rows) {
+            (Some((_, rows)), _) => Box::new(rows.iter().copied()),
+            (_, Rows::Marked(marked, ..)) => marked.keys(),
+            _ => Box::new(0..self.store().map_or(0, Store::len) as u32),
+        };
+        rows.filter(|&row| self.cost(row).is_some())
+    }
+
+    fn record(&self, row: u32) -> Value {
+        match self.store() {
+            Some(store) => self.bound.record(store.state(row)),
+            None => self.bound.record(&[row.into()]),
+        }
+    }
+
+    fn find(&self, state: &Value) -> Option<u32> {
+        let mut words = Vec::new();
+        if state.is_none() || self.bound.layout().encode(state.fields(), &mut words).is_err() {
+            return None;
+        }
+        let row = match (&self.records, self.store()) {
+            (Some((records, rows)), _) => rows[records.find(&words)? as usize],
+            (_, Some(store)) => store.find(&words)?,
+            _ => words[0] as u32,
+        };
+        self.cost(row).map(|_| row)
+    }
+
+    fn answer(&self, row: u32) -> Value {
+        let cost = self.cost(row).unwrap_or(NEVER);
+        let trail = match &self.rows {
+            _ if self.question == Question::Distances => return Value::Int(cost),
+            Rows::Tree(tree, _) if self.reads_routes => tree.trail(row, cost),
+            Rows::Towards(towards) if self.reads_routes => towards.trail(row),
+            Rows::Trails(_, trails) => trails[row as usize].clone().unwrap_or_default(),
+            _ => Trail::costing(cost),
+        };
+        route::path(&self.bound, trail)
+    }
+
+    fn row(&self, rank: usize) -> u32 {
+        let sorted = || {
+            let mut rows: Vec<u32> = self.members().collect();
+            rows.sort_by_cached_key(|&row| self.record(row));
+            rows
+        };
+        self.ascending.get_or_init(sorted)[rank]
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        if let Rows::Marked(marked, _, spare) = &mut self.rows {
+            lock(spare).give_back(std::mem::take(marked));
+        }
+    }
+}
+
+impl StateTable for Table {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn contains(&self, state: &Value) -> bool {
+        self.find(state).is_some()
+    }
+
+    fn get(&self, state: &Value) -> Option<Value> {
+        self.find(state).map(|row| self.answer(row))
+    }
+
+    fn key(&self, rank: usize) -> Value {
+        self.record(self.row(rank))
+    }
+
+    fn value(&self, rank: usize) -> Value {
+        self.answer(self.row(rank))
+    }
+
+    fn unordered_values(&self) -> Values<'_> {
+        Box::new(self.members().map(|row| self.answer(row)))
+    }
+
+    fn cell_costs(&self) -> Option<CellCosts<'_>> {
+        let layout = self.bound.layout();
+        match (&self.rows, &layout.shape.variables[..], self.question) {
+            (Rows::Marked(marked, 1, _), [(Codec::Cell { universe, frame }, _)], Question::Distances) => {
+                match layout.universes[*universe].set() {
+                    Set::Cells(cells) => Some(CellCosts { frame: frame.0, extent: cells.extent, costs: &marked.marks }),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}

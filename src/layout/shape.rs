@@ -1,0 +1,178 @@
+//! Chooses a codec for each domain, and a place for each variable.
+
+use super::codec::place;
+use super::{Codec, Field, Frame, Scalar};
+use crate::diagnostic::Result;
+use crate::types::Type;
+use crate::value::domain::{Domain, length_bounds};
+use crate::value::{Extent, List, Set, Value};
+
+/// A value that would take more bits than this is interned.
+const WIDEST: usize = 1 << 13;
+
+/// The codecs that one case's domains call for.
+#[derive(Default)]
+pub struct Wanted {
+    pub codecs: Vec<Codec>,
+    pub universes: Vec<Value>,
+}
+
+fn whole_range(ty: &Type) -> Option<Codec> {
+    let kind = Scalar::of(ty)?;
+    let (low, high) = match kind {
+        Scalar::Int => (i64::MIN, i64::MAX),
+        // A guess. Any other character fails to encode, and the question is asked again with a plain layout.
+        Scalar::Char => (0, 255),
+        Scalar::Bool => (0, 1),
+    };
+    Some(Codec::Int { low, high, kind })
+}
+
+/// The values of a domain in ascending order, unless there are more than `most`.
+fn members(domain: &Domain, most: usize) -> Result<Option<Value>> {
+    let values = match domain {
+        Domain::Among(members, _) if members.size() > most => return Ok(None),
+        Domain::Among(range @ Value::List(list), _) if matches!(**list, List::Range(..)) => {
+            return Ok(Some(range.clone()));
+        }
+        Domain::Among(members @ Value::Set(_), _) => members.to_vec()?,
+        Domain::Among(members, _) => Set::collect(members.iter())?.iter().collect(),
+        Domain::All(Type::Bool) => vec![Value::Bool(false), Value::Bool(true)],
+        Domain::Tuple(parts) => {
+            let mut rows = vec![vec![]];
+            for part in parts {
+                let Some(choices) = members(part, most / rows.len().max(1))? else { return Ok(None) };
+                rows = rows.iter().flat_map(|row| choices.iter().map(|last| [&row[..], &[last]].concat())).collect();
+            }
+            rows.into_iter().map(|row| Value::Tuple(row.into())).collect()
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(List::packed(values).into()))
+}
+
+impl Wanted {
+    /// The reference's codec for a variable, which holds any value.
+    pub fn add_plain(&mut self, ty: &Type) {
+        self.codecs.push(whole_range(ty).filter(|_| *ty == Type::Int).unwrap_or(Codec::Interned));
+    }
+
+    pub fn add(&mut self, domain: &Domain) -> Result<()> {
+        let codec = self.codec(domain)?;
+        self.codecs.push(codec);
+        Ok(())
+    }
+
+    fn universe(&mut self, value: Value) -> usize {
+        self.universes.push(value);
+        self.universes.len() - 1
+    }
+
+    fn among(&mut self, values: &Value, ty: &Type) -> Result<Codec> {
+        if let Some(kind) = Scalar::of(ty) {
+            let (low, high) = match values {
+                Value::List(list) if let List::Range(low, high) = **list => (low, high),
+                _ => values.iter().fold((i64::MAX, i64::MIN), |(low, high), n| (low.min(n.int()), high.max(n.int()))),
+            };
+            return Ok(if low > high { Codec::Int { low: 0, high: 0, kind } } else { Codec::Int { low, high, kind } });
+        }
+        if let Value::Set(set) = values
+            && let Set::Cells(cells) = &**set
+        {
+            return Ok(Codec::Cell { universe: self.universe(values.clone()), frame: Frame(cells.extent) });
+        }
+        Ok(match members(&Domain::Among(values.clone(), ty.clone()), u32::MAX as usize)? {
+            Some(all) => Codec::Member { most: all.size(), universe: self.universe(all) },
+            None => Codec::Interned,
+        })
+    }
+
+    fn codec(&mut self, domain: &Domain) -> Result<Codec> {
+        let list = |(least, most): (usize, usize), mut element: Codec, extent| {
+            if most > WIDEST || least > most {
+                return Codec::Interned;
+            }
+            if let Codec::Int { low: 0.., high: ..=255, kind } = element
+                && element.bits() * most > 64
+            {
+                element = Codec::Int { low: 0, high: 255, kind };
+            }
+            Codec::List { least, most, element: Box::new(element), extent }
+        };
+        let codec = match domain {
+            Domain::All(Type::Optional(inner)) => {
+                Codec::Optional(Box::new(self.codec(&Domain::All((**inner).clone()))?))
+            }
+            Domain::All(ty) if !ty.fields().is_empty() => Codec::Tuple(
+                ty.fields().iter().map(|part| self.codec(&Domain::All(part.clone()))).collect::<Result<_>>()?,
+            ),
+            Domain::All(ty) => whole_range(ty).unwrap_or(Codec::Interned),
+            Domain::Among(values, ty) => self.among(values, ty)?,
+            Domain::Set(inner) => match members(inner, WIDEST)? {
+                Some(all) => Codec::Bits { most: all.size(), universe: self.universe(all) },
+                None => Codec::Interned,
+            },
+            Domain::List { length: Some(length), element, .. } => {
+                let (least, most) = length_bounds(length)?;
+                list((least as usize, most.max(0) as usize), self.codec(element)?, None)
+            }
+            Domain::Grid { sizes, element } if !sizes.is_empty() => {
+                let extent = Extent::new(sizes)?;
+                list((extent.cells(), extent.cells()), self.codec(element)?, Some(extent))
+            }
+            Domain::Perm(values, ty) => list((values.size(), values.size()), self.among(values, ty)?, None),
+            Domain::Tuple(parts) => Codec::Tuple(parts.iter().map(|part| self.codec(part)).collect::<Result<_>>()?),
+            Domain::Optional(inner) => Codec::Optional(Box::new(self.codec(inner)?)),
+            _ => Codec::Interned,
+        };
+        Ok(if codec.bits() > WIDEST { Codec::Interned } else { codec })
+    }
+}
+
+#[derive(Debug)]
+pub struct Shape {
+    /// Each variable's codec and the offset of its first bit.
+    pub variables: Vec<(Codec, usize)>,
+    /// Words in a state.
+    pub width: usize,
+    /// The leading words that tell states apart.
+    pub key_width: usize,
+    /// How many bits of those words are in use.
+    pub key_bits: usize,
+}
+
+impl Shape {
+    /// Packs each group of variables into words of its own, in the order given. The first `key_groups` are the key.
+    pub fn new(codecs: Vec<Codec>, groups: &[Vec<usize>], key_groups: usize) -> Shape {
+        let mut variables: Vec<_> = codecs.into_iter().map(|codec| (codec, 0)).collect();
+        let (mut width, mut key_width, mut key_bits) = (0, 0, 0);
+        for (index, group) in groups.iter().enumerate() {
+            let mut used = 64 * width;
+            for &variable in group {
+                let (codec, at) = &mut variables[variable];
+                *at = place(used, codec.bits());
+                used = *at + codec.bits();
+            }
+            width = used.div_ceil(64).max(width + 1);
+            if index < key_groups {
+                (key_width, key_bits) = (width, if index == 0 { used } else { 64 * width });
+            }
+        }
+        Shape { variables, width, key_width, key_bits }
+    }
+
+    /// Whether it holds these codecs without wasting much.
+    pub fn suits(&self, wanted: &[Codec]) -> bool {
+        self.variables.iter().zip(wanted).all(|((codec, _), wanted)| codec.covers(wanted)) && {
+            let have: usize = self.variables.iter().map(|(codec, _)| codec.bits()).sum();
+            let need: usize = wanted.iter().map(Codec::bits).sum();
+            have <= (need + 4).max(16) || (need > 26 && have <= 4 * need.next_multiple_of(64))
+        }
+    }
+
+    /// A variable's bits, a word at a time.
+    pub fn fields(&self, variable: usize) -> Vec<Field> {
+        let (codec, at) = &self.variables[variable];
+        (0..codec.bits()).step_by(64).map(|done| Field { at: at + done, bits: (codec.bits() - done).min(64) }).collect()
+    }
+}

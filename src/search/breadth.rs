@@ -1,0 +1,52 @@
+//! Breadth-first search. Where all moves cost the same, its order is exactly that of the tie-break.
+
+use super::cheapest::{Labels, Tree};
+use super::dominance::Front;
+use super::{BATCH, Batch, Found, Halt, NEVER, NO_PARENT, Pulse, Source, Status, Store, add};
+use crate::limits;
+
+/// Searches with every move costing `step`. With `to_goal` it stops at the first goal, and gives its number.
+pub fn search(
+    source: &mut dyn Source,
+    step: i64,
+    to_goal: bool,
+    mut front: Option<Front>,
+) -> Found<(Tree, Option<u32>)> {
+    let words = source.words();
+    let (mut store, mut batch, mut pulse) = (Store::new(words), Batch::default(), Pulse::default());
+    for start in source.starts()?.chunks_exact(words.width) {
+        store.insert(start)?;
+    }
+    let (mut costs, mut parents, mut pays) = (vec![0; store.len()], vec![NO_PARENT; store.len()], Vec::new());
+    let (mut next, mut goal) = (0, None);
+    'search: while next < store.len() {
+        let numbers = next..store.len().min(next + BATCH);
+        next = numbers.end;
+        pulse.beat(numbers.len(), store.len(), costs[numbers.start])?;
+        source.expand(store.states(numbers.clone()), &mut batch)?;
+        store.warm(&batch);
+        for (index, (number, head)) in numbers.zip(&batch.heads).enumerate() {
+            if head.is_late(costs[number]) {
+                costs[number] = NEVER;
+                continue;
+            }
+            match head.status {
+                Status::Failed => return Err(Halt::Failed(store.state(number as u32).to_vec())),
+                Status::Goal if to_goal => {
+                    goal = Some(number as u32);
+                    break 'search;
+                }
+                Status::Goal if head.pays != 0 => limits::push(&mut pays, (number as u32, head.pays))?,
+                _ => {}
+            }
+            let cost = add(costs[number], step);
+            for edge in batch.edges(index, words.width) {
+                if front.as_mut().map_or(Ok(true), |front| front.admit(edge.to()))? && store.insert(edge.to())?.1 {
+                    limits::push(&mut costs, *cost.as_ref().map_err(|_| Halt::Overflow)?)?;
+                    limits::push(&mut parents, number as u32)?;
+                }
+            }
+        }
+    }
+    Ok((Tree { labels: Labels { store, costs, pays, best: NEVER, failed: false }, parents, order: Vec::new() }, goal))
+}

@@ -1,0 +1,218 @@
+//! `expected` and `probability`. Each strongly connected part is solved exactly, after those that it leads to,
+//! by improving the players' choices until neither can gain.
+
+use super::graph::{Graph, Link};
+use super::linear::{Row, solve};
+use super::{Found, Halt, Player, Pulse, Source, Status};
+
+/// A change of choice must gain this share of the value, which rounding alone cannot.
+const WORTHWHILE: f64 = 1e-13;
+const OUTSIDE: usize = usize::MAX;
+
+struct Game<'a> {
+    graph: &'a Graph,
+    /// Whether values are totals. One is then infinite where play may never reach a goal.
+    totals: bool,
+    values: Vec<f64>,
+    /// Each state's place in the part being solved.
+    places: Vec<usize>,
+}
+
+/// The value of the single start, with `totals` its expected total and otherwise its chance of a goal.
+pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
+    let graph = Graph::whole(source)?;
+    let is_negative = |&number: &u32| graph.links(number).iter().any(|link| (link.note as i64) < 0);
+    if let Some(number) = graph.numbers().find(is_negative) {
+        return Err(Halt::Stuck(graph.store.state(number).to_vec(), "a move from this state has negative `odds`"));
+    }
+    let count = graph.heads.len();
+    let mut game = Game { graph: &graph, totals, values: vec![0.0; count], places: vec![OUTSIDE; count] };
+    let mut pulse = Pulse::default();
+    for_each_part(&graph, |part| {
+        pulse.beat(part.len(), count, 0)?;
+        match *part {
+            [only] if graph.links(only).iter().all(|link| link.to != only) => {
+                game.values[only as usize] = game.plain(only)
+            }
+            _ => game.solve_part(part)?,
+        }
+        Ok(())
+    })?;
+    Ok(game.values[0])
+}
+
+/// Tarjan's algorithm: a part comes after every part that it leads to.
+fn for_each_part(graph: &Graph, mut visit: impl FnMut(&[u32]) -> Found<()>) -> Found<()> {
+    const DONE: usize = usize::MAX;
+    let mut lowest = vec![0; graph.heads.len()];
+    let (mut open, mut frames) = (vec![0], vec![(0u32, 0, 1)]);
+    lowest[0] = 1;
+    while let Some((number, next, own)) = frames.last_mut() {
+        let (number, own) = (*number, *own);
+        if let Some(link) = graph.links(number).get(*next) {
+            if lowest[link.to as usize] == 0 {
+                open.push(link.to);
+                lowest[link.to as usize] = open.len();
+                frames.push((link.to, 0, open.len()));
+            } else {
+                *next += 1;
+                lowest[number as usize] = lowest[number as usize].min(lowest[link.to as usize]);
+            }
+            continue;
+        }
+        frames.pop();
+        if lowest[number as usize] == own {
+            visit(&open[own - 1..])?;
+            open.drain(own - 1..).for_each(|member| lowest[member as usize] = DONE);
+        }
+    }
+    Ok(())
+}
+
+impl Game<'_> {
+    fn turn(&self, number: u32) -> Player {
+        self.graph.heads[number as usize].turn
+    }
+
+    fn lost(&self) -> f64 {
+        if self.totals { f64::INFINITY } else { 0.0 }
+    }
+
+    /// The moves that can be made: `CHANCE` never draws one with no odds.
+    fn moves(&self, number: u32) -> impl Iterator<Item = &Link> + Clone {
+        let is_drawn = self.turn(number) == Player::Chance;
+        self.graph.links(number).iter().filter(move |link| !is_drawn || link.note != 0)
+    }
+
+    fn through(&self, link: &Link) -> f64 {
+        self.values[link.to as usize] + if self.totals { link.cost as f64 } else { 0.0 }
+    }
+
+    /// The value of a state from those of its successors. Neither player chooses a total that does not exist.
+    fn plain(&self, number: u32) -> f64 {
+        let head = self.graph.heads[number as usize];
+        let finite = self.moves(number).map(|link| self.through(link)).filter(|value| value.is_finite());
+        let best = match head.turn {
+            _ if head.status == Status::Goal => Some(if self.totals { head.pays as f64 } else { 1.0 }),
+            Player::Min => finite.reduce(f64::min),
+            Player::Max => finite.reduce(f64::max),
+            Player::Chance => {
+                let odds: f64 = self.moves(number).map(|link| link.note as f64).sum();
+                (odds > 0.0)
+                    .then(|| self.moves(number).map(|link| link.note as f64 * self.through(link)).sum::<f64>() / odds)
+            }
+        };
+        best.unwrap_or(self.lost())
+    }
+
+    fn solve_part(&mut self, part: &[u32]) -> Found<()> {
+        part.iter().enumerate().for_each(|(place, &number)| self.places[number as usize] = place);
+        let mut choices = vec![0; part.len()];
+        let mut live = self.live(part, &mut choices, false);
+        let may_end = live.clone();
+        loop {
+            if !self.totals || part.iter().any(|&number| self.turn(number) == Player::Max) {
+                live = self.live(part, &mut choices, true);
+            }
+            self.evaluate(part, &choices, &live)?;
+            while self.improve(part, &mut choices, &live, Player::Min) {
+                self.evaluate(part, &choices, &live)?;
+            }
+            let movable = if self.totals { &live } else { &may_end };
+            if !self.improve(part, &mut choices, movable, Player::Max) {
+                break;
+            }
+        }
+        part.iter().for_each(|&number| self.places[number as usize] = OUTSIDE);
+        Ok(())
+    }
+
+    /// The states that are not lost, with choices that lead them out of the part. Once `max_has_chosen`, the
+    /// choices of `MAX` are fixed and, for a probability, `MIN` stays in wherever it can.
+    fn live(&self, part: &[u32], choices: &mut [usize], max_has_chosen: bool) -> Vec<bool> {
+        let mut users = vec![Vec::new(); part.len()];
+        for (place, &number) in part.iter().enumerate() {
+            self.moves(number)
+                .filter(|link| self.places[link.to as usize] != OUTSIDE)
+                .for_each(|link| users[self.places[link.to as usize]].push(place));
+        }
+        let mut allowed = vec![true; part.len()];
+        loop {
+            let mut live = vec![false; part.len()];
+            let mut waiting: Vec<usize> = (0..part.len()).collect();
+            while let Some(place) = waiting.pop() {
+                let number = part[place];
+                let is = |inside: &[bool], link: &Link| match self.places[link.to as usize] {
+                    OUTSIDE => self.values[link.to as usize] != self.lost(),
+                    other => inside[other],
+                };
+                let mut moves = self.moves(number);
+                let leads_out = match self.turn(number) {
+                    _ if live[place] || !allowed[place] => false,
+                    Player::Chance => {
+                        moves.clone().any(|link| is(&live, link))
+                            && (!self.totals || moves.all(|link| is(&allowed, link)))
+                    }
+                    Player::Max if max_has_chosen => is(&live, &self.graph.links(number)[choices[place]]),
+                    Player::Min if max_has_chosen && !self.totals => moves.all(|link| is(&live, link)),
+                    _ => moves.position(|link| is(&live, link)).inspect(|&choice| choices[place] = choice).is_some(),
+                };
+                if leads_out {
+                    live[place] = true;
+                    waiting.extend(&users[place]);
+                }
+            }
+            if !self.totals || live == allowed {
+                return live;
+            }
+            allowed = live;
+        }
+    }
+
+    fn evaluate(&mut self, part: &[u32], choices: &[usize], live: &[bool]) -> Found<()> {
+        part.iter().for_each(|&number| self.values[number as usize] = self.lost());
+        let row = |(place, &number): (usize, &u32)| {
+            let mut row = Row::default();
+            let is_drawn = self.turn(number) == Player::Chance;
+            for (_, link) in self
+                .moves(number)
+                .enumerate()
+                .filter(|&(choice, _)| live[place] && (is_drawn || choice == choices[place]))
+            {
+                let (weight, other) = (if is_drawn { link.note as f64 } else { 1.0 }, self.places[link.to as usize]);
+                if other != OUTSIDE && live[other] {
+                    *row.weights.entry(other).or_insert(0.0) += weight;
+                    row.gain += if self.totals { weight * link.cost as f64 } else { 0.0 };
+                } else {
+                    row.leaving += weight;
+                    row.gain += weight * self.through(link);
+                }
+            }
+            row
+        };
+        let solved = solve(part.iter().enumerate().map(row).collect())?;
+        for (&number, value) in part.iter().zip(solved).filter(|(_, value)| value.is_finite()) {
+            self.values[number as usize] = value;
+        }
+        Ok(())
+    }
+
+    fn improve(&self, part: &[u32], choices: &mut [usize], movable: &[bool], player: Player) -> bool {
+        let sign = if player == Player::Max { 1.0 } else { -1.0 };
+        let mut changed = false;
+        for (place, &number) in
+            part.iter().enumerate().filter(|&(place, &number)| movable[place] && self.turn(number) == player)
+        {
+            let mut best = self.through(&self.graph.links(number)[choices[place]]);
+            for (choice, value) in self.moves(number).map(|link| self.through(link)).enumerate() {
+                if value.is_finite()
+                    && best.is_finite()
+                    && sign * (value - best) > WORTHWHILE * value.abs().max(best.abs())
+                {
+                    (choices[place], best, changed) = (choice, value, true);
+                }
+            }
+        }
+        changed
+    }
+}

@@ -1,0 +1,300 @@
+//! Searches whose inner loop is one piece of native code, with the table update fused into the moves.
+//!
+//! Each declines when its source has no such code or meets anything unusual, and a general search takes over.
+
+use super::memo::add_counts;
+use super::{Found, Halt, Pulse, Source, Trail};
+use crate::limits;
+
+/// The most key bits for which a table of marks is made.
+pub const MARK_BITS: usize = 27;
+/// How many states a piece of native code expands before it reports back.
+const STRETCH: u64 = 1 << 16;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Sum {
+    Least,
+    Most,
+    /// With this modulus, or 0.
+    Count(u64),
+}
+
+/// The registers of a fused loop.
+#[derive(Default)]
+pub struct Cursor {
+    /// The next entry to take, or for a sweep the next key.
+    pub next: u64,
+    /// Stops after this many states.
+    pub fuel: u64,
+    pub count: u64,
+    /// The best total so far, turned so that low is better, and what breaks its ties.
+    pub best: i64,
+    pub tie: u64,
+}
+
+pub enum Job<'a> {
+    /// Breadth-first. An entry is a key, under the index of its parent; a mark is one more than a depth.
+    Flood { marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
+    /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
+    Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
+    /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
+    Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
+    /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
+    Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Pause {
+    Done,
+    /// The entry at `next` is a goal.
+    Goal,
+    /// Out of fuel or of room; call again.
+    Again,
+    Fault,
+}
+
+/// Tables that are kept between questions, all zero.
+#[derive(Default)]
+pub struct Spare {
+    marked: Vec<Marked>,
+    table: Vec<u64>,
+    ring: Vec<Vec<u32>>,
+}
+
+/// The states that a search marked, with their costs.
+#[derive(Default)]
+pub struct Marked {
+    /// One more than the cost in steps, or 0.
+    pub marks: Vec<u32>,
+    /// The low half of each entry is a marked key. Left empty by a large search that needs no route.
+    pub queue: Vec<u64>,
+    pub count: usize,
+    is_listed: bool,
+}
+
+impl Spare {
+    fn take(&mut self, source: &dyn Source) -> Found<Marked> {
+        let words = source.words();
+        if words.key_bits > MARK_BITS || words.width > 1 {
+            return Err(Halt::Declined);
+        }
+        let Marked { mut marks, queue, .. } = self.marked.pop().unwrap_or_default();
+        if marks.len() < 1 << words.key_bits {
+            drop(marks);
+            marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
+        }
+        Ok(Marked { marks, queue, count: 0, is_listed: true })
+    }
+
+    pub fn give_back(&mut self, mut marked: Marked) {
+        if marked.is_listed && marked.queue.len() * 16 < marked.marks.len() {
+            marked.queue.iter().for_each(|&entry| marked.marks[entry as u32 as usize] = 0);
+        } else {
+            // Reading a page that was never written costs no memory, but writing it would.
+            marked
+                .marks
+                .chunks_mut(1024)
+                .filter(|page| page.iter().fold(0, |all, mark| all | mark) != 0)
+                .for_each(|page| page.fill(0));
+        }
+        marked.queue.clear();
+        self.marked.truncate(2);
+        self.marked.push(marked);
+    }
+}
+
+impl Marked {
+    /// The path to the entry at `last`, where every move costs `step`.
+    pub fn trail(&self, last: usize, step: i64) -> Trail {
+        let moves = self.marks[self.queue[last] as u32 as usize] as usize - 1;
+        let (mut states, mut at) = (vec![0; moves + 1], last);
+        for state in states.iter_mut().rev() {
+            (*state, at) = (u64::from(self.queue[at] as u32), (self.queue[at] >> 32) as usize);
+        }
+        Trail { cost: moves as i64 * step, width: 1, states, steps: vec![(step, 0); moves] }
+    }
+
+    pub fn keys(&self) -> Box<dyn Iterator<Item = u32> + '_> {
+        if self.is_listed {
+            Box::new(self.queue.iter().map(|&entry| entry as u32))
+        } else {
+            Box::new((0..self.marks.len() as u32).filter(|&key| self.marks[key as usize] != 0))
+        }
+    }
+
+    /// Counts each key once, although buckets list it again each time that it is improved.
+    pub fn recounted(mut self) -> Marked {
+        self.queue.retain(|&entry| u64::from(self.marks[entry as u32 as usize]) == (entry >> 32) + 1);
+        self.count = self.keys().count();
+        self
+    }
+
+    fn forget_before(&mut self, next: &mut u64) {
+        self.count += *next as usize;
+        self.queue.drain(..std::mem::take(next) as usize);
+        self.is_listed = false;
+    }
+}
+
+/// Breadth-first search. Gives the place in the queue of the first goal, if the source stops at goals.
+pub fn flood(source: &mut dyn Source, spare: &mut Spare, route: bool) -> Found<(Marked, Option<usize>)> {
+    let mut marked = spare.take(source)?;
+    for start in source.starts()? {
+        if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
+            limits::push(&mut marked.queue, start)?;
+        }
+    }
+    let (mut cursor, mut pulse) = (Cursor::default(), Pulse::default());
+    loop {
+        cursor.fuel = STRETCH;
+        let room = 64.max(marked.queue.len() / 4);
+        limits::reserve(&mut marked.queue, room)?;
+        let paused =
+            source.fused(Job::Flood { marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor });
+        match paused {
+            Some(Pause::Again) => {
+                let depth = marked.queue.last().map_or(0, |&entry| marked.marks[entry as u32 as usize]);
+                pulse.beat(1024, marked.count + marked.queue.len(), i64::from(depth) - 2)?;
+                if !route && cursor.next >= STRETCH.max(marked.queue.len() as u64 / 2) {
+                    marked.forget_before(&mut cursor.next);
+                }
+            }
+            Some(Pause::Done | Pause::Goal) => {
+                marked.count += marked.queue.len();
+                return Ok((marked, (paused == Some(Pause::Goal)).then_some(cursor.next as usize)));
+            }
+            _ => {
+                spare.give_back(marked);
+                return Err(Halt::Declined);
+            }
+        }
+    }
+}
+
+/// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, as above.
+pub fn buckets(source: &mut dyn Source, spare: &mut Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
+    let mut marked = spare.take(source)?;
+    let mut ring = std::mem::take(&mut spare.ring);
+    ring.resize(ring.len().max((dearest + 1).next_power_of_two()), Vec::new());
+    let (mask, mut pulse, mut bucket) = (ring.len() - 1, Pulse::default(), Vec::new());
+    for start in source.starts()? {
+        if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
+            limits::push(&mut marked.queue, start)?;
+        }
+    }
+    let (mut cost, mut sorted, mut waiting, mut cursor) = (0, 0, 0, Cursor::default());
+    let ended = loop {
+        for &entry in &marked.queue[sorted as usize..] {
+            limits::push(&mut ring[(entry >> 32) as usize & mask], entry as u32)?;
+        }
+        waiting += marked.queue.len() - sorted as usize;
+        sorted = marked.queue.len() as u64;
+        if sorted >= STRETCH {
+            marked.forget_before(&mut sorted);
+        }
+        if cursor.next as usize == bucket.len() {
+            if waiting == 0 {
+                break Ok(None);
+            }
+            while ring[cost & mask].is_empty() {
+                cost += 1;
+            }
+            bucket.clear();
+            std::mem::swap(&mut bucket, &mut ring[cost & mask]);
+            (waiting, cursor.next) = (waiting - bucket.len(), 0);
+            pulse.beat(bucket.len(), marked.count + marked.queue.len(), cost as i64)?;
+        }
+        (cursor.best, cursor.fuel) = (cost as i64, STRETCH);
+        let room = 64.max(marked.queue.len() / 4);
+        limits::reserve(&mut marked.queue, room)?;
+        match source.fused(Job::Relax {
+            marks: &mut marked.marks,
+            bucket: &bucket,
+            improved: &mut marked.queue,
+            cursor: &mut cursor,
+        }) {
+            Some(Pause::Goal) => break Ok(Some(cost as i64)),
+            Some(Pause::Done | Pause::Again) if cost < 1 << 31 => {}
+            _ => break Err(Halt::Declined),
+        }
+    };
+    ring.iter_mut().for_each(Vec::clear);
+    spare.ring = ring;
+    match ended {
+        Ok(goal) => Ok((marked, goal)),
+        Err(halt) => {
+            spare.give_back(marked);
+            Err(halt)
+        }
+    }
+}
+
+/// What a sweep or a walk adds up.
+pub struct Summed {
+    pub count: u64,
+    /// The best path's cost, its number of moves and the number of its start.
+    pub best: Option<(i64, u32, usize)>,
+    pub work: u64,
+}
+
+fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
+    let total = if sum == Sum::Most { cursor.best.wrapping_neg() } else { cursor.best };
+    let best = (cursor.best != i64::MAX).then_some((total, (cursor.tie >> 32) as u32, cursor.tie as u32 as usize));
+    Summed { count: cursor.count, best, work }
+}
+
+/// DP over a table indexed by the key. Sound when every move leads to a later key, once the bits of falling
+/// variables are flipped. A cell holds one more than a count, or a total's distance below the largest int.
+pub fn sweep(source: &mut dyn Source, spare: &mut Spare, sum: Sum) -> Found<Summed> {
+    let size = 1 << source.words().key_bits;
+    let mut table = std::mem::take(&mut spare.table);
+    if table.len() < size {
+        drop(table);
+        table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
+    }
+    for start in source.starts()? {
+        table[start as usize] =
+            if let Sum::Count(modulus) = sum { add_counts(0, 1, modulus) as u64 + 1 } else { i64::MAX as u64 };
+    }
+    let (mut cursor, mut pulse, mut work) = (Cursor { best: i64::MAX, ..Cursor::default() }, Pulse::default(), 0);
+    loop {
+        cursor.fuel = STRETCH;
+        let paused = source.fused(Job::Sweep { table: &mut table[..size], sum, cursor: &mut cursor });
+        work += STRETCH - cursor.fuel;
+        match paused {
+            Some(Pause::Again) => pulse.beat(1024, work as usize, 0)?,
+            Some(Pause::Done) => break,
+            _ => return Err(Halt::Declined),
+        }
+    }
+    spare.table = table;
+    Ok(summed(&cursor, sum, work))
+}
+
+/// Every path from `starts`, with no table. Gives up after `budget` states, and then says how many it expanded.
+pub fn walk(
+    source: &mut dyn Source,
+    starts: &[u64],
+    sum: Sum,
+    budget: u64,
+    stack: &mut Vec<u64>,
+) -> Result<Summed, u64> {
+    stack.clear();
+    for (start, number) in starts.chunks_exact(source.words().width).zip(0..) {
+        stack.extend(start.iter().copied().chain([0, number]));
+    }
+    let (mut cursor, mut work) = (Cursor { best: i64::MAX, ..Cursor::default() }, 0);
+    while work < budget {
+        let fuel = STRETCH.min(budget - work);
+        cursor.fuel = fuel;
+        limits::reserve(stack, 4096.max(stack.len() / 4)).map_err(|_| work)?;
+        let paused = source.fused(Job::Walk { stack, sum, cursor: &mut cursor });
+        work += fuel - cursor.fuel;
+        match paused {
+            Some(Pause::Done) => return Ok(summed(&cursor, sum, work)),
+            Some(Pause::Again) if limits::poll().is_ok() => {}
+            _ => break,
+        }
+    }
+    Err(work)
+}

@@ -1,0 +1,73 @@
+//! Drops a state when another that is no worse was reached at no worse a cost.
+//!
+//! Sound for the cost of a best path, given a true `assume better` or an inferred resource. It can change which
+//! path wins a tie, so it is not used when a route is read.
+
+use super::{Found, Store, Words};
+use crate::layout::Field;
+use crate::limits;
+
+#[derive(Debug, Clone)]
+pub struct Dominance {
+    /// The ints that are compared, each with whether high is better.
+    pub fields: Vec<(Field, bool)>,
+    pub words: Words,
+}
+
+impl Dominance {
+    /// Replaces `out` by the state's key without the compared fields.
+    pub fn rest(&self, state: &[u64], out: &mut Vec<u64>) {
+        out.clear();
+        out.extend(state[..self.words.key_width].iter().copied());
+        self.fields.iter().for_each(|(field, _)| out[field.at / 64] &= !(field.mask() << (field.at % 64)));
+    }
+
+    /// The compared fields, turned so that low is better.
+    #[inline]
+    pub fn scores(&self, state: &[u64]) -> impl Iterator<Item = u64> + Clone {
+        self.fields.iter().map(|(field, high)| if *high { !field.read(state) } else { field.read(state) })
+    }
+}
+
+/// The states that nothing has beaten so far, for a search that meets states in order of cost.
+pub struct Front<'a> {
+    rule: &'a Dominance,
+    groups: Store,
+    /// With one field, each group's best score; with more, its unbeaten scores.
+    best: Vec<u64>,
+    unbeaten: Vec<Vec<u64>>,
+    rest: Vec<u64>,
+}
+
+impl<'a> Front<'a> {
+    pub fn new(rule: &'a Dominance) -> Front<'a> {
+        let groups = Store::new(Words { width: rule.words.key_width, ..rule.words });
+        Front { rule, groups, best: Vec::new(), unbeaten: Vec::new(), rest: Vec::new() }
+    }
+
+    /// Whether no earlier state is as good, in which case this one is remembered.
+    pub fn admit(&mut self, state: &[u64]) -> Found<bool> {
+        self.rule.rest(state, &mut self.rest);
+        let (group, is_new) = self.groups.insert(&self.rest)?;
+        let mut scores = self.rule.scores(state);
+        if self.rule.fields.len() == 1 {
+            let score = scores.next().unwrap_or(0);
+            if is_new {
+                limits::push(&mut self.best, score)?;
+            }
+            let best = &mut self.best[group as usize];
+            return Ok(score < std::mem::replace(best, score.min(*best)) || is_new);
+        }
+        if is_new {
+            limits::push(&mut self.unbeaten, Vec::new())?;
+        }
+        let kept = &mut self.unbeaten[group as usize];
+        // Only the latest are tried, so that a long front does not make the search quadratic.
+        let mut recent = kept.rchunks_exact(self.rule.fields.len()).take(256);
+        let is_beaten = recent.any(|other| other.iter().zip(scores.clone()).all(|(other, own)| *other <= own));
+        if !is_beaten {
+            kept.extend(scores);
+        }
+        Ok(!is_beaten)
+    }
+}

@@ -1,0 +1,91 @@
+//! DP in layers: states are taken in order of progress, and a layer is freed once it is expanded.
+//!
+//! Sound when every move raises the measure of progress, and only the best cost is read.
+
+use super::cheapest::estimate;
+use super::dominance::{Dominance, Front};
+use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, add};
+use crate::layout::Field;
+use crate::limits;
+use std::collections::BTreeMap;
+
+/// The fields whose sum, or number of set bits, only rises or only falls.
+#[derive(Debug, Clone)]
+pub struct Measure {
+    pub field: Field,
+    pub is_set: bool,
+    pub rises: bool,
+}
+
+fn progress(measures: &[Measure], state: &[u64]) -> i128 {
+    let part = |measure: &Measure| {
+        let bits = measure.field.read(state);
+        let size = if measure.is_set { bits.count_ones().into() } else { i128::from(bits) };
+        if measure.rises { size } else { -size }
+    };
+    measures.iter().map(part).sum()
+}
+
+pub struct Layered<'a> {
+    pub measures: &'a [Measure],
+    pub dominance: &'a Dominance,
+    /// 1 for the cheapest path and -1 for the dearest.
+    pub sign: i64,
+    pub ends_anywhere: bool,
+    /// Whether states carry a bound on what remains.
+    pub bounded: bool,
+}
+
+impl Layered<'_> {
+    pub fn best(&self, source: &mut dyn Source) -> Found<Option<i64>> {
+        let width = source.words().width;
+        // Each row is a state, then its cost times the sign.
+        let mut layers: BTreeMap<i128, Vec<u64>> = BTreeMap::new();
+        let arrive = |layers: &mut BTreeMap<i128, Vec<u64>>, state: &[u64], cost: i64| {
+            let rows = layers.entry(progress(self.measures, state)).or_default();
+            limits::reserve(rows, width + 1).map(|()| rows.extend(state.iter().copied().chain([cost as u64])))
+        };
+        source.starts()?.chunks_exact(width).try_for_each(|start| arrive(&mut layers, start, 0))?;
+        let (mut batch, mut pulse, mut states, mut seen) = (Batch::default(), Pulse::default(), Vec::new(), 0);
+        let mut best: Option<i64> = None;
+        while let Some((_, rows)) = layers.pop_first() {
+            for chunk in self.survivors(&rows, width)?.chunks(BATCH) {
+                states.clear();
+                chunk.iter().for_each(|&(_, row)| states.extend(rows[row * (width + 1)..][..width].iter().copied()));
+                seen += chunk.len();
+                pulse.beat(chunk.len(), seen, 0)?;
+                source.expand(&states, &mut batch)?;
+                for (index, (&(cost, _), head)) in chunk.iter().zip(&batch.heads).enumerate() {
+                    match head.status {
+                        Status::Failed => return Err(Halt::Failed(states[index * width..][..width].to_vec())),
+                        Status::Open if !self.ends_anywhere => {}
+                        _ => best = Some(add(cost, self.signed(head.pays)?)?.min(best.unwrap_or(i64::MAX))),
+                    }
+                    for edge in batch.edges(index, width) {
+                        let cost = add(cost, self.signed(edge.cost())?)?;
+                        let hope = || cost.saturating_add(estimate(edge.to()).saturating_mul(self.sign));
+                        if !self.bounded || best.is_none_or(|best| hope() < best) {
+                            arrive(&mut layers, edge.to(), cost)?;
+                        }
+                    }
+                }
+            }
+        }
+        best.map(|best| self.signed(best)).transpose()
+    }
+
+    fn signed(&self, cost: i64) -> Found<i64> {
+        cost.checked_mul(self.sign).ok_or(Halt::Overflow)
+    }
+
+    /// The cost and number of each row that no other beats.
+    fn survivors(&self, rows: &[u64], width: usize) -> Found<Vec<(i64, usize)>> {
+        limits::admit::<(i64, usize)>(rows.len())?;
+        let state = |row: usize| &rows[row * (width + 1)..][..width];
+        let mut order: Vec<(i64, usize)> = rows.chunks_exact(width + 1).map(|row| row[width] as i64).zip(0..).collect();
+        order.sort_by_key(|&(cost, _)| cost);
+        let mut front = Front::new(self.dominance);
+        order.retain(|&(_, row)| front.admit(state(row)).unwrap_or(true));
+        Ok(order)
+    }
+}

@@ -1,0 +1,322 @@
+//! The value of a state from those of its successors, depth-first with a memo.
+//!
+//! A state on the current path is in the memo too, so a cycle is noticed. Where there is none by proof, a
+//! depth at which the memo seldom hits and little lies below stops using it.
+
+use super::cheapest::estimate;
+use super::dense::{self, Sum};
+use super::{Batch, Found, Halt, Head, Player, Pulse, Source, Status, Store, Trail, add};
+use crate::limits;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Aim {
+    Cheapest,
+    Dearest,
+    /// With this modulus, or 0.
+    Count(u64),
+    Game,
+}
+
+/// A count, or the cost and the number of moves of the best way to finish.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(Rust, packed(4))]
+struct Worth {
+    total: i64,
+    moves: u32,
+}
+
+const NO_WAY: Worth = Worth { total: 0, moves: u32::MAX };
+const ON_PATH: Worth = Worth { total: 0, moves: u32::MAX - 1 };
+/// Stands for any count that is too large for an int.
+pub const TOO_MANY: i64 = -1;
+
+pub fn add_counts(a: i64, b: i64, modulus: u64) -> i64 {
+    let sum = (a as u64).saturating_add(b as u64);
+    match modulus {
+        0 => i64::try_from(sum).unwrap_or(TOO_MANY),
+        _ => (if sum >= modulus { sum - modulus } else { sum }) as i64,
+    }
+}
+
+struct Frame {
+    /// In the memo, if it is kept.
+    number: Option<u32>,
+    /// Its edges on the stack, and the one being followed.
+    start: usize,
+    next: usize,
+    worth: Worth,
+    sign: i64,
+    work_before: u64,
+}
+
+pub struct Memo<'a> {
+    source: &'a mut dyn Source,
+    pub aim: Aim,
+    pub ends_anywhere: bool,
+    /// Whether the memo may be skipped.
+    pub acyclic: bool,
+    /// Whether it is always skipped.
+    pub forgetful: bool,
+    /// Declines after this many expansions.
+    pub budget: u64,
+    store: Store,
+    worths: Vec<Worth>,
+    /// For each depth: what the memo has earned, less what it has cost.
+    credit: Vec<i64>,
+    work: u64,
+    batch: Batch,
+    frames: Vec<Frame>,
+    edges: Vec<u64>,
+    scratch: Vec<u64>,
+}
+
+impl<'a> Memo<'a> {
+    pub fn new(source: &'a mut dyn Source, aim: Aim, ends_anywhere: bool) -> Memo<'a> {
+        let (store, batch) = (Store::new(source.words()), Batch::default());
+        let (worths, credit, frames, edges, scratch) = Default::default();
+        let (acyclic, forgetful, budget, work) = (false, false, u64::MAX, 0);
+        Memo {
+            source,
+            aim,
+            ends_anywhere,
+            acyclic,
+            forgetful,
+            budget,
+            store,
+            worths,
+            credit,
+            work,
+            batch,
+            frames,
+            edges,
+            scratch,
+        }
+    }
+
+    fn sign(&self, head: &Head) -> i64 {
+        if self.aim == Aim::Dearest || (self.aim == Aim::Game && head.turn == Player::Max) { -1 } else { 1 }
+    }
+
+    /// The worth of stopping in a state.
+    fn stop(&self, head: &Head) -> Worth {
+        let ends = head.status == Status::Goal || (head.status == Status::Open && self.ends_anywhere);
+        match self.aim {
+            Aim::Count(modulus) => Worth { total: (ends && modulus != 1).into(), moves: 0 },
+            _ if ends => Worth { total: head.pays, moves: 0 },
+            _ => NO_WAY,
+        }
+    }
+
+    /// Takes a move into account. The earlier of two equals stays.
+    #[inline]
+    fn offer(aim: Aim, sign: i64, worth: &mut Worth, cost: i64, beyond: Worth) -> Found<()> {
+        if let Aim::Count(modulus) = aim {
+            worth.total = add_counts(worth.total, beyond.total, modulus);
+        } else if beyond != NO_WAY {
+            let (total, moves) = (add(cost, beyond.total)?, beyond.moves + 1);
+            let is_better = if sign > 0 { total < { worth.total } } else { total > { worth.total } };
+            if *worth == NO_WAY || is_better || (total == { worth.total } && moves < { worth.moves }) {
+                *worth = Worth { total, moves };
+            }
+        }
+        Ok(())
+    }
+
+    /// The worth of the state at `at` on the stack, or `None` once it has a frame.
+    #[inline]
+    fn enter(&mut self, at: usize) -> Found<Option<Worth>> {
+        let (width, depth) = (self.store.words.width, self.frames.len());
+        if self.credit.len() == depth {
+            limits::push(&mut self.credit, 256)?;
+        }
+        let state = &self.edges[at..at + width];
+        let mut number = None;
+        if !self.acyclic || (self.credit[depth] > 0 && !self.forgetful) {
+            let (found, is_new) = self.store.insert(state)?;
+            if !is_new {
+                self.credit[depth] += 4;
+                let worth = self.worths[found as usize];
+                return if worth == ON_PATH { Err(self.cycle(found)) } else { Ok(Some(worth)) };
+            }
+            self.credit[depth] -= 1;
+            limits::push(&mut self.worths, ON_PATH)?;
+            number = Some(found);
+        } else if let Some(worth) = self.run_through(at, depth) {
+            return Ok(Some(worth));
+        }
+        let state = &self.edges[at..at + width];
+        self.work += 1;
+        self.source.expand(state, &mut self.batch)?;
+        let head = self.batch.heads[0];
+        match head.status {
+            Status::Failed => return Err(Halt::Failed(state.to_vec())),
+            Status::Open if self.aim == Aim::Game && head.turn == Player::Chance => {
+                return Err(Halt::Stuck(state.to_vec(), "`minimax` met a state where it is the turn of `CHANCE`"));
+            }
+            _ => {}
+        }
+        let (start, worth, sign) = (self.edges.len(), self.stop(&head), self.sign(&head));
+        if head.status != Status::Open {
+            number.inspect(|&number| self.worths[number as usize] = worth);
+            return Ok(Some(worth));
+        }
+        limits::reserve(&mut self.edges, self.batch.words.len())?;
+        self.edges.extend_from_slice(&self.batch.words);
+        self.store.warm(&self.batch);
+        limits::push(&mut self.frames, Frame { number, start, next: start, worth, sign, work_before: self.work })?;
+        Ok(None)
+    }
+
+    /// Walks a small subtree in one piece of native code.
+    fn run_through(&mut self, at: usize, depth: usize) -> Option<Worth> {
+        let sum = match self.aim {
+            Aim::Count(modulus) => Sum::Count(modulus),
+            Aim::Cheapest => Sum::Least,
+            Aim::Dearest => Sum::Most,
+            Aim::Game => return None,
+        };
+        let budget = if self.forgetful { 1 << 16 } else { 1 << 12 };
+        let walked =
+            dense::walk(self.source, &self.edges[at..at + self.store.words.width], sum, budget, &mut self.scratch);
+        self.work += walked.as_ref().map_or_else(|&work| work, |walked| walked.work);
+        self.credit[depth] += walked.as_ref().map_or_else(|&work| work / 4, |walked| walked.work / 256) as i64;
+        let walked = walked.ok()?;
+        Some(match (self.aim, walked.best) {
+            (Aim::Count(modulus), _) => {
+                Worth { total: walked.count.checked_rem(modulus).unwrap_or(walked.count) as i64, moves: 0 }
+            }
+            (_, Some((total, moves, _))) => Worth { total, moves },
+            (_, None) => NO_WAY,
+        })
+    }
+
+    #[cold]
+    fn cycle(&self, first: u32) -> Halt {
+        let path = self.frames.iter().filter_map(|frame| frame.number).skip_while(|&number| number != first);
+        Halt::Cycle(path.chain([first]).map(|number| self.store.state(number).to_vec()).collect())
+    }
+
+    fn worth(&mut self, state: &[u64]) -> Found<Worth> {
+        let (width, mut pulse) = (state.len(), Pulse::default());
+        self.edges.clear();
+        self.edges.extend_from_slice(state);
+        let mut beyond = self.enter(0)?;
+        while let Some(frame) = self.frames.last_mut() {
+            if let Some(beyond) = beyond {
+                Memo::offer(self.aim, frame.sign, &mut frame.worth, self.edges[frame.next + width] as i64, beyond)?;
+                frame.next += width + 2;
+            }
+            if frame.next < self.edges.len() {
+                let next = frame.next;
+                pulse.beat(1, self.work as usize, 0)?;
+                if self.work > self.budget {
+                    return Err(Halt::Declined);
+                }
+                beyond = self.enter(next)?;
+                continue;
+            }
+            let Frame { number, start, worth, work_before, .. } = *frame;
+            self.frames.pop();
+            self.edges.truncate(start);
+            self.credit[self.frames.len()] += ((self.work - work_before) / 32) as i64;
+            if self.aim == Aim::Game && worth == NO_WAY {
+                let at = self.frames.last().map_or(0, |parent| parent.next);
+                return Err(Halt::Stuck(self.edges[at..at + width].to_vec(), "this state is no goal, and has no move"));
+            }
+            number.inspect(|&number| self.worths[number as usize] = worth);
+            beyond = Some(worth);
+        }
+        Ok(beyond.unwrap_or(NO_WAY))
+    }
+
+    /// The number of paths, which may be [`TOO_MANY`].
+    pub fn count(mut self, modulus: u64) -> Found<i64> {
+        let words = self.store.words;
+        // Mirror images are different starts.
+        let (mut distinct, mut total) = (Store::new(super::Words { key_width: words.width, key_bits: 64, ..words }), 0);
+        for start in self.source.starts()?.chunks_exact(words.width) {
+            if distinct.insert(start)?.1 {
+                total = add_counts(total, self.worth(start)?.total, modulus);
+            }
+        }
+        Ok(total)
+    }
+
+    pub fn best(mut self, route: bool) -> Found<Option<Trail>> {
+        let width = self.store.words.width;
+        let (mut best, mut first) = (NO_WAY, Vec::new());
+        for start in self.source.starts()?.chunks_exact(width) {
+            let (before, worth) = (best, self.worth(start)?);
+            Memo::offer(self.aim, self.sign(&Head::OPEN), &mut best, 0, worth)?;
+            if best != before {
+                first = start.to_vec();
+            }
+        }
+        if best == NO_WAY || !route {
+            return Ok((best != NO_WAY).then(|| Trail::costing(best.total)));
+        }
+        let mut trail = Trail { cost: best.total, width, states: first, steps: Vec::new() };
+        let (mut left, mut batch) = (Worth { total: best.total, moves: best.moves - 1 }, Batch::default());
+        'path: while left.moves > 0 {
+            self.source.expand(trail.state(trail.steps.len()), &mut batch)?;
+            for edge in batch.edges(0, width) {
+                let beyond = self.worth(edge.to())?;
+                if beyond.moves.checked_add(1) == Some(left.moves)
+                    && edge.cost().checked_add(beyond.total) == Some(left.total)
+                {
+                    trail.states.extend_from_slice(edge.to());
+                    trail.steps.push((edge.cost(), 0));
+                    left = beyond;
+                    continue 'path;
+                }
+            }
+            return Err(Halt::Declined);
+        }
+        Ok(Some(trail))
+    }
+}
+
+/// The dearest cost by branch and bound, where states carry an upper bound on what remains and no path returns
+/// to a state. Declines if the walk goes deeper than any such path is likely to.
+pub fn dearest_within_bounds(source: &mut dyn Source, ends_anywhere: bool) -> Found<Option<i64>> {
+    const DEEPEST: u64 = 1 << 16;
+    const REMEMBERED: usize = 1 << 22;
+    let width = source.words().width;
+    let mut stack: Vec<u64> =
+        source.starts()?.chunks_exact(width).flat_map(|start| [start, &[0, 0]].concat()).collect();
+    let (mut store, mut costs) = (Store::new(source.words()), Vec::new());
+    let (mut batch, mut pulse, mut best) = (Batch::default(), Pulse::default(), None);
+    while let Some(top) = stack.len().checked_sub(width + 2) {
+        let (state, cost, depth) = (&stack[top..top + width], stack[top + width] as i64, stack[top + width + 1]);
+        let mut is_hopeful = best.is_none_or(|best| cost.saturating_add(estimate(state)) > best);
+        if is_hopeful && let Some(known) = store.find(state) {
+            is_hopeful = cost > costs[known as usize];
+            costs[known as usize] = cost.max(costs[known as usize]);
+        } else if is_hopeful && store.len() < REMEMBERED {
+            store.insert(state)?;
+            limits::push(&mut costs, cost)?;
+        }
+        if !is_hopeful {
+            stack.truncate(top);
+            continue;
+        }
+        pulse.beat(1, store.len(), best.unwrap_or(0))?;
+        source.expand(state, &mut batch)?;
+        let head = batch.heads[0];
+        if head.status == Status::Goal || ends_anywhere {
+            best = best.max(Some(add(cost, head.pays)?));
+        }
+        if (head.status == Status::Goal || ends_anywhere) && estimate(state) < head.pays {
+            return Err(Halt::Belied(state.to_vec()));
+        }
+        if head.status == Status::Failed || depth > DEEPEST {
+            return Err(Halt::Declined);
+        }
+        stack.truncate(top);
+        limits::reserve(&mut stack, batch.words.len())?;
+        for edge in batch.words.rchunks_exact(width + 2) {
+            stack.extend(edge[..width].iter().copied().chain([add(cost, edge[width] as i64)? as u64, depth + 1]));
+        }
+    }
+    Ok(best)
+}

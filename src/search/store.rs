@@ -1,0 +1,142 @@
+//! Numbers states in the order in which they are first seen.
+
+use super::{Batch, Found, Words};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+
+/// The most key bits for which a table indexed by the key is considered.
+const DENSE_BITS: usize = 28;
+
+#[derive(Clone)]
+pub struct Store {
+    pub words: Words,
+    states: Vec<u64>,
+    count: usize,
+    /// Open addressing. The low half of a slot is one more than a number, and the high half is from its hash.
+    hashed: Vec<u64>,
+    /// One more than the number of each key. It takes over once the states fill enough of it.
+    dense: Vec<u32>,
+}
+
+#[inline]
+fn hash(key: &[u64]) -> u64 {
+    key.iter()
+        .fold(0x243f_6a88_85a3_08d3, |hash, &word| {
+            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            (product >> 64) as u64 ^ product as u64
+        })
+        .wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+impl Store {
+    pub fn new(words: Words) -> Store {
+        Store { words, states: Vec::new(), count: 0, hashed: vec![0; 32], dense: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline]
+    pub fn state(&self, number: u32) -> &[u64] {
+        self.states(number as usize..number as usize + 1)
+    }
+
+    #[inline]
+    pub fn states(&self, numbers: std::ops::Range<usize>) -> &[u64] {
+        &self.states[numbers.start * self.words.width..numbers.end * self.words.width]
+    }
+
+    /// The state's number, or else the free slot for it.
+    #[inline]
+    fn probe(&self, key: &[u64], hash: u64) -> Result<u32, usize> {
+        let mask = self.hashed.len() - 1;
+        let mut at = (hash >> mask.leading_zeros()) as usize;
+        loop {
+            let slot = self.hashed[at];
+            if slot == 0 {
+                return Err(at);
+            }
+            if (slot ^ hash) >> 32 == 0 && self.state(slot as u32 - 1).iter().zip(key).all(|(a, b)| a == b) {
+                return Ok(slot as u32 - 1);
+            }
+            at = (at + 1) & mask;
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        if !self.dense.is_empty() {
+            return self.dense[state[0] as usize].checked_sub(1);
+        }
+        let key = &state[..self.words.key_width];
+        self.probe(key, hash(key)).ok()
+    }
+
+    /// The state's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: &[u64]) -> Found<(u32, bool)> {
+        let number = self.count as u32;
+        if self.dense.is_empty() {
+            let key = &state[..self.words.key_width];
+            let hash = hash(key);
+            match self.probe(key, hash) {
+                Ok(known) => return Ok((known, false)),
+                Err(at) => self.hashed[at] = hash >> 32 << 32 | u64::from(number + 1),
+            }
+        } else {
+            match &mut self.dense[state[0] as usize] {
+                free @ 0 => *free = number + 1,
+                known => return Ok((*known - 1, false)),
+            }
+        }
+        limits::reserve(&mut self.states, state.len())?;
+        state.iter().for_each(|&word| self.states.push(word));
+        self.count += 1;
+        if self.count * 8 > self.hashed.len() * 5 && self.dense.is_empty() {
+            self.grow()?;
+        }
+        Ok((number, true))
+    }
+
+    /// Touches the slots that a batch will need, so that their cache misses overlap.
+    #[inline]
+    pub fn warm(&self, batch: &Batch) {
+        if self.hashed.len() >= 1 << 16 {
+            let shift = (self.hashed.len() - 1).leading_zeros();
+            let slots =
+                batch.words.chunks_exact(self.words.width + 2).map(|edge| hash(&edge[..self.words.key_width]) >> shift);
+            std::hint::black_box(slots.fold(0, |all, at| all ^ self.hashed[at as usize]));
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Found<()> {
+        let bits = self.words.key_bits;
+        if bits <= DENSE_BITS && 1 << bits <= self.count * 32 && limits::has_room(4 << bits) {
+            self.dense = vec![0; 1 << bits];
+            self.hashed = Vec::new();
+            for (state, number) in self.states.chunks_exact(self.words.width).zip(1..) {
+                self.dense[state[0] as usize] = number;
+            }
+            return Ok(());
+        }
+        if self.count >= 1 << 31 {
+            return Err(Diagnostic::new(Code::TooLarge, "a search may hold at most two billion states").into());
+        }
+        let size = self.hashed.len() * if self.count < 1 << 14 { 4 } else { 2 };
+        let old = std::mem::replace(&mut self.hashed, limits::filled(0, size)?);
+        for slot in old.into_iter().filter(|&slot| slot != 0) {
+            let mut at = (slot >> (size - 1).leading_zeros()) as usize;
+            while self.hashed[at] != 0 {
+                at = (at + 1) & (size - 1);
+            }
+            self.hashed[at] = slot;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! The best path from every state to a goal, by one search backwards.
+
+use super::graph::Graph;
+use super::narrow::Restarted;
+use super::{Found, Halt, NEVER, Pulse, Source, Trail, add, negative};
+use std::collections::VecDeque;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+pub struct Towards {
+    pub graph: Graph,
+    /// The cost and the number of moves that remain; the cost is [`NEVER`] if no goal can be reached.
+    pub remaining: Vec<(i64, u32)>,
+}
+
+impl Towards {
+    pub fn search(source: &mut dyn Source) -> Found<Towards> {
+        let graph = Graph::whole(source)?;
+        if graph.numbers().any(|number| graph.links(number).iter().any(|link| link.cost < 0)) {
+            // Reports a negative cycle, without which the search below ends.
+            negative::label(&mut Restarted(source, graph.store.states(0..graph.starts).to_vec()), false)?;
+        }
+        Towards::over(graph)
+    }
+
+    /// The graph must have no negative cycle that leads to a goal.
+    pub fn over(graph: Graph) -> Found<Towards> {
+        let reversed = graph.reversed()?;
+        let mut remaining = vec![(NEVER, 0); graph.store.len()];
+        let goals = graph.numbers().filter(|&number| graph.is_goal(number));
+        let mut queue: VecDeque<_> = goals.map(|goal| ((graph.heads[goal as usize].pays, 0), goal)).collect();
+        queue.iter().for_each(|&(label, goal)| remaining[goal as usize] = label);
+        let mut costs = graph.numbers().flat_map(|number| graph.links(number)).map(|link| link.cost);
+        let (first, falls) = (costs.clone().next(), costs.clone().any(|cost| cost < 0));
+        let is_fifo = falls || (costs.all(|cost| Some(cost) == first) && queue.iter().all(|(label, _)| label.0 == 0));
+        let mut heap: BinaryHeap<_> = if is_fifo { BinaryHeap::new() } else { queue.drain(..).map(Reverse).collect() };
+        let mut pulse = Pulse::default();
+        while let Some((label, number)) = queue.pop_front().or_else(|| heap.pop().map(|next| next.0)) {
+            pulse.beat(1, graph.store.len(), label.0)?;
+            if label != remaining[number as usize] {
+                continue;
+            }
+            if label.1 as usize > remaining.len() {
+                return Err(Halt::Declined);
+            }
+            for &(from, cost) in reversed.to(number) {
+                let further = (add(label.0, cost)?, label.1 + 1);
+                if further < remaining[from as usize] {
+                    remaining[from as usize] = further;
+                    if is_fifo { queue.push_back((further, from)) } else { heap.push(Reverse((further, from))) }
+                }
+            }
+        }
+        Ok(Towards { graph, remaining })
+    }
+
+    pub fn trail(&self, mut number: u32) -> Trail {
+        let store = &self.graph.store;
+        let mut trail = Trail { cost: self.remaining[number as usize].0, width: store.words.width, ..Trail::default() };
+        loop {
+            trail.states.extend_from_slice(store.state(number));
+            let (cost, moves) = self.remaining[number as usize];
+            let mut links = self.graph.links(number).iter().filter(|_| moves > 0);
+            let Some(link) =
+                links.find(|link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves - 1))
+            else {
+                return trail;
+            };
+            trail.steps.push((link.cost, 0));
+            number = link.to;
+        }
+    }
+}
