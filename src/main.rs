@@ -1,10 +1,10 @@
-fn main() {
-    for f in std::env::args().skip(1) {
-        let s = std::fs::read_to_string(&f).unwrap();
-        if let Err(es) = puzzle::syntax::parse(&s) {
-            for e in es {
-                print!("{}", e.render(&f, &s, puzzle::diagnostic::Style::Plain));
-            }
-        }
-    }
+use puzzle::limits::Meter;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: Meter = Meter;
+
+fn main() -> ExitCode {
+    Meter::tune();
+    puzzle::cli::main()
 }

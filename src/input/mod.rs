@@ -101,6 +101,11 @@ impl<'a> CaseReader<'a> {
         !self.ended && self.scanner.cursor.is_dry()
     }
 
+    /// Whether the header allows no further case.
+    pub fn has_read_all(&self) -> bool {
+        self.announced == Some(self.read) || (matches!(self.input.cases, Cases::One) && self.read == 1)
+    }
+
     /// The first warning about the input, once.
     pub fn take_warning(&mut self) -> Option<Diagnostic> {
         self.warning.take()

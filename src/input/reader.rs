@@ -75,10 +75,34 @@ pub struct Ints<'p> {
     pub sure: (i64, i64),
 }
 
+impl Ints<'_> {
+    fn refresh(&mut self, slots: &mut [Value], evaluate: Evaluate) -> Result<()> {
+        if let Some(members) = &mut self.members
+            && members.refresh(slots, evaluate)?
+        {
+            self.sure = leading_run(&members.listed.value);
+        }
+        Ok(())
+    }
+}
+
 pub struct Chars<'p> {
     pub members: Option<Members<'p>>,
     /// The bytes that are members by themselves: ASCII, and no white space.
     pub sure: Box<[bool; 256]>,
+}
+
+impl Chars<'_> {
+    fn refresh(&mut self, slots: &mut [Value], evaluate: Evaluate) -> Result<()> {
+        if let Some(members) = &mut self.members
+            && members.refresh(slots, evaluate)?
+        {
+            self.sure.fill(false);
+            let bytes = members.listed.value.iter().filter_map(|member| Some(Small::of(&member)?.1));
+            bytes.filter(u8::is_ascii_graphic).for_each(|byte| self.sure[usize::from(byte)] = true);
+        }
+        Ok(())
+    }
 }
 
 pub enum Reader<'p> {
@@ -180,18 +204,8 @@ impl<'p> Reader<'p> {
     /// Brings the operands up to date with the fields read so far.
     pub fn refresh(&mut self, slots: &mut [Value], evaluate: Evaluate) -> Result<()> {
         match self {
-            Reader::Int(Ints { members: Some(members), sure }) => {
-                if members.refresh(slots, evaluate)? {
-                    *sure = leading_run(&members.listed.value);
-                }
-            }
-            Reader::Char(Chars { members: Some(members), sure }) => {
-                if members.refresh(slots, evaluate)? {
-                    sure.fill(false);
-                    let bytes = members.listed.value.iter().filter_map(|member| Some(Small::of(&member)?.1));
-                    bytes.filter(u8::is_ascii_graphic).for_each(|byte| sure[usize::from(byte)] = true);
-                }
-            }
+            Reader::Int(ints) => ints.refresh(slots, evaluate)?,
+            Reader::Char(chars) => chars.refresh(slots, evaluate)?,
             Reader::Among(inner, members) => {
                 members.refresh(slots, evaluate)?;
                 inner.refresh(slots, evaluate)?;

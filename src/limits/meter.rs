@@ -19,6 +19,25 @@ thread_local! {
 /// apply to the total in use; without it, the limit applies to each table separately.
 pub struct Meter;
 
+impl Meter {
+    /// Suits the system allocator to a process that does nothing but solve. Call it before any thread starts.
+    pub fn tune() {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            // A thread's own heap otherwise grows by one system call a page.
+            let mut settings = vec![(libc::M_TOP_PAD, 4 << 20), (libc::M_MMAP_THRESHOLD, 4 << 20)];
+            if address_space() < 8 << 30 {
+                // Each such heap also reserves address space that the meter cannot see.
+                settings.push((libc::M_ARENA_MAX, 1));
+            }
+            for (setting, value) in settings {
+                // SAFETY: `mallopt` takes no pointers, and these settings accept any positive value.
+                unsafe { libc::mallopt(setting, value) };
+            }
+        }
+    }
+}
+
 fn count(bytes: isize) {
     let drift = UNREPORTED.get() + bytes;
     if drift.abs() < DRIFT {

@@ -1,7 +1,11 @@
 //! The integration tests, in one binary so that they link once.
 
+mod cases;
+mod commands;
 mod format;
 mod front_limits;
+mod input;
+mod limits;
 mod lowering;
 mod lsp;
 mod mistakes;
