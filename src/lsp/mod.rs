@@ -18,8 +18,12 @@ use std::collections::HashMap;
 /// Why a request has no answer.
 type Refusal = (ErrorCode, String);
 
-/// Serves an editor on standard input and output until it leaves. Needs `limits::with_deep_stack`.
+/// Serves an editor on standard input and output until it leaves.
 pub fn serve() -> Result<()> {
+    crate::limits::with_deep_stack(converse)?
+}
+
+fn converse() -> Result<()> {
     let broken = |error: &dyn std::fmt::Display| {
         Diagnostic::new(Code::Io, format!("the editor's connection failed: {error}"))
             .help("`puzzle lsp` is started by an editor, and speaks the Language Server Protocol")

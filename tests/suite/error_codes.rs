@@ -20,7 +20,8 @@ fn every_code_has_an_example_that_causes_it() {
         let source = fenced(entry, "puzzle").unwrap_or_default();
         let command = fenced(entry, "sh").unwrap_or("puzzle run main.puz\n");
         let folder = Folder::with_source(source);
-        let path = format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path =
+            format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let outcome = Outcome::of(folder.command("sh").args(["-c", command]).env("PATH", path).spawn().unwrap(), "");
         let output = format!("{}{}", outcome.stdout, outcome.stderr);
         if code == Code::ClosedOutput {

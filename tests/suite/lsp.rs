@@ -198,6 +198,13 @@ fn formatting_leaves_a_broken_file_alone() {
 }
 
 #[test]
+fn a_file_that_nests_too_deep_is_an_ordinary_error() {
+    let functions: String = (1..10).map(|i| format!("fn f{i}(x) = f{}(x){}\n", i - 1, " + 1".repeat(900))).collect();
+    let (_editor, diagnostics) = Editor::open(&format!("fn f0(x) = x\n{functions}print f9(1)"));
+    assert_eq!(diagnostics[0]["code"], "puzzle::too_complex");
+}
+
+#[test]
 fn bad_requests_are_refused_and_the_server_ends_cleanly() {
     let (mut editor, _) = Editor::open(MAZE);
     assert!(editor.ask("textDocument/unheardOf", json!({})).is_err());

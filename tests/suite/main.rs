@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod error_codes;
 mod format;
 mod front_limits;
 mod input;
