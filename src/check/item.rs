@@ -93,6 +93,10 @@ impl<'a> Checker<'a> {
                     steps.push(InputStep::Field(self.field_of(name, &field.domain, Role::Input)));
                 }
                 (None, DomainKind::Like(pieces)) => {
+                    // The first text of a pattern skips white space, even if it is empty.
+                    if matches!(pieces.first(), Some(Piece::Hole(_))) {
+                        steps.push(InputStep::Text(String::new(), field.domain.span));
+                    }
                     steps.extend(pieces.iter().enumerate().map(|(index, piece)| match piece {
                         Piece::Text(text, span) => InputStep::Text(text.clone(), *span),
                         Piece::Hole((name, domain)) => {

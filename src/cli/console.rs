@@ -109,7 +109,7 @@ pub fn tick(guard: &Guard) {
         None => progress.erase(),
         Some((states, reached)) => {
             let seconds = elapsed.as_secs_f64();
-            write_stderr(&format!("{ERASE_LINE}searching: {states} states, as far as {reached}, {seconds:.1} s"));
+            write_stderr(&format!("{ERASE_LINE}searching: {states} states, cost or depth {reached}, {seconds:.1} s"));
             progress.visible = true;
         }
     }

@@ -132,7 +132,9 @@ impl Diagnostic {
                 let label = std::slice::from_ref(&input.label);
                 let first = draw(head, Excerpt::new("input", &input.text, label, input.line, input.column));
                 let second = draw(MietteDiagnostic::new(""), in_source);
-                first + second.trim_start_matches('\n').split_once('\n').map_or("", |(_, snippet)| snippet)
+                let frame =
+                    second.find('╭').map_or(second.len(), |at| second[..at].rfind('\n').map_or(0, |end| end + 1));
+                first + &second[frame..]
             }
         };
 

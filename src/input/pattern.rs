@@ -46,10 +46,11 @@ impl<'a> Stop<'a> {
 impl Scanner<'_> {
     pub fn like(&mut self, parts: &[Part], scope: Scope) -> Result<Value> {
         let first = self.parts.len();
+        self.seek(scope)?;
         for (index, part) in parts.iter().enumerate() {
             match part {
                 Part::Text(text, span) => {
-                    self.literal(text, index == 0, scope).map_err(|error| error.label(*span, "the pattern is here"))?;
+                    self.literal(text, false, scope).map_err(|error| error.label(*span, "the pattern is here"))?;
                 }
                 Part::Hole { kept, reader, span } => {
                     let following =
@@ -72,9 +73,11 @@ impl Scanner<'_> {
 
     /// Takes a pattern's text. White space may come before it if it is `loose`.
     pub fn literal(&mut self, text: &str, loose: bool, scope: Scope) -> Result<()> {
-        let mut loose = loose || text.starts_with(|c: char| c.is_ascii_whitespace());
-        for word in text.split_ascii_whitespace() {
-            if std::mem::replace(&mut loose, true) {
+        if loose {
+            self.seek(scope)?;
+        }
+        for (index, word) in text.split_ascii_whitespace().enumerate() {
+            if index > 0 || !text.starts_with(word) {
                 self.seek(scope)?;
             }
             if !self.cursor.rest().starts_with(word.as_bytes()) {

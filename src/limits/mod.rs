@@ -37,6 +37,12 @@ pub struct Progress {
     pub reached: AtomicI64,
 }
 
+impl Progress {
+    fn read(&self) -> Option<(u64, i64)> {
+        self.searching.load(Relaxed).then(|| (self.states.load(Relaxed), self.reached.load(Relaxed)))
+    }
+}
+
 /// The limits of one run.
 #[derive(Debug)]
 pub struct Guard {
@@ -79,9 +85,7 @@ impl Guard {
 
     /// The states and the bound of the largest search under way, here or in a child.
     pub fn search(&self) -> Option<(u64, i64)> {
-        let Progress { searching, states, reached } = &self.progress;
-        let own = searching.load(Relaxed).then(|| (states.load(Relaxed), reached.load(Relaxed)));
-        lock(&self.children).iter().filter_map(|child| child.search()).chain(own).max()
+        lock(&self.children).iter().filter_map(|child| child.search()).chain(self.progress.read()).max()
     }
 
     pub fn current() -> Arc<Guard> {
@@ -137,9 +141,16 @@ impl Guard {
         (self.memory.get().is_none() && wanted < SURELY_AVAILABLE) || wanted <= self.memory_limit()
     }
 
+    /// An error that says how far this thread's search has got.
+    fn stopped(&self, code: Code, message: String) -> Diagnostic {
+        let error = Diagnostic::new(code, message);
+        let Some((states, reached)) = self.progress.read() else { return error };
+        error.note(format!("the search had met {states} states, and got as far as a cost or depth of {reached}"))
+    }
+
     fn out_of_memory(&self) -> Diagnostic {
         let message = format!("the memory limit of {} is reached", show_bytes(self.memory_limit()));
-        Diagnostic::new(Code::OutOfMemory, message)
+        self.stopped(Code::OutOfMemory, message)
             .help("raise it with `--memory-limit`, or make the state smaller or its domains tighter")
     }
 
@@ -157,10 +168,10 @@ impl Guard {
             self.out_of_memory()
         } else if reason == Halt::Time as u8 {
             let seconds = self.time.unwrap_or_default().as_secs_f64();
-            Diagnostic::new(Code::OutOfTime, format!("the time limit of {seconds} s is reached"))
+            self.stopped(Code::OutOfTime, format!("the time limit of {seconds} s is reached"))
                 .help("raise `--time-limit`, or see what `puzzle explain` says of the search")
         } else {
-            Diagnostic::new(Code::Interrupted, "interrupted")
+            self.stopped(Code::Interrupted, "interrupted".into())
         }
     }
 }

@@ -44,7 +44,7 @@ fn scalars() {
 
 #[test]
 fn bad_scalars() {
-    refuses("n: int", "12x", &["expected an int, but found `12x`", "input:1:1", "while reading `n`"]);
+    refuses("n: int", "12x", &["expected an int, but found `12x`", "input:1:1", "main.puz:1:9", "while reading `n`"]);
     refuses("n: int", "9223372036854775808", &["does not fit in an int"]);
     refuses("n: int", "", &["the input is empty"]);
     refuses("a: int, b: 0..a", "3\n\n 3", &["3 is outside the domain", "input:3:2"]);
