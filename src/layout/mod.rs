@@ -21,8 +21,39 @@ pub const MISFIT: &str = "a state does not fit its packing";
 /// Numbers the values that have no packed form.
 #[derive(Default)]
 struct Interner {
-    numbers: HashMap<Value, u64>,
+    numbers: HashMap<AnyValue, u64>,
     values: Vec<Value>,
+}
+
+/// Values of all types share the interner, and `Value`'s own `==` expects both sides to have one type.
+struct AnyValue(Value);
+
+impl PartialEq for AnyValue {
+    fn eq(&self, other: &AnyValue) -> bool {
+        is_identical(&self.0, &other.0)
+    }
+}
+
+impl Eq for AnyValue {}
+
+impl std::hash::Hash for AnyValue {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+fn is_identical(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Tuple(_) | Value::State(_), Value::Tuple(_) | Value::State(_)) => {
+            a.fields().len() == b.fields().len() && a.fields().iter().zip(b.fields()).all(|(a, b)| is_identical(a, b))
+        }
+        _ if std::mem::discriminant(a) != std::mem::discriminant(b) => false,
+        (Value::Grid(a), Value::Grid(b)) if a.extent != b.extent => false,
+        (Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Grid(_), _) => {
+            a.size() == b.size() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(&a, &b))
+        }
+        _ => a == b,
+    }
 }
 
 pub struct Layout {
@@ -51,8 +82,8 @@ impl Layout {
     }
 
     pub fn intern(&self, value: &Value) -> Result<u64> {
-        let mut interner = self.interner();
-        if let Some(&number) = interner.numbers.get(value) {
+        let (mut interner, key) = (self.interner(), AnyValue(value.clone()));
+        if let Some(&number) = interner.numbers.get(&key) {
             return Ok(number);
         }
         let number = interner.values.len() as u64;
@@ -60,7 +91,7 @@ impl Layout {
             limits::admit::<[Value; 4]>(interner.numbers.len())?;
         }
         limits::push(&mut interner.values, value.clone())?;
-        interner.numbers.insert(value.clone(), number);
+        interner.numbers.insert(key, number);
         Ok(number)
     }
 
