@@ -45,9 +45,11 @@ pub mod library;
 pub mod limits;
 pub mod lsp;
 pub mod native;
+pub mod play;
 pub mod run;
 pub mod search;
 pub mod syntax;
+pub mod trace;
 pub mod types;
 pub mod value;
 

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use super::trace::{Rendering, Selecting};
 use crate::engine::{Settings, Strategy};
 use crate::run::Options;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,6 +22,12 @@ Examples:
   puzzle run cave.puz input.txt
   puzzle run fire < input.txt
   puzzle run prime-path -p digits=6 --time-limit 10 --memory-limit 2G < input.txt";
+
+const TRACE_EXAMPLES: &str = "\
+Examples:
+  puzzle trace cave.puz input.txt
+  puzzle trace fire input.txt --case 2 --question distances --html fire.html
+  echo 3 5 4 | puzzle trace pots --dot | dot -Tsvg > pots.svg";
 
 /// Solves state-space puzzles that are described in .puz files
 #[derive(Parser)]
@@ -66,6 +73,28 @@ pub enum Command {
         /// Puzzle files, or folders of them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        #[command(flatten)]
+        solving: Solving,
+    },
+    /// Show a solution move by move, as text, a web page or a graph
+    #[command(after_help = TRACE_EXAMPLES)]
+    Trace {
+        #[command(flatten)]
+        puzzle: PuzzleAndInput,
+        #[command(flatten)]
+        selecting: Selecting,
+        #[command(flatten)]
+        rendering: Rendering,
+        #[command(flatten)]
+        solving: Solving,
+    },
+    /// Make the moves yourself, and ask why one is refused
+    #[command(mut_arg("input", |input| input.help("A file that holds the input")))]
+    Play {
+        #[command(flatten)]
+        puzzle: PuzzleAndInput,
+        #[command(flatten)]
+        selecting: Selecting,
         #[command(flatten)]
         solving: Solving,
     },

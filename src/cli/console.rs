@@ -58,9 +58,13 @@ pub fn report(diagnostic: &Diagnostic, file: &str, source: &str) -> Status {
     if diagnostic.code == Code::ClosedOutput {
         return Status::Success;
     }
-    let colour = is_capable_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    say(&(diagnostic.render(file, source, if colour { Style::Colour } else { Style::Plain }) + "\n"));
+    say(&(diagnostic.render(file, source, style()) + "\n"));
     diagnostic.code.status()
+}
+
+pub fn style() -> Style {
+    let colour = is_capable_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    if colour { Style::Colour } else { Style::Plain }
 }
 
 /// Standard output, kept clear of the progress line.

@@ -10,6 +10,7 @@ mod input;
 mod new;
 mod solve;
 mod test;
+mod trace;
 
 use crate::diagnostic::{Diagnostic, Status};
 use arguments::{Arguments, Command};
@@ -27,6 +28,10 @@ pub fn main() -> ExitCode {
         Command::Explain { puzzle, solving, ir: false } => solve::explain(&puzzle, &solving),
         Command::Explain { puzzle, ir: true, .. } => solve::print_ir(&puzzle),
         Command::Test { paths, solving } => test::test(&paths, &solving),
+        Command::Trace { puzzle, selecting, rendering, solving } => {
+            trace::trace(&puzzle, &selecting, &rendering, &solving)
+        }
+        Command::Play { puzzle, selecting, solving } => trace::play(&puzzle, &selecting, &solving),
         Command::Fmt { paths, check } => format::format(&paths, check),
         Command::New { name, from } => new::new(&name, from.as_deref()),
         Command::Examples { name } => examples::show(name.as_deref()),

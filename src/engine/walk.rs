@@ -1,12 +1,16 @@
-//! A question's space, opened up for `trace` and `play`. Everything here runs in the interpreter.
+//! A question's space, opened up for `trace` and `play`. Everything here runs in the interpreter, with the packing
+//! that holds any state and without assumptions.
 
+use super::Strategy;
 use super::query::{Level, Query, Request, Shared};
 use crate::diagnostic::{Result, Span};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
-use crate::ir::{Question, Space};
+use crate::ir::{Ask, Narrowing, Question, Space};
 use crate::search::cheapest::{self, Until};
-use crate::search::narrow::Restarted;
-use crate::search::{Head, NEVER, Order, Status, negative};
+use crate::search::memo::{Aim, Memo};
+use crate::search::narrow::{Capped, Tallied, Tally};
+use crate::search::{Batch, Found, Head, NEVER, Order, Source, Status, Words, negative};
+use crate::value::domain::Domain;
 use crate::value::{Pictures, Value, write_printed};
 use std::sync::Arc;
 
@@ -24,10 +28,30 @@ pub type Place = Vec<u64>;
 
 /// One choice of a move's parameters.
 pub struct Step {
+    /// The move's place in its space.
+    pub kind: usize,
     pub label: String,
-    /// Its cost and where it leads, or the place of the `require` or the assignment that refuses it, with the
-    /// name of the variable if it is a domain that does.
-    pub outcome: std::result::Result<(i64, Place), (Span, Option<String>)>,
+    /// Its cost and where it leads.
+    pub outcome: std::result::Result<(i64, Place), Refusal>,
+}
+
+pub enum Refusal {
+    Require(Span),
+    /// The assignment, and the variable that it takes out of its domain.
+    Domain(Span, usize),
+}
+
+/// What a state's `goal` and `deadline` say.
+pub struct Standing {
+    /// What the state pays, if it is a goal.
+    pub goal: Option<i64>,
+    pub deadline: Option<i64>,
+}
+
+pub struct Explored {
+    /// Each state with its least cost, in order of discovery.
+    pub states: Vec<(Place, i64)>,
+    pub is_cut_short: bool,
 }
 
 impl Asked {
@@ -35,8 +59,8 @@ impl Asked {
         Asked { shared: shared.clone(), request, answer }
     }
 
-    pub fn question(&self) -> Question {
-        self.request.ask.question
+    pub fn ask(&self) -> &Ask {
+        &self.request.ask
     }
 
     pub fn span(&self) -> Span {
@@ -52,8 +76,18 @@ impl Asked {
         &self.request.captures
     }
 
+    pub fn passes_goals(&self) -> bool {
+        self.request.past_goals
+    }
+
+    /// The tightest `within` of this kind.
+    pub fn bound(&self, kind: Narrowing) -> Option<i64> {
+        let bounded = self.request.ask.narrowings.iter().filter(|&&narrowing| narrowing != Narrowing::Optimal);
+        bounded.zip(&self.request.bounds).filter(|(narrowing, _)| **narrowing == kind).map(|(_, &bound)| bound).min()
+    }
+
     pub fn walk(&self) -> Result<Walk<'_>> {
-        Query::new(&self.shared, &self.request, Level::Careful).map(Walk)
+        Query::new(&self.shared, &self.request, Level::Reference).map(Walk)
     }
 }
 
@@ -61,6 +95,11 @@ impl Walk<'_> {
     pub fn starts(&self) -> Result<Vec<Place>> {
         let starts = self.0.bound.starts().map_err(|halt| self.0.diagnose(halt))?;
         Ok(starts.chunks_exact(self.0.bound.layout().shape.width).map(<[u64]>::to_vec).collect())
+    }
+
+    /// The domain of each state variable.
+    pub fn domains(&self) -> &[Domain] {
+        &self.0.bound.packing.domains
     }
 
     /// The state record.
@@ -73,72 +112,142 @@ impl Walk<'_> {
         self.0.bound.show(record.fields())
     }
 
-    /// What the state pays if it is a goal, and its deadline.
-    pub fn inspect(&self, place: &[u64]) -> Result<(Option<i64>, Option<i64>)> {
-        let mut head = Head::OPEN;
-        self.0.expander().interpret(place, &mut head, &mut Vec::new())?;
-        Ok(((head.status == Status::Goal).then_some(head.pays), (head.deadline != NEVER).then_some(head.deadline)))
+    pub fn standing(&self, place: &[u64]) -> Result<Standing> {
+        let (space, mut slots) = (self.0.bound.space(), self.0.bound.slots());
+        self.0.bound.load(place, &mut slots);
+        let mut member = |node: &Option<_>| node.as_ref().map_or(Ok(Value::None), |node| evaluate(node, &mut slots));
+        let deadline = member(&space.deadline)?.scalar();
+        let goal = if member(&space.goal)?.is_true() { Some(member(&space.pays)?.scalar().unwrap_or(0)) } else { None };
+        Ok(Standing { goal, deadline })
     }
 
+    /// Every choice that passes its filters, in move order.
     pub fn steps(&self, place: &[u64]) -> Result<Vec<Step>> {
         let (bound, mut steps) = (&self.0.bound, Vec::new());
         let (space, mut slots) = (bound.space(), bound.slots());
         bound.load(place, &mut slots);
-        attempt_moves(space, &bound.packing.domains, &mut slots, &mut |index, slots, outcome| {
+        attempt_moves(space, &bound.packing.domains, &mut slots, &mut |kind, slots, outcome| {
             let (mut label, mut next) = (String::new(), Vec::new());
-            match evaluate(&space.moves[index].label, slots) {
+            // A label may rely on a `require` that fails here.
+            match evaluate(&space.moves[kind].label, slots) {
                 Ok(text) => write_printed(&mut label, &text)?,
-                Err(_) => label.clone_from(&space.moves[index].name),
+                Err(_) => label.clone_from(&space.moves[kind].name),
             }
             let outcome = match outcome {
                 Outcome::Taken(after) => {
-                    Ok((slots[space.cost].int(), bound.layout().encode(after, &mut next).map(|()| next)?))
+                    bound.layout().encode(after, &mut next)?;
+                    Ok((slots[space.cost].int(), next))
                 }
-                Outcome::Refused(test) => {
-                    Err((test.span, test.checked_variable().map(|variable| space.variables[variable].name.clone())))
-                }
+                Outcome::Refused(test) => Err(match test.checked_variable() {
+                    Some(variable) => Refusal::Domain(test.span, variable),
+                    None => Refusal::Require(test.span),
+                }),
             };
-            steps.push(Step { label, outcome });
-            Ok(())
+            crate::limits::push(&mut steps, Step { kind, label, outcome })
         })?;
         Ok(steps)
     }
 
-    /// The best path from `place` as if it were the start, or `none`: the dearest under `longest`, best play
-    /// under `minimax`, and otherwise the cheapest.
-    pub fn best_from(&self, place: &[u64]) -> Result<Value> {
-        use crate::search::memo::{Aim, Memo};
-        let (query, mut expander) = (&self.0, self.0.expander());
-        let mut source = Restarted(&mut expander, place.to_vec());
-        let ends_anywhere = query.bound.space().goal.is_none();
-        let trail = match query.question() {
-            Question::Longest => query
-                .per_path(Box::new(source))
-                .and_then(|mut source| Memo::new(&mut *source, Aim::Dearest, ends_anywhere).best(true)),
-            Question::Minimax => query
-                .per_path(Box::new(source))
-                .and_then(|mut source| Memo::new(&mut *source, Aim::Game, false).best(true)),
-            _ => query.shortest_in(
-                if query.costs_rise() { super::Strategy::Dijkstra } else { super::Strategy::Exhaustive },
-                &mut source,
-            ),
+    /// The best way to finish, or `none`: the dearest under `longest`, best play under `minimax`, and otherwise the
+    /// cheapest. `cost` and `moves` are what remains of the bounds.
+    pub fn best_from(&self, place: &[u64], spent: i64, cost: Option<i64>, moves: Option<i64>) -> Result<Value> {
+        let query = &self.0;
+        let mut expander = query.expander();
+        expander.style.goals = crate::native::Goals::Block;
+        let mut source: Box<dyn Source> = Box::new(Resumed { inner: &mut expander, place, spent });
+        if let Some(cost) = cost {
+            source = Box::new(Capped(source, cost));
+        }
+        if let Some(moves) = moves {
+            source = Box::new(Tallied::new(source, Tally::Moves(moves)));
+        }
+        let space = query.bound.space();
+        let aim = match query.question() {
+            Question::Longest => Some(Aim::Dearest),
+            Question::Minimax => Some(Aim::Game),
+            _ => None,
+        };
+        let trail = match aim {
+            Some(aim) if cost.is_some() || space.deadline.is_some() => Tallied::saturating(source)
+                .and_then(|mut source| Memo::new(&mut source, aim, space.goal.is_none()).best(true)),
+            Some(aim) => Memo::new(&mut *source, aim, space.goal.is_none()).best(true),
+            None if query.costs_rise() => query.shortest_in(Strategy::Dijkstra, &mut *source),
+            None => query.shortest_in(Strategy::Exhaustive, &mut *source),
         };
         Ok(trail.map_err(|halt| query.diagnose(halt))?.map(|trail| super::route::path(&query.bound, trail)).into())
     }
 
-    /// Each state that a cheapest-first search expands, with its cost. With `to_goal` it stops at the best goal.
-    pub fn explored(&self, to_goal: bool) -> Result<Vec<(Place, i64)>> {
+    /// The states that a cheapest-first search expands, up to `most`. With `to_goal` it stops at the best goal.
+    pub fn explored(&self, to_goal: bool, most: usize) -> Result<Explored> {
         let (query, until) = (&self.0, if to_goal { Until::AllTies } else { Until::Exhausted });
-        let labels = query.narrowed(Box::new(query.expander())).and_then(|mut source| match query.costs_rise() {
-            true => cheapest::label(&mut *source, Order::Heap, until, None),
-            false => negative::label(&mut *source, false),
-        });
+        let mut expander = query.expander();
+        if !query.request.past_goals {
+            expander.style.goals = crate::native::Goals::Block;
+        }
+        let mut source = query.narrowed(Box::new(expander)).map_err(|halt| query.diagnose(halt))?;
+        let mut rationed = Rationed { inner: &mut *source, left: most, has_run_out: false };
+        let labels = match query.costs_rise() {
+            true => cheapest::label(&mut rationed, Order::Heap, until, None),
+            false => negative::label(&mut rationed, false),
+        };
         let (labels, width) = (labels.map_err(|halt| query.diagnose(halt))?, query.bound.layout().shape.width);
-        let counted = labels
-            .costs
-            .iter()
-            .zip(0..)
-            .filter(|&(&cost, _)| cost != NEVER && (cost <= labels.best || !query.costs_rise()));
-        Ok(counted.map(|(&cost, number)| (labels.store.state(number)[..width].to_vec(), cost)).collect())
+        let dearest = if to_goal && query.costs_rise() { labels.best } else { NEVER };
+        let expanded = labels.costs.iter().zip(0..).filter(|&(&cost, _)| cost != NEVER && cost <= dearest);
+        let states = expanded.map(|(&cost, number)| (labels.store.state(number)[..width].to_vec(), cost)).collect();
+        Ok(Explored { states, is_cut_short: rationed.has_run_out })
+    }
+}
+
+/// A space entered midway: the one start is `place`, and every deadline is nearer by `spent`.
+struct Resumed<'a> {
+    inner: &'a mut dyn Source,
+    place: &'a [u64],
+    spent: i64,
+}
+
+impl Source for Resumed<'_> {
+    fn words(&self) -> Words {
+        self.inner.words()
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        Ok(self.place.to_vec())
+    }
+
+    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
+        self.inner.expand(states, batch)?;
+        for head in batch.heads.iter_mut().filter(|head| head.deadline != NEVER) {
+            head.deadline = head.deadline.saturating_sub(self.spent);
+        }
+        Ok(())
+    }
+}
+
+/// A space that ends after so many expansions.
+struct Rationed<'a> {
+    inner: &'a mut dyn Source,
+    left: usize,
+    has_run_out: bool,
+}
+
+impl Source for Rationed<'_> {
+    fn words(&self) -> Words {
+        self.inner.words()
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        self.inner.starts()
+    }
+
+    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
+        let width = self.words().width;
+        let allowed = self.left.min(states.len() / width);
+        self.left -= allowed;
+        self.inner.expand(&states[..allowed * width], batch)?;
+        for _ in allowed..states.len() / width {
+            self.has_run_out = true;
+            batch.close(Head { status: Status::Late, ..Head::OPEN });
+        }
+        Ok(())
     }
 }

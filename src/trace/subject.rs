@@ -1,0 +1,150 @@
+//! Runs a puzzle as far as one case, and picks one of the questions that it asked.
+
+use super::board::Board;
+use crate::diagnostic::{Code, Diagnostic, Result, Status, plural};
+use crate::engine::Settings;
+use crate::engine::walk::{Asked, Walk};
+use crate::input::{CaseReader, Source};
+use crate::ir::{Narrowing, Question};
+use crate::run::{Machine, Observer, Options, Puzzle, supervise};
+use crate::value::{Value, describe, write_printed};
+
+#[derive(Debug, Clone)]
+pub struct Selection {
+    /// From 1.
+    pub case: u64,
+    /// A number from 1, or the name of a space or a question. Without it, the last question that gives a path.
+    pub question: Option<String>,
+}
+
+/// The question that is being looked at.
+pub struct Subject<'a> {
+    pub asked: &'a Asked,
+    pub walk: Walk<'a>,
+    pub(super) board: Option<Board>,
+    pub(super) case: u64,
+    /// Its place among the questions of the case, from 1, and how many those are.
+    pub(super) number: (usize, usize),
+}
+
+/// Hands the selected question to `work`, which runs under the limits of `options`. What the puzzle prints is dropped.
+pub fn with_subject<T: Send>(
+    puzzle: &Puzzle,
+    options: &Options,
+    input: Source,
+    selection: &Selection,
+    observer: &dyn Observer,
+    work: impl FnOnce(&Subject) -> Result<T> + Send,
+) -> Result<T> {
+    supervise(options, observer, move || {
+        let mut machine = Machine::new(puzzle.program(), &Settings { record: true, ..options.settings.clone() });
+        machine.run_prelude(&options.parameters, None, &mut |_| Ok(()))?;
+        seek_case(puzzle, &mut machine, input, selection.case)?;
+        let failure = machine.run_case(selection.case, &mut |_| Ok(())).err();
+        let questions = machine.engine.take_asked();
+        let index = match (pick(&questions, selection.question.as_deref()), failure) {
+            // A case that fails after asking, as `shortest(s)!` may, is just the kind that its author wants to see.
+            (Ok(index), Some(error)) if error.code.status() == Status::PuzzleError => {
+                observer.warn(&error);
+                index
+            }
+            (_, Some(error)) => return Err(error),
+            (picked, None) => picked?,
+        };
+        let (asked, walk) = (&questions[index], questions[index].walk()?);
+        let board = Board::find(asked, walk.domains(), &machine.slots);
+        work(&Subject { asked, walk, board, case: selection.case, number: (index + 1, questions.len()) })
+    })
+}
+
+fn seek_case(puzzle: &Puzzle, machine: &mut Machine, source: Source, wanted: u64) -> Result<()> {
+    let mut cases = 1;
+    if let Some(input) = &puzzle.program().input {
+        let mut reader = CaseReader::new(input, source)?;
+        cases = 0;
+        while cases < wanted && machine.read_case(&mut reader)? {
+            cases += 1;
+        }
+    }
+    if cases == wanted {
+        return Ok(());
+    }
+    Err(Diagnostic::new(Code::Usage, format!("there is no case {wanted}: the input has {}", plural(cases, "case"))))
+}
+
+fn pick(questions: &[Asked], wanted: Option<&str>) -> Result<usize> {
+    const LISTED: usize = 10;
+    if questions.is_empty() {
+        return Err(Diagnostic::new(Code::Usage, "this case asks no question")
+            .help("ask one about a space, as in `print shortest(walk)!.cost`"));
+    }
+    let Some(wanted) = wanted else {
+        use Question::{Longest, Minimax, Shortest, Solutions};
+        let gives_path = |asked: &Asked| matches!(asked.ask().question, Shortest | Longest | Minimax | Solutions);
+        return Ok(questions.iter().rposition(gives_path).unwrap_or(questions.len() - 1));
+    };
+    let found = questions.iter().zip(1..).position(|(asked, number)| {
+        wanted.parse() == Ok(number) || [asked.space().name(), asked.ask().question.name()].contains(&wanted)
+    });
+    found.ok_or_else(|| {
+        let mut titles: Vec<_> = questions.iter().zip(1..=LISTED).map(|(q, n)| format!("{n}: {}", title(q))).collect();
+        titles.extend((questions.len() > LISTED).then(|| format!("and so on to {}", questions.len())));
+        Diagnostic::new(Code::Usage, format!("this case has no question `{wanted}`"))
+            .help(format!("it asks {}", titles.join(", ")))
+    })
+}
+
+fn title(asked: &Asked) -> String {
+    let space = asked.ask().narrowings.iter().fold(asked.space().name().to_string(), |inner, &narrowing| {
+        let bound = asked.bound(narrowing).unwrap_or(0);
+        match narrowing {
+            Narrowing::Optimal => format!("optimal({inner})"),
+            Narrowing::Cost => format!("within({inner}, cost: {bound})"),
+            Narrowing::Moves => format!("within({inner}, moves: {bound})"),
+        }
+    });
+    format!("{}({space})", asked.ask().question.name())
+}
+
+impl Subject<'_> {
+    /// Such as `shortest(joe)`.
+    pub(super) fn question(&self) -> String {
+        title(self.asked)
+    }
+
+    /// The question, and where it was asked.
+    pub fn title(&self) -> String {
+        match self.number {
+            (_, 1) => format!("{} in case {}", self.question(), self.case),
+            (number, of) => format!("{} in case {}, question {number} of {of}", self.question(), self.case),
+        }
+    }
+
+    /// Each variable's name, and its value as a program would write it.
+    pub(super) fn variables(&self, state: &Value) -> impl Iterator<Item = (&str, String)> {
+        let variables = self.asked.space().visible().iter().zip(state.fields().to_vec());
+        variables.map(|(variable, value)| (variable.name.as_str(), describe(&value, &variable.ty)))
+    }
+
+    /// `name = value` for each variable that differs from `before`, or for all of them.
+    pub fn changes(&self, before: Option<&Value>, state: &Value) -> Vec<String> {
+        let is_changed = |index: usize| before.is_none_or(|before| before.fields()[index] != state.fields()[index]);
+        let changed = self.variables(state).enumerate().filter(|(index, _)| is_changed(*index));
+        changed.map(|(_, (name, value))| format!("{name} = {value}")).collect()
+    }
+
+    /// The picture from the space's `show`, if it has one.
+    pub(super) fn shown(&self, state: &Value) -> Result<Option<String>> {
+        let (picture, mut text) = (self.walk.picture(state)?, String::new());
+        if picture.is_none() {
+            return Ok(None);
+        }
+        write_printed(&mut text, &picture)?;
+        Ok(Some(text))
+    }
+
+    /// The picture from `show`, or else the state drawn on its grid.
+    pub fn picture(&self, state: &Value) -> Result<Option<String>> {
+        Ok(self.shown(state)?.or_else(|| Some(self.board.as_ref()?.draw(state))))
+    }
+}
