@@ -3,11 +3,16 @@
 mod cases;
 mod commands;
 mod error_codes;
+mod examples;
 mod format;
 mod front_limits;
 mod input;
+mod language;
 mod limits;
 mod lowering;
 mod lsp;
+mod manual;
 mod mistakes;
+mod play;
 mod support;
+mod trace;
