@@ -119,11 +119,11 @@ impl Host for Session<'_, '_> {
         if shared.settings.check_claims && ask.space.has_assumptions() {
             claims::check(shared, &request)?;
         }
-        let answer = answer::answer(shared, &request)?;
+        let answer = answer::answer(shared, &request);
         if shared.settings.record {
-            asked.push(walk::Asked::new(shared, request, answer.clone()));
+            asked.push(walk::Asked::new(shared, request, answer.as_ref().ok().cloned()));
         }
-        Ok(answer)
+        answer
     }
 
     fn site(&mut self, node: &Node, slots: &mut [Value]) -> Result<Value> {

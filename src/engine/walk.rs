@@ -18,7 +18,8 @@ use std::sync::Arc;
 pub struct Asked {
     shared: Arc<Shared>,
     request: Request,
-    pub answer: Value,
+    /// `None` if the question failed.
+    pub answer: Option<Value>,
 }
 
 pub struct Walk<'a>(Query<'a>);
@@ -55,7 +56,7 @@ pub struct Explored {
 }
 
 impl Asked {
-    pub(super) fn new(shared: &Arc<Shared>, request: Request, answer: Value) -> Asked {
+    pub(super) fn new(shared: &Arc<Shared>, request: Request, answer: Option<Value>) -> Asked {
         Asked { shared: shared.clone(), request, answer }
     }
 

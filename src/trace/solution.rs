@@ -25,8 +25,8 @@ impl Solution {
     /// The question's answer if that is a path, or the first of its `solutions`.
     pub fn of(subject: &Subject) -> Result<Option<Solution>> {
         let path = match &subject.asked.answer {
-            Value::Stream(paths) => paths.walk()?.next().transpose()?.unwrap_or_default(),
-            answer => answer.clone(),
+            Some(Value::Stream(paths)) => paths.walk()?.next().transpose()?.unwrap_or_default(),
+            answer => answer.clone().unwrap_or_default(),
         };
         if let Value::Path(path) = path { Solution::along(&path).map(Some) } else { Ok(None) }
     }
@@ -59,7 +59,8 @@ pub fn summary(subject: &Subject, solution: Option<&Solution>) -> String {
             pays => format!("{moves}, of which the goal pays {pays}"),
         };
     }
-    match (&subject.asked.answer, subject.asked.ask().question) {
+    let Some(answer) = &subject.asked.answer else { return "the question fails".into() };
+    match (answer, subject.asked.ask().question) {
         (Value::Int(ways), _) => plural(ways, "way"),
         (Value::Float(number), _) => number.to_string(),
         (table @ (Value::Set(_) | Value::Map(_)), _) => plural(table.size(), "state"),

@@ -43,7 +43,7 @@ pub fn with_subject<T: Send>(
         let failure = machine.run_case(selection.case, &mut |_| Ok(())).err();
         let questions = machine.engine.take_asked();
         let index = match (pick(&questions, selection.question.as_deref()), failure) {
-            // A case that fails after asking, as `shortest(s)!` may, is just the kind that its author wants to see.
+            // A case that fails in a question or after it is just the kind that its author wants to see.
             (Ok(index), Some(error)) if error.code.status() == Status::PuzzleError => {
                 observer.warn(&error);
                 index

@@ -110,6 +110,13 @@ fn a_case_that_fails_after_asking_is_still_traced() {
 }
 
 #[test]
+fn a_question_that_fails_still_has_its_graph() {
+    let outcome = trace("space s { state b = true; move flip { b = not b } }\nprint ways(s)", "", &["--dot"]);
+    let dot = &outcome.says("puzzle::cycle").stdout;
+    assert!(dot.contains("the question fails") && dot.contains("s1 -> s0"), "{dot}");
+}
+
+#[test]
 fn solutions_shows_its_first_path() {
     let source = "space s { state n: 0..=2 = 0; move up(d in 1..=2) { n += d }; goal n == 2; show \"{n}\" }
         print len(take(solutions(within(s, moves: 1)), 1))";
