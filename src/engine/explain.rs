@@ -115,7 +115,7 @@ impl Query<'_> {
         match native::compile_space(bound.space(), inputs, &[], options) {
             Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
             Ok(instance) => {
-                let calls = instance.call_outs().iter().map(|what| {
+                let calls = instance.call_outs().into_iter().map(|what| {
                     format!("{what} calls the interpreter's library, since it has no native form for these values")
                 });
                 std::iter::once("native, once the interpreter has worked for about as long as compiling takes".into())

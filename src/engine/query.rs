@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex};
 pub struct Shared {
     pub settings: Settings,
     pub variants: Mutex<Vec<Arc<Variant>>>,
-    pub spare: Arc<Mutex<Spare>>,
+    pub spare: Arc<Spare>,
     /// The questions that are already explained, and the text.
     pub explained: Mutex<(Vec<Span>, String)>,
 }

@@ -1,7 +1,6 @@
 //! Carries out a plan: calls the search that a strategy names, in the quickest form that applies.
 
 use super::expander::Expander;
-use super::lock;
 use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::table::Table;
@@ -56,10 +55,10 @@ impl Query<'_> {
             return self.best(strategy, Aim::Cheapest, expander);
         }
         if self.can_fuse(expander) && self.bound.space().pays.is_none() && self.dominance().is_empty() {
-            let spare = &mut *lock(&self.shared.spare);
+            let spare = &self.shared.spare;
             if strategy == Strategy::Bfs
                 && step < 1 << 31
-                && let Some((marked, goal)) = tried(dense::flood(expander, spare, route))?
+                && let Some((marked, goal)) = tried(dense::flood(expander, spare, step, route))?
             {
                 let cost = |goal: usize| {
                     Trail::costing(i64::from(marked.marks[marked.queue[goal] as u32 as usize] - 1) * step)
@@ -128,7 +127,7 @@ impl Query<'_> {
         if strategy != Strategy::Dp || !self.can_sweep() || !self.can_fuse(expander) {
             return Ok(None);
         }
-        tried(dense::sweep(expander, &mut lock(&self.shared.spare), sum))
+        tried(dense::sweep(expander, &self.shared.spare, sum))
     }
 
     fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
@@ -233,13 +232,13 @@ impl Query<'_> {
         let step = if ignores_costs { 0 } else { self.facts.cost.low };
         if self.can_fuse(expander) && !has_routes && space.pays.is_none() && space.deadline.is_none() && step < 1 << 31
         {
-            let spare = &mut lock(&self.shared.spare);
+            let spare = &self.shared.spare;
             let marked = match self.order(strategy) {
                 Order::Buckets(dearest) => {
                     tried(dense::buckets(expander, spare, dearest))?.map(|(marked, _)| (marked.recounted(), 1))
                 }
                 _ if strategy == Strategy::Bfs => {
-                    tried(dense::flood(expander, spare, false))?.map(|(marked, _)| (marked, step))
+                    tried(dense::flood(expander, spare, step, false))?.map(|(marked, _)| (marked, step))
                 }
                 _ => None,
             };

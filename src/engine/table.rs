@@ -2,7 +2,7 @@
 
 use super::bind::Bound;
 use super::query::Query;
-use super::{lock, route};
+use super::route;
 use crate::ir::Question;
 use crate::layout::Codec;
 use crate::search::cheapest::Tree;
@@ -10,12 +10,12 @@ use crate::search::dense::{Marked, Spare};
 use crate::search::towards::Towards;
 use crate::search::{Found, Halt, NEVER, Store, Trail, Words};
 use crate::value::{CellCosts, Set, StateTable, Value, Values};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 /// A row is a key for marks, and a state's number otherwise.
 enum Rows {
     /// With the cost of a step, and where the marks go afterwards.
-    Marked(Marked, i64, Arc<Mutex<Spare>>),
+    Marked(Marked, i64, Arc<Spare>),
     /// With the total of each state.
     Tree(Tree, Vec<i64>),
     Towards(Towards),
@@ -178,7 +178,7 @@ impl Table {
 impl Drop for Table {
     fn drop(&mut self) {
         if let Rows::Marked(marked, _, spare) = &mut self.rows {
-            lock(spare).give_back(std::mem::take(marked));
+            spare.give_back(std::mem::take(marked));
         }
     }
 }

@@ -42,6 +42,24 @@ impl Frame {
         self.origin() + parts
     }
 
+    /// The number of a position that lies in the frame or its margin.
+    pub fn near_index(&self, position: &Value) -> Option<usize> {
+        let mut axes = position
+            .fields()
+            .iter()
+            .zip(self.0.visible())
+            .zip(&self.strides()[3 - self.0.rank..])
+            .map(|((part, &size), stride)| {
+                usize::try_from(part.int().checked_add(MARGIN as i64)?)
+                    .ok()
+                    .filter(|&along| along < size + 2 * MARGIN)
+                    .map(|along| along * stride)
+            })
+            .collect::<Vec<_>>()
+            .into_iter();
+        axes.try_fold(0, |index, part| Some(index + part?))
+    }
+
     pub fn position(&self, mut index: usize) -> Value {
         let part = |&stride: &usize| {
             let along = index / stride;

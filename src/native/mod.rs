@@ -1,9 +1,33 @@
-//! Compiles IR to machine code with Cranelift.
+//! Compiles IR to machine code with Cranelift, by partial evaluation: whatever does not depend on the state is
+//! worked out beforehand by the interpreter, and the rest is given the leanest form that its bounds allow.
+//!
+//! Native code never reports an error. Wherever it meets one, or anything that it did not expect, it *faults*,
+//! and the interpreter does that piece of work again.
 
-use crate::ir::{Node, Slot, SlotInfo, Space};
+mod calls;
+mod cells;
+mod compiler;
+mod control;
+mod domains;
+mod folds;
+mod instance;
+mod kernel;
+mod lists;
+mod loops;
+mod merge;
+mod module;
+mod numbers;
+mod packing;
+mod sets;
+mod statics;
+mod tables;
+mod val;
+
+pub use instance::Instance;
+pub use module::{compile_site, compile_space};
+
 use crate::layout::Layout;
-use crate::search::dense::{Job, Pause, Sum};
-use crate::search::{Batch, Found};
+use crate::search::dense::{Job, Sum};
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -74,32 +98,4 @@ pub struct Refusal {
     pub reason: String,
     /// Whether other inputs would fare no better.
     pub is_lasting: bool,
-}
-//STUB
-pub struct Instance;
-impl Instance {
-    pub fn bind(&mut self, _: Inputs) -> bool {
-        false
-    }
-    pub fn expand(&mut self, _: &[u64], _: &mut Batch) -> Found<usize> {
-        Ok(0)
-    }
-    pub fn run(&mut self, _: Job) -> Pause {
-        Pause::Fault
-    }
-    pub fn evaluate(&mut self) -> Option<Vec<Value>> {
-        None
-    }
-    pub fn choices(&self) -> Arc<[Choice]> {
-        Arc::default()
-    }
-    pub fn call_outs(&self) -> &[String] {
-        &[]
-    }
-}
-pub fn compile_space(_: &Space, _: Inputs, _: &[bool], _: Options) -> Result<Instance, Refusal> {
-    Err(Refusal { reason: "the compiler is not built yet".into(), is_lasting: true })
-}
-pub fn compile_site(_: &Node, _: &[SlotInfo], _: &[Slot], _: Inputs, _: &[bool], _: bool) -> Result<Instance, Refusal> {
-    Err(Refusal { reason: "the compiler is not built yet".into(), is_lasting: true })
 }

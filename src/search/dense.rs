@@ -5,6 +5,7 @@
 use super::memo::add_counts;
 use super::{Found, Halt, Pulse, Source, Trail};
 use crate::limits;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The most key bits for which a table of marks is made.
 pub const MARK_BITS: usize = 27;
@@ -55,7 +56,10 @@ pub enum Pause {
 
 /// Tables that are kept between questions, all zero.
 #[derive(Default)]
-pub struct Spare {
+pub struct Spare(Mutex<Tables>);
+
+#[derive(Default)]
+struct Tables {
     marked: Vec<Marked>,
     table: Vec<u64>,
     ring: Vec<Vec<u32>>,
@@ -73,12 +77,17 @@ pub struct Marked {
 }
 
 impl Spare {
-    fn take(&mut self, source: &dyn Source) -> Found<Marked> {
+    /// Never held during a search, in which dropping an old answer may give its table back.
+    fn tables(&self) -> MutexGuard<'_, Tables> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self, source: &dyn Source) -> Found<Marked> {
         let words = source.words();
         if words.key_bits > MARK_BITS || words.width > 1 {
             return Err(Halt::Declined);
         }
-        let Marked { mut marks, queue, .. } = self.marked.pop().unwrap_or_default();
+        let Marked { mut marks, queue, .. } = self.tables().marked.pop().unwrap_or_default();
         if marks.len() < 1 << words.key_bits {
             drop(marks);
             marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
@@ -86,7 +95,7 @@ impl Spare {
         Ok(Marked { marks, queue, count: 0, is_listed: true })
     }
 
-    pub fn give_back(&mut self, mut marked: Marked) {
+    pub fn give_back(&self, mut marked: Marked) {
         if marked.is_listed && marked.queue.len() * 16 < marked.marks.len() {
             marked.queue.iter().for_each(|&entry| marked.marks[entry as u32 as usize] = 0);
         } else {
@@ -98,8 +107,8 @@ impl Spare {
                 .for_each(|page| page.fill(0));
         }
         marked.queue.clear();
-        self.marked.truncate(2);
-        self.marked.push(marked);
+        self.tables().marked.truncate(2);
+        self.tables().marked.push(marked);
     }
 }
 
@@ -137,18 +146,15 @@ impl Marked {
 }
 
 /// Breadth-first search. Gives the place in the queue of the first goal, if the source stops at goals.
-pub fn flood(source: &mut dyn Source, spare: &mut Spare, route: bool) -> Found<(Marked, Option<usize>)> {
+pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> Found<(Marked, Option<usize>)> {
     let mut marked = spare.take(source)?;
     for start in source.starts()? {
         if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
             limits::push(&mut marked.queue, start)?;
         }
     }
-    let (mut cursor, mut pulse) = (Cursor::default(), Pulse::default());
+    let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     loop {
-        cursor.fuel = STRETCH;
-        let room = 64.max(marked.queue.len() / 4);
-        limits::reserve(&mut marked.queue, room)?;
         let paused =
             source.fused(Job::Flood { marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor });
         match paused {
@@ -172,9 +178,9 @@ pub fn flood(source: &mut dyn Source, spare: &mut Spare, route: bool) -> Found<(
 }
 
 /// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, as above.
-pub fn buckets(source: &mut dyn Source, spare: &mut Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
+pub fn buckets(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
     let mut marked = spare.take(source)?;
-    let mut ring = std::mem::take(&mut spare.ring);
+    let mut ring = std::mem::take(&mut spare.tables().ring);
     ring.resize(ring.len().max((dearest + 1).next_power_of_two()), Vec::new());
     let (mask, mut pulse, mut bucket) = (ring.len() - 1, Pulse::default(), Vec::new());
     for start in source.starts()? {
@@ -204,9 +210,7 @@ pub fn buckets(source: &mut dyn Source, spare: &mut Spare, dearest: usize) -> Fo
             (waiting, cursor.next) = (waiting - bucket.len(), 0);
             pulse.beat(bucket.len(), marked.count + marked.queue.len(), cost as i64)?;
         }
-        (cursor.best, cursor.fuel) = (cost as i64, STRETCH);
-        let room = 64.max(marked.queue.len() / 4);
-        limits::reserve(&mut marked.queue, room)?;
+        cursor.best = cost as i64;
         match source.fused(Job::Relax {
             marks: &mut marked.marks,
             bucket: &bucket,
@@ -214,12 +218,12 @@ pub fn buckets(source: &mut dyn Source, spare: &mut Spare, dearest: usize) -> Fo
             cursor: &mut cursor,
         }) {
             Some(Pause::Goal) => break Ok(Some(cost as i64)),
-            Some(Pause::Done | Pause::Again) if cost < 1 << 31 => {}
+            Some(Pause::Done | Pause::Again) if cost < 1 << 30 => {}
             _ => break Err(Halt::Declined),
         }
     };
     ring.iter_mut().for_each(Vec::clear);
-    spare.ring = ring;
+    spare.tables().ring = ring;
     match ended {
         Ok(goal) => Ok((marked, goal)),
         Err(halt) => {
@@ -245,9 +249,9 @@ fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
 
 /// DP over a table indexed by the key. Sound when every move leads to a later key, once the bits of falling
 /// variables are flipped. A cell holds one more than a count, or a total's distance below the largest int.
-pub fn sweep(source: &mut dyn Source, spare: &mut Spare, sum: Sum) -> Found<Summed> {
+pub fn sweep(source: &mut dyn Source, spare: &Spare, sum: Sum) -> Found<Summed> {
     let size = 1 << source.words().key_bits;
-    let mut table = std::mem::take(&mut spare.table);
+    let mut table = std::mem::take(&mut spare.tables().table);
     if table.len() < size {
         drop(table);
         table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
@@ -267,7 +271,7 @@ pub fn sweep(source: &mut dyn Source, spare: &mut Spare, sum: Sum) -> Found<Summ
             _ => return Err(Halt::Declined),
         }
     }
-    spare.table = table;
+    spare.tables().table = table;
     Ok(summed(&cursor, sum, work))
 }
 
@@ -287,7 +291,7 @@ pub fn walk(
     while work < budget {
         let fuel = STRETCH.min(budget - work);
         cursor.fuel = fuel;
-        limits::reserve(stack, 4096.max(stack.len() / 4)).map_err(|_| work)?;
+
         let paused = source.fused(Job::Walk { stack, sum, cursor: &mut cursor });
         work += fuel - cursor.fuel;
         match paused {

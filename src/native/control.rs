@@ -1,0 +1,403 @@
+//! Compiles each kind of node.
+
+use super::compiler::{Compiler, Exits, Flow, Stop};
+use super::statics::Id;
+use super::val::{Val, element_of};
+use crate::analysis::Interval;
+use crate::interpret::Machine;
+use crate::ir::{Kind, Node, Slot, Step};
+use crate::library::Op;
+use crate::types::Type;
+use crate::value::{Value, write_label};
+use cranelift_codegen::ir::Block;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use std::sync::Arc;
+
+/// The most rounds that the interpreter spends on one value that is worked out beforehand, and on a table's entry.
+const HOISTED_FUEL: u64 = 50_000;
+const ENTRY_FUEL: u64 = 2000;
+
+/// Whether a node is a pure function of its free slots. `within` has the kinds of construct that enclose it.
+fn is_closed(node: &Node, slots: &[Val], within: [bool; 3], accepts: &impl Fn(&Val) -> bool) -> bool {
+    let [in_loop, in_function, in_fold] = within;
+    let inside = match node.kind {
+        Kind::Read(slot) => return slots[slot] == Val::Unset || accepts(&slots[slot]),
+        Kind::Assign(slot, _) if slots[slot] != Val::Unset => return false,
+        Kind::Break | Kind::Continue => return in_loop,
+        Kind::Return if !in_function => return false,
+        Kind::Yield if !in_fold => return false,
+        Kind::Print | Kind::Ask(_) | Kind::Attempt(_) | Kind::Require | Kind::Check { .. } => return false,
+        Kind::For(_) | Kind::While => [true, in_function, in_fold],
+        Kind::Function => [in_loop, true, in_fold],
+        Kind::Fold(_) => [in_loop, in_function, true],
+        _ => within,
+    };
+    node.args.iter().all(|arg| is_closed(arg, slots, inside, accepts))
+}
+
+/// A node as a function of the values of some slots.
+fn function_of(node: &Node, free: Vec<Slot>, fuel: u64) -> impl Fn(&[Value]) -> Option<Value> + Send + Sync + use<> {
+    let (node, mut slots) = (node.clone(), 0);
+    node.walk(&mut |inner| {
+        if let Kind::Read(slot) | Kind::Let(slot) | Kind::For(slot) = inner.kind {
+            slots = slots.max(slot + 1)
+        }
+    });
+    move |values| {
+        let mut slots = vec![Value::None; slots];
+        free.iter().zip(values).for_each(|(&slot, value)| slots[slot] = value.clone());
+        Machine::new(&mut slots).run_within(&node, fuel).ok()?
+    }
+}
+
+fn changes(node: &Node, slot: Slot) -> bool {
+    !matches!(node.kind, Kind::Attempt(_))
+        && (matches!(node.kind, Kind::Assign(target, _) if target == slot)
+            || node.args.iter().any(|arg| changes(arg, slot)))
+}
+
+fn yields(node: &Node) -> bool {
+    matches!(node.kind, Kind::Yield) || (!matches!(node.kind, Kind::Fold(_)) && node.args.iter().any(yields))
+}
+
+impl Compiler<'_> {
+    pub fn eval(&mut self, node: &Node) -> Flow {
+        if let Some(id) = self.hoist(node) {
+            return Ok(self.wrap(id));
+        }
+        if matches!(node.kind, Kind::Fold(_) | Kind::Function)
+            && let Some(entry) = self.tabulate_node(node)?
+        {
+            return Ok(entry);
+        }
+        self.emit_node(node)
+    }
+
+    /// The node as a static value, if it depends on nothing else.
+    pub fn hoist(&mut self, node: &Node) -> Option<Id> {
+        let is_static = |value: &Val| {
+            matches!(value, Val::Static(_) | Val::None) || matches!(value, Val::Num(n) if n.known().is_some())
+        };
+        if node.args.is_empty() || node.ty == Type::Never || !is_closed(node, &self.slots, [false; 3], &is_static) {
+            return None;
+        }
+        let free: Vec<Slot> = node.free_slots().into_iter().collect();
+        let from = free
+            .iter()
+            .map(|&slot| self.as_static(&self.slots[slot].clone(), &self.types[slot].clone()))
+            .collect::<Option<Vec<_>>>()?;
+        // Arithmetic on a case's numbers is quicker done natively than once more for each question.
+        let is_light = !node.any(&mut |inner| {
+            !inner.ty.is_scalar() || matches!(inner.kind, Kind::Call(Op::Power | Op::Divide | Op::Modulo))
+        });
+        if is_light && !from.iter().all(|&id| self.statics.is_fixed(id)) {
+            return None;
+        }
+        self.statics.derive(&format!("node {node:p}"), &from, function_of(node, free, HOISTED_FUEL))
+    }
+
+    fn tabulate_node(&mut self, node: &Node) -> Flow<Option<Val>> {
+        let is_listable = |value: &Val| {
+            !matches!(value, Val::Stored(_) | Val::Packed(_) | Val::Boxed(_) | Val::Items(_) | Val::Grid(..))
+        };
+        if self.kernel.is_none() || !is_closed(node, &self.slots, [false; 3], &is_listable) {
+            return Ok(None);
+        }
+        let free: Vec<Slot> = node.free_slots().into_iter().collect();
+        let values: Vec<_> = free.iter().map(|&slot| (self.slots[slot].clone(), self.types[slot].clone())).collect();
+        let is_fixed =
+            |value: &Val| !matches!(value, Val::Static(id) | Val::Pick(id, _) if !self.statics.is_fixed(*id));
+        if !values.iter().all(|(value, _)| is_fixed(value)) {
+            return Ok(None);
+        }
+        let (function, spent) = (function_of(node, free, ENTRY_FUEL), std::sync::atomic::AtomicBool::new(false));
+        // One entry that is too slow or fails makes the whole table not worth having.
+        let entry = move |values: &mut [Value]| match spent.load(std::sync::atomic::Ordering::Relaxed) {
+            true => None,
+            false => function(values).or_else(|| (spent.store(true, std::sync::atomic::Ordering::Relaxed), None).1),
+        };
+        self.tabulate(
+            &format!("whole {node:p}"),
+            &values.iter().map(|(value, ty)| (value, ty)).collect::<Vec<_>>(),
+            &node.ty,
+            entry,
+        )
+    }
+
+    pub fn emit_node(&mut self, node: &Node) -> Flow {
+        let outer = std::mem::replace(&mut self.here, std::ptr::from_ref(node) as usize);
+        let value = self.emit_kind(node);
+        self.here = outer;
+        value
+    }
+
+    /// Like `eval`, for a value that is only looked into, so that a variable keeps its memory to itself.
+    pub fn peek(&mut self, node: &Node) -> Flow {
+        node.slot().map_or(Ok(None), |slot| Ok(Some(self.slots[slot].clone())))?.map_or_else(|| self.eval(node), Ok)
+    }
+
+    fn emit_kind(&mut self, node: &Node) -> Flow {
+        let args = &node.args[..];
+        match &node.kind {
+            Kind::Const(value) => return Ok(self.constant(value, &node.ty)),
+            Kind::Read(slot) => {
+                self.slots[*slot] = self.slots[*slot].shared();
+                return Ok(self.slots[*slot].clone());
+            }
+            Kind::Call(op) => return self.call(*op, node),
+            Kind::Field(index) => {
+                let value = self.eval(&args[0])?;
+                return self.field(&value, *index, &args[0].ty);
+            }
+            Kind::Describe => {
+                let (value, ty) = (self.eval(&args[0])?, args[0].ty.clone());
+                return self.call_out("a label", &[(&value, &args[0].ty)], &node.ty, move |values, _| {
+                    let mut text = String::new();
+                    write_label(&mut text, &values[0], &ty);
+                    Some(Value::text(&text))
+                });
+            }
+            Kind::If => return self.conditional(node),
+            Kind::Block | Kind::Site(_) => {
+                return args.iter().try_fold(Val::Unset, |_, statement| self.eval(statement));
+            }
+            Kind::Let(slot) => {
+                // A value from an earlier use of the same inlined code must not be taken for an input of this one.
+                self.slots[*slot] = Val::Unset;
+                self.slots[*slot] = self.eval(&args[0])?;
+            }
+            Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
+            Kind::For(slot) => {
+                let collection = if args[0].slot().is_some_and(|slot| changes(&args[1], slot)) {
+                    self.eval(&args[0])?
+                } else {
+                    self.peek(&args[0])?
+                };
+                self.for_each(*slot, &collection, &args[0].ty, &args[1])?;
+            }
+            Kind::While => self.repeat(&self.carried(&args[1]), &mut |this, ()| {
+                this.poll()?;
+                let goes_on = this.eval(&args[0]).and_then(|truth| this.num(&truth, &Type::Bool))?;
+                this.go_on_if(goes_on)?;
+                this.assume(&args[0], true)?;
+                this.eval(&args[1]).map(drop)
+            })?,
+            Kind::Break | Kind::Continue | Kind::Return => {
+                let value = args.first().map_or(Ok(Val::Unset), |value| self.eval(value))?;
+                let arrival = self.arrive(value);
+                let exits = match node.kind {
+                    Kind::Break => &mut self.breaks,
+                    Kind::Continue => &mut self.continues,
+                    _ => &mut self.returns,
+                };
+                exits.last_mut().map(|exits| exits.arrivals.push(arrival));
+                return Err(Stop::Dead);
+            }
+            Kind::Function => {
+                let scope = self.slots.clone();
+                self.returns.push(Exits::default());
+                let ended = self.survives(|this| this.eval(&args[0]));
+                let mut arrivals = self.returns.pop().unwrap_or_default().arrivals;
+                arrivals.extend(ended?.map(|value| self.arrive(value)));
+                return self.merge(arrivals, &scope, &node.ty);
+            }
+            Kind::Fold(op) => return self.fold(*op, node),
+            Kind::Yield => self.eval(&args[0]).and_then(|element| self.gather(&element))?,
+            Kind::Attempt(index) => self.attempt(*index, &args[0])?,
+            Kind::Require => {
+                let (next, refusal) = (self.block(), self.refusal());
+                if !self.test(&args[0], next, refusal)?[0] {
+                    return Err(Stop::Dead);
+                }
+                self.enter(next);
+                self.assume(&args[0], true)?;
+            }
+            Kind::Check { variable, sets_only } => self.check(*variable, *sets_only)?,
+            Kind::Print | Kind::Ask(_) => return Err(Stop::Refused("it prints or asks a question".into())),
+        }
+        Ok(Val::Unset)
+    }
+
+    /// Branches on a condition. Gives whether each of the two blocks can be reached.
+    pub fn test(&mut self, node: &Node, yes: Block, no: Block) -> Flow<[bool; 2]> {
+        if let Some([inner]) = node.call_of(Op::Not) {
+            return self.test(inner, no, yes).map(|[a, b]| [b, a]);
+        }
+        if matches!(node.kind, Kind::If) && self.hoist(node).is_none() {
+            let (branches, scope) = ([self.block(), self.block()], self.slots.clone());
+            let (taken, mut reached) = (self.test(&node.args[0], branches[0], branches[1])?, [false; 2]);
+            for side in (0..2).filter(|&side| taken[side]) {
+                self.enter(branches[side]);
+                let [a, b] = self
+                    .survives(|this| {
+                        this.assume(&node.args[0], side == 0).and_then(|()| this.test(&node.args[1 + side], yes, no))
+                    })?
+                    .unwrap_or_default();
+                reached = [reached[0] || a, reached[1] || b];
+                self.restore(&scope);
+            }
+            return Ok(reached);
+        }
+        let scope = self.slots.clone();
+        let truth = self.survives(|this| this.eval(node).and_then(|truth| this.num(&truth, &Type::Bool)))?;
+        self.restore(&scope);
+        let Some(truth) = truth else { return Ok([false; 2]) };
+        match truth.known() {
+            Some(holds) => self.jump(if holds != 0 { yes } else { no }),
+            None => self.branch(truth, yes, no),
+        }
+        Ok([truth.known() != Some(0), truth.known().is_none_or(|holds| holds == 0)])
+    }
+
+    /// Returns to the slots from before a condition. It can keep no reference to them, so they stay unshared.
+    fn restore(&mut self, scope: &[Val]) {
+        self.slots = scope.to_vec();
+    }
+
+    /// Narrows the intervals of the variables that a condition compares.
+    pub fn assume(&mut self, node: &Node, holds: bool) -> Flow<()> {
+        match (&node.kind, &node.args[..]) {
+            (Kind::Call(Op::Not), [inner]) => self.assume(inner, !holds)?,
+            (Kind::If, [a, b, c])
+                if let Some(constant) = if holds { c } else { b }.value()
+                    && constant.is_true() != holds =>
+            {
+                self.assume(a, holds)?;
+                self.assume(if holds { b } else { c }, holds)?;
+            }
+            (Kind::Call(op), [a, b])
+                if let Some(test) = super::numbers::condition(*op)
+                    && a.ty.is_scalar()
+                    && b.ty.is_scalar() =>
+            {
+                let test = if holds { test } else { test.complement() };
+                for (test, own, other) in [(test, a, b), (test.swap_args(), b, a)] {
+                    let other = match (other.value(), other.slot().map(|slot| &self.slots[slot])) {
+                        (Some(value), _) => Interval::point(value.int()),
+                        (_, Some(Val::Num(n))) => n.range,
+                        _ => continue,
+                    };
+                    let Some(Val::Num(n)) = own.slot().map(|slot| &mut self.slots[slot]) else { continue };
+                    *n = n.within(match test {
+                        IntCC::Equal => other,
+                        IntCC::SignedLessThan => Interval::new(i64::MIN, other.high.saturating_sub(1)),
+                        IntCC::SignedLessThanOrEqual => Interval::new(i64::MIN, other.high),
+                        IntCC::SignedGreaterThan => Interval::new(other.low.saturating_add(1), i64::MAX),
+                        IntCC::SignedGreaterThanOrEqual => Interval::new(other.low, i64::MAX),
+                        _ => Interval::ALL,
+                    });
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn conditional(&mut self, node: &Node) -> Flow {
+        let (branches, scope, mut arrivals) = ([self.block(), self.block()], self.slots.clone(), Vec::new());
+        let taken = self.test(&node.args[0], branches[0], branches[1])?;
+        for side in (0..2).filter(|&side| taken[side]) {
+            self.enter(branches[side]);
+            self.restore(&scope);
+            let value = self.survives(|this| {
+                this.assume(&node.args[0], side == 0).and_then(|()| this.eval(&node.args[1 + side]))
+            })?;
+            arrivals.extend(value.map(|value| self.arrive(value)));
+        }
+        self.merge(arrivals, &scope, &node.ty)
+    }
+
+    /// The slots that a loop's body changes.
+    fn carried(&self, body: &Node) -> Vec<Slot> {
+        let assigned =
+            body.free_slots().into_iter().filter(|&slot| changes(body, slot) && self.slots[slot] != Val::Unset);
+        assigned.chain(self.folds.last().filter(|_| yields(body)).map(|fold| fold.slot)).collect()
+    }
+
+    pub fn for_each(&mut self, slot: Slot, collection: &Val, ty: &Type, body: &Node) -> Flow<()> {
+        let (carried, element) = (self.carried(body), element_of(ty));
+        // `for x in range if x not in set` goes straight to the bits that are clear.
+        if let (Kind::If, [test, then, otherwise], Val::Static(range)) = (&body.kind, &body.args[..], collection)
+            && let Some([member, set]) = test.call_of(Op::Not).and_then(|inner| inner[0].call_of(Op::In))
+            && let Some(set) =
+                set.slot().filter(|set| member.slot() == Some(slot) && otherwise.is_empty() && !carried.contains(set))
+            && let Val::Bits(universe, held) = self.slots[set].clone()
+            && self.is_range(*range)
+            && self.statics.rely_on("is the same", &[*range, universe], |from| from[0] == from[1])
+        {
+            let all = self.bits(collection, ty, universe, held.len(), None)?;
+            let clear: Vec<_> = all.into_iter().zip(held.iter()).map(|(all, &held)| self.and_not(all, held)).collect();
+            return self.each_bit(&clear, &carried, &mut |this, place| {
+                let place = this.placed(universe, place);
+                this.slots[slot] = Val::Pick(universe, place);
+                this.eval(then).map(drop)
+            });
+        }
+        self.each(collection, ty, &carried, body.size(), &mut |this, item| {
+            this.slots[slot] = match item {
+                Val::Pick(table, index) if element.is_scalar() && index.known().is_some() => {
+                    Val::Num(this.entry(table, index)?)
+                }
+                other => other,
+            };
+            this.eval(body).map(drop)
+        })
+    }
+
+    fn assign(&mut self, node: &Node, slot: Slot, path: &[Step]) -> Flow<()> {
+        let (value, ty) = (&node.args[0], self.types[slot].clone());
+        let in_place = node.updates_in_place().filter(|_| path.is_empty());
+        self.slots[slot] = match (in_place, self.slots[slot].clone()) {
+            // The check of its domain comes next, and the domain is the universe.
+            (Some(Op::Insert), Val::Bits(universe, bits)) if self.is_domain_of(slot, universe) => {
+                let (member, refusal) = (self.eval(&value.args[1])?, self.refusal());
+                self.with_bit(universe, &bits, &member, &value.args[1].ty, Some(refusal))?
+            }
+            (Some(Op::Concat), _) => {
+                let more = self.eval(&value.args[1])?;
+                self.append(self.slots[slot].clone(), &ty, &more, &value.args[1].ty)?
+            }
+            _ => {
+                let new = self.eval(value)?;
+                let keys =
+                    node.args[1..].iter().map(|key| Ok((self.eval(key)?, key.ty.clone()))).collect::<Flow<Vec<_>>>()?;
+                self.updated(&self.slots[slot].clone(), &ty, path, &keys, new)?
+            }
+        };
+        Ok(())
+    }
+
+    fn updated(&mut self, old: &Val, ty: &Type, path: &[Step], keys: &[(Val, Type)], new: Val) -> Flow {
+        let Some((step, rest)) = path.split_first() else { return Ok(new) };
+        let element = element_of(ty);
+        let (index, is_inside) = match (step, ty, self.extent_if_grid(old, ty)) {
+            (Step::Field(index), ..) if !matches!(ty, Type::Record(record) if record.state_of.is_some()) => {
+                let mut parts = self.parts(old, ty)?;
+                parts[*index] = self.updated(&parts[*index], &ty.fields()[*index], rest, keys, new)?;
+                return Ok(Val::Tuple(parts.into()));
+            }
+            (Step::Index, Type::List(_), _) => {
+                let (index, length) = (self.num(&keys[0].0, &Type::Int)?, self.open(old, ty)?.1);
+                (self.bounded(index, length)?, super::numbers::ONE)
+            }
+            (Step::Index, _, Some(extent)) => {
+                let (parts, sizes) = (
+                    self.position(&keys[0].0, &keys[0].1)?,
+                    extent.visible().iter().map(|&size| size.into()).collect::<Vec<_>>(),
+                );
+                self.row_major(&parts, &sizes)
+            }
+            _ => return Err(Stop::Refused(format!("it changes a part of a {ty}"))),
+        };
+        self.expect(is_inside)?;
+        let list = self.open(old, ty)?.0;
+        let inner = if rest.is_empty() { Val::Unset } else { self.element(&list, index, &element)? };
+        let item = self.updated(&inner, &element, rest, &keys[1..], new)?;
+        let list = self.replace(&list, index, &item, &Type::list(element))?;
+        Ok(self.extent_if_grid(old, ty).map_or(list.clone(), |extent| Val::Grid(extent, Arc::new(list))))
+    }
+
+    pub fn extent_if_grid(&self, value: &Val, ty: &Type) -> Option<crate::value::Extent> {
+        if matches!(ty, Type::Grid(..)) { self.extent(value) } else { None }
+    }
+}

@@ -1,0 +1,194 @@
+//! Checks of a state variable's domain, and what is known of a value that has passed one.
+
+use super::compiler::{Compiler, Flow};
+use super::lists::MOST_ITEMS;
+use super::numbers::{ONE, ZERO};
+use super::statics::Id;
+use super::val::{Num, Packed, Stored, Val, element_of};
+use crate::analysis::Interval;
+use crate::layout::Codec;
+use crate::types::Type;
+use crate::value::Value;
+use crate::value::domain::{Domain, length_bounds};
+use cranelift_codegen::ir::condcodes::IntCC;
+use std::sync::Arc;
+
+impl Compiler<'_> {
+    pub fn check(&mut self, variable: usize, sets_only: bool) -> Flow<()> {
+        let Some(kernel) = &self.kernel else { return self.fail() };
+        let (domain, (codec, _), slot) = (
+            kernel.domains[variable].clone(),
+            &kernel.shape.variables[variable],
+            kernel.space.variables[variable].slot,
+        );
+        let (value, ty) = (self.slots[slot].clone(), self.types[slot].clone());
+        if sets_only {
+            return self.check_by_library(&domain, &value, &ty, true);
+        }
+        if !matches!(value, Val::Packed(Packed { permutes: Some(permuted), .. }) if permuted == variable) {
+            self.slots[slot] = self.confine(&domain, codec, &value, &ty)?;
+        }
+        Ok(())
+    }
+
+    fn check_by_library(&mut self, domain: &Domain<Id>, value: &Val, ty: &Type, sets_only: bool) -> Flow<()> {
+        let (parts, domain): (Vec<Val>, _) =
+            (domain.expressions().into_iter().map(|&id| Val::Static(id)).collect(), domain.clone());
+        let inputs: Vec<_> = [(value, ty)].into_iter().chain(parts.iter().map(|part| (part, &Type::Never))).collect();
+        let holds = self.call_out("a domain", &inputs, &Type::Bool, move |values, _| {
+            let mut parts = values[1..].iter().cloned();
+            let domain = domain.map(|_| parts.next().unwrap_or_default());
+            if sets_only { domain.contains_sets(&values[0]) } else { domain.contains(&values[0]) }.ok().map(Value::Bool)
+        })?;
+        self.require(holds.leaves()[0])
+    }
+
+    fn require(&mut self, condition: Num) -> Flow<()> {
+        let refusal = self.refusal();
+        self.guard(condition, refusal)
+    }
+
+    /// The least and the greatest of a fixed domain of scalars, and whether it has every one between.
+    fn scalar_bounds(&self, domain: &Domain<Id>) -> Option<(Interval, bool)> {
+        let (Domain::Among(id, ty) | Domain::Perm(id, ty)) = domain else { return None };
+        let members = Some(&self.statics.values[*id])
+            .filter(|members| self.statics.is_fixed(*id) && ty.is_scalar() && members.size() <= 256)?;
+        let distinct: std::collections::BTreeSet<i64> = members.iter().map(|member| member.int()).collect();
+        let range = Interval::new(*distinct.first()?, *distinct.last()?);
+        Some((range, range.size() == distinct.len()))
+    }
+
+    /// A value that was read from a state, with what its domain adds to what its codec says.
+    pub fn trusted(&self, domain: &Domain<Id>, value: Val, variable: Option<usize>) -> Val {
+        let element = match domain {
+            Domain::List { element, .. } | Domain::Grid { element, .. } => element,
+            _ => domain,
+        };
+        match (value, self.scalar_bounds(element)) {
+            (Val::Grid(extent, cells), _) => Val::Grid(extent, Arc::new(self.trusted(domain, (*cells).clone(), None))),
+            (Val::Packed(list), _) if matches!(domain, Domain::Perm(..)) => {
+                Val::Packed(Packed { permutes: variable, ..list })
+            }
+            (Val::Stored(list), Some((range, _))) if list.is_bytes => {
+                Val::Stored(Stored { element: Arc::new(Val::Num(Num { register: None, range })), ..list })
+            }
+            (value, _) => value,
+        }
+    }
+
+    /// Refuses the move unless the value is in the domain. Gives it in the form nearest to its codec.
+    fn confine(&mut self, domain: &Domain<Id>, codec: &Codec, value: &Val, ty: &Type) -> Flow {
+        Ok(match (domain, codec) {
+            (Domain::All(_), _) => value.clone(),
+            (Domain::Among(members, _), Codec::Int { low, high, .. }) => {
+                let n = self.num(value, ty)?;
+                let is_inside = match self.scalar_bounds(domain) {
+                    Some((range, true)) => Some(self.lies_in(n, range)),
+                    _ => self.contains(&Val::Static(*members), &Type::list(ty.clone()), &Val::Num(n), ty)?,
+                };
+                self.require(is_inside.unwrap_or(ZERO))?;
+                Val::Num(n.within(self.scalar_bounds(domain).map_or(Interval::new(*low, *high), |(range, _)| range)))
+            }
+            (_, Codec::Member { universe, .. }) => {
+                let universe = self.universe(*universe);
+                let (place, is_there) = self.locate(universe, value, ty)?;
+                self.require(is_there)?;
+                Val::Pick(universe, self.placed(universe, place))
+            }
+            (_, Codec::Cell { universe, frame }) => {
+                let is_there = self.in_cells(self.universe(*universe), value, ty)?;
+                self.require(is_there)?;
+                self.as_member(self.universe(*universe), *frame, value, ty)?
+            }
+            (_, Codec::Bits { universe, most }) => {
+                let (universe, refusal) = (self.universe(*universe), self.refusal());
+                Val::Bits(universe, self.bits(value, ty, universe, most.div_ceil(64).max(1), Some(refusal))?.into())
+            }
+            (Domain::Tuple(domains), Codec::Tuple(codecs)) => {
+                let parts = self.parts(value, ty)?.into_iter().zip(domains.iter().zip(codecs)).zip(ty.fields());
+                Val::Tuple(
+                    parts
+                        .map(|((part, (domain, codec)), ty)| self.confine(domain, codec, &part, ty))
+                        .collect::<Flow<_>>()?,
+                )
+            }
+            (Domain::Optional(domain), Codec::Optional(codec)) => {
+                let (is, inner) = self.present(value, ty)?;
+                self.either(is, &mut |this| this.confine(domain, codec, &inner, ty.present()), &Val::None, ty)?
+            }
+            (Domain::List { length: Some(length), element, .. }, Codec::List { element: codec, .. }) => {
+                let (list, actual) = self.open(value, ty)?;
+                let is_exact = matches!(self.statics.values[*length], Value::Int(_));
+                for (name, test, end) in
+                    [("least", IntCC::SignedGreaterThanOrEqual, 0), ("most", IntCC::SignedLessThanOrEqual, 1)]
+                {
+                    let bound = self.derived(name, &[*length], move |from| {
+                        length_bounds(&from[0]).ok().map(|ends| Value::Int([ends.0, ends.1][end]))
+                    })?;
+                    let bound = self.static_word(bound, 0, Interval::ALL);
+                    let holds = self.compare(test, actual, bound);
+                    if is_exact { self.expect(holds)? } else { self.require(holds)? }
+                }
+                self.confine_elements(element, codec, &list, actual, &element_of(ty))?
+            }
+            (Domain::Grid { element, .. }, Codec::List { element: codec, extent: Some(extent), .. })
+                if self.extent(value) == Some(*extent) =>
+            {
+                let (cells, count) = self.open(value, ty)?;
+                Val::Grid(*extent, Arc::new(self.confine_elements(element, codec, &cells, count, &element_of(ty))?))
+            }
+            (Domain::Perm(members, _), Codec::List { .. }) if self.is_short_and_distinct(*members) => {
+                let (universe, count) = (self.distinct(*members)?, self.size_of(*members));
+                let ((list, length), refusal) = (self.open(value, ty)?, self.refusal());
+                let is_as_long = self.compare(IntCC::Equal, length, count);
+                self.expect(is_as_long)?;
+                let seen = self.bits(&list, ty, universe, 1, Some(refusal))?[0];
+                let seen = self.popcount(seen);
+                let has_all = self.compare(IntCC::Equal, seen, count);
+                self.require(has_all).map(|()| list)?
+            }
+            _ => self.check_by_library(domain, value, ty, false).map(|()| value.clone())?,
+        })
+    }
+
+    fn is_short_and_distinct(&mut self, members: Id) -> bool {
+        let test = |from: &[Value]| {
+            from[0].size() <= 64 && from[0].iter().collect::<std::collections::BTreeSet<_>>().len() == from[0].size()
+        };
+        self.statics.rely_on("is short and distinct", &[members], test)
+    }
+
+    fn confine_elements(&mut self, domain: &Domain<Id>, codec: &Codec, list: &Val, length: Num, ty: &Type) -> Flow {
+        let known = match list {
+            Val::Packed(list) => Some(list.elements),
+            Val::Stored(Stored { element, .. }) if let Val::Num(n) = **element => Some(n.range),
+            _ => None,
+        };
+        let is_sure = matches!(domain, Domain::All(_))
+            || matches!((self.scalar_bounds(domain), known), (Some((range, true)), Some(known)) if range.covers(known));
+        match (list, length.known()) {
+            _ if is_sure => {}
+            (Val::Items(_), Some(length)) => {
+                let items = self.items(list, length as usize, ty)?;
+                return items
+                    .iter()
+                    .map(|item| self.confine(domain, codec, item, ty))
+                    .collect::<Flow<_>>()
+                    .map(Val::Items);
+            }
+            _ => {
+                self.count(length, if matches!(list, Val::Packed(_)) { MOST_ITEMS } else { 2 }, &mut |this, index| {
+                    let item = this.element(list, index, ty)?;
+                    this.confine(domain, codec, &item, ty).map(drop)
+                })?
+            }
+        }
+        Ok(match (list, codec) {
+            (Val::Packed(list), &Codec::Int { low, high, .. }) => Val::Packed(Packed {
+                elements: list.elements.meet(Interval::new(low, high)).unwrap_or(ONE.range),
+                ..*list
+            }),
+            _ => list.clone(),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Folds and comprehensions, as loops round a running result.
+
+use super::compiler::{Compiler, Flow, Stop};
+use super::merge::Arrival;
+use super::numbers::ONE;
+use super::val::{Num, Val};
+use crate::ir::{Kind, Node, Slot};
+use crate::library::{Fold, Op};
+use crate::types::Type;
+use crate::value::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+
+pub struct Folding {
+    op: Op,
+    /// Holds the running result.
+    pub slot: Slot,
+    element: Type,
+    /// The count of `take`.
+    wanted: Option<Num>,
+    early: Vec<Arrival>,
+}
+
+/// The type that holds everything that a fold is given.
+fn yielded(node: &Node) -> Type {
+    match node.kind {
+        Kind::Yield => node.args[0].ty.clone(),
+        Kind::Fold(_) => Type::Never,
+        _ => node.args.iter().fold(Type::Never, |all, arg| all.join(&yielded(arg)).unwrap_or(all)),
+    }
+}
+
+impl Compiler<'_> {
+    pub fn fold(&mut self, given: Op, node: &Node) -> Flow {
+        let element = yielded(&node.args[0]);
+        let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
+        let is_optional = matches!(element, Type::Optional(_) | Type::Never);
+        // What has no running form of its own is gathered in a list, and folded by the library.
+        let (op, first, ty) = match given {
+            Op::Len | Op::Count | Op::Sum | Op::Product if node.ty == Type::Int => {
+                (given, Val::int((given == Op::Product).into()), Type::Int)
+            }
+            Op::Sum => (given, Val::Tuple(vec![Val::int(0); node.ty.fields().len()].into()), node.ty.clone()),
+            Op::All | Op::Any => (given, Val::int((given == Op::All).into()), Type::Bool),
+            Op::First => (given, Val::None, node.ty.clone()),
+            Op::Least | Op::Greatest if !is_optional => (given, Val::None, element.clone().optional()),
+            _ => (
+                if given == Op::GatherSet { given } else { Op::GatherList },
+                Val::Items([].into()),
+                Type::list(element.clone()),
+            ),
+        };
+        let wanted =
+            extra.as_ref().filter(|_| given == Op::Take).map(|count| self.num(count, &Type::Int)).transpose()?;
+        let slot = self.temporary(first, ty.clone());
+        let scope = self.slots[..slot].to_vec();
+        self.folds.push(Folding { op, slot, element, wanted, early: Vec::new() });
+        let ended = self.survives(|this| this.eval(&node.args[0]));
+        let mut arrivals = self.folds.pop().map(|fold| fold.early).unwrap_or_default();
+        arrivals.extend(ended?.map(|_| self.arrive(self.slots[slot].clone())));
+        let result = self.merge(arrivals, &scope, &ty)?;
+        match (op, &result, &extra) {
+            (Op::Least | Op::Greatest, ..) => {
+                let (is, best) = self.present(&result, &ty)?;
+                match extra {
+                    Some(default) => self.either(is, &mut |_| Ok(best.clone()), &default, &node.ty),
+                    None => self.expect(is).map(|()| best),
+                }
+            }
+            (Op::GatherSet, Val::Bits(..), _) => Ok(result),
+            (Op::GatherSet | Op::GatherList, ..) if given != Op::GatherList => {
+                let (fold_ty, extra_ty) = (node.ty.clone(), node.args.get(1).map(|extra| &extra.ty));
+                let inputs: Vec<_> = [(&result, &ty)].into_iter().chain(extra.as_ref().zip(extra_ty)).collect();
+                self.call_out(&format!("`{}`", given.name()), &inputs, &node.ty, move |values, _| {
+                    let mut fold = Fold::new(given, &fold_ty, values.get(1).cloned()).ok()?;
+                    values[0]
+                        .iter()
+                        .try_for_each(|value: Value| if fold.is_done() { Ok(()) } else { fold.push(value) })
+                        .ok()?;
+                    fold.finish().ok()
+                })
+            }
+            _ => Ok(result),
+        }
+    }
+
+    /// Ends the innermost fold with `result` unless `goes_on`.
+    fn finish_unless(&mut self, goes_on: Num, result: Val) -> Flow<()> {
+        let (block, slots) = (self.block(), self.slots.clone());
+        if goes_on.known().is_none_or(|holds| holds == 0)
+            && let Some(fold) = self.folds.last_mut()
+        {
+            fold.early.push(Arrival { block, slots, value: result });
+        }
+        self.guard(goes_on, block)
+    }
+
+    pub fn gather(&mut self, value: &Val) -> Flow<()> {
+        let Some(&Folding { op, slot, ref element, wanted, .. }) = self.folds.last() else {
+            return Err(Stop::Refused("it yields outside a fold".into()));
+        };
+        let (element, ty, so_far) = (element.clone(), self.types[slot].clone(), self.slots[slot].clone());
+        self.slots[slot] = match op {
+            Op::Len => self.apply(Op::Add, &[(&so_far, &ty), (&Val::Num(ONE), &ty)], &ty)?,
+            Op::Count | Op::Sum | Op::Product => self.apply(
+                if op == Op::Product { Op::Multiply } else { Op::Add },
+                &[(&so_far, &ty), (value, &element)],
+                &ty,
+            )?,
+            Op::All | Op::Any => {
+                let truth = self.num(value, &Type::Bool)?;
+                let goes_on = if op == Op::All { truth } else { self.not(truth) };
+                return self.finish_unless(goes_on, Val::int((op == Op::Any).into()));
+            }
+            Op::First => return self.finish_unless(Num::constant(0), value.clone()),
+            Op::Least | Op::Greatest => {
+                let ((is, best), op) = (self.present(&so_far, &ty)?, if op == Op::Least { Op::Min } else { Op::Max });
+                self.either(
+                    is,
+                    &mut |this| this.apply(op, &[(&best, &element), (value, &element)], &element),
+                    value,
+                    &element,
+                )?
+            }
+            Op::GatherSet if let Some(set) = self.inserted(&so_far, value, &ty)? => set,
+            _ => self.push(&so_far, value, &ty)?,
+        };
+        if let Some(wanted) = wanted {
+            let list = self.slots[slot].clone();
+            let length = self.open(&list, &ty)?.1;
+            let goes_on = self.compare(IntCC::SignedLessThan, length, wanted);
+            self.finish_unless(goes_on, list)?;
+        }
+        Ok(())
+    }
+
+    /// What `emit` gives where `condition` holds, and `otherwise` elsewhere.
+    pub fn either(
+        &mut self,
+        condition: Num,
+        emit: &mut dyn FnMut(&mut Self) -> Flow,
+        otherwise: &Val,
+        ty: &Type,
+    ) -> Flow {
+        if let Some(known) = condition.known() {
+            return if known == 0 { Ok(otherwise.clone()) } else { emit(self) };
+        }
+        let (yes, no, scope) = (self.block(), self.block(), self.slots.clone());
+        self.branch(condition, yes, no);
+        self.enter(yes);
+        let value = self.survives(emit)?;
+        let mut arrivals: Vec<_> = value.map(|value| self.arrive(value)).into_iter().collect();
+        arrivals.push(Arrival { block: no, slots: scope.clone(), value: otherwise.clone() });
+        self.merge(arrivals, &scope, ty)
+    }
+}

@@ -1,0 +1,295 @@
+//! The boundary with generated code: its memory, its arguments and its calls back into Rust.
+
+use super::statics::Statics;
+use super::val::{Reader, Val};
+use super::{Choice, Inputs};
+use crate::layout::Layout;
+use crate::limits::{self, Guard};
+use crate::search::dense::{Job, Pause};
+use crate::search::{Batch, Found, Head};
+use crate::types::Type;
+use crate::value::Value;
+use cranelift_jit::JITModule;
+use std::sync::Arc;
+
+/// Scratch memory, in words: at first, at the most, and what is kept past its end for reads that overshoot.
+const FIRST_SCRATCH: usize = 1 << 13;
+const MOST_SCRATCH: usize = 1 << 27;
+const SCRATCH_MARGIN: usize = 256;
+const MOST_BOXED: usize = 1 << 24;
+
+/// What generated code is given. Addresses are plain numbers, as they are to it.
+#[repr(C)]
+#[derive(Default)]
+pub struct Context {
+    pub statics: usize,
+    pub flag: usize,
+    pub scratch: usize,
+    pub scratch_end: usize,
+    pub input: usize,
+    pub table: usize,
+    pub next: u64,
+    pub end: u64,
+    pub out_start: usize,
+    pub out: usize,
+    /// Once `out` is here, there is room for just one more successor of each choice.
+    pub out_end: usize,
+    pub fuel: u64,
+    pub count: u64,
+    pub best: i64,
+    pub tie: u64,
+    host: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(i64)]
+pub enum Exit {
+    Done,
+    Goal,
+    Again,
+    Fault,
+    ShortOfScratch,
+}
+
+type Work = Box<dyn Fn(&mut [Value], Option<&Layout>) -> Option<Value> + Send + Sync>;
+
+pub struct CallOut {
+    pub name: String,
+    pub inputs: Vec<(Val, Type)>,
+    pub is_scalar: bool,
+    pub run: Work,
+}
+
+/// Frees its machine code when it is dropped, which a bare module does not.
+pub struct Code(Option<Box<JITModule>>);
+
+impl Code {
+    pub fn new(module: JITModule) -> Code {
+        Code(Some(Box::new(module)))
+    }
+
+    pub fn module(&mut self) -> &mut JITModule {
+        self.0.as_mut().expect("only `drop` takes the module")
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        // SAFETY: the only pointer into the module is in the instance that owns this, and it is not running.
+        self.0.take().into_iter().for_each(|module| unsafe { module.free_memory() });
+    }
+}
+
+struct Host {
+    statics: Statics,
+    call_outs: Vec<CallOut>,
+    layout: Option<Arc<Layout>>,
+    pool: Vec<Value>,
+    arguments: Vec<Value>,
+}
+
+/// Compiled code, with the inputs that it was last bound to.
+pub struct Instance {
+    _code: Code,
+    entry: unsafe extern "C" fn(*mut Context) -> Exit,
+    host: Host,
+    choices: Arc<[Choice]>,
+    scratch: Vec<u64>,
+}
+
+/// Gives 1 on success, with a scalar result in the first word and any other at `place` in the pool.
+///
+/// # Safety
+/// Only generated code may call this, with its context and the leaves of the call-out's inputs.
+pub unsafe extern "C" fn call_out(context: *mut Context, number: usize, words: *mut i64, place: usize) -> i64 {
+    // SAFETY: `Instance::call` lent the host to this context, and nothing else uses it until the code returns.
+    let Host { statics, call_outs, layout, pool, arguments } = unsafe { &mut *((*context).host as *mut Host) };
+    let (call, reader, mut next) = (&call_outs[number], Reader { statics: &statics.values, pool }, words.cast_const());
+    arguments.clear();
+    // SAFETY: the code has just stored the leaves of exactly these forms at `words`.
+    arguments.extend(call.inputs.iter().map(|(form, ty)| unsafe { reader.read(form, ty, &mut next) }));
+    let Some(result) = (call.run)(arguments, layout.as_deref()).filter(|_| place < MOST_BOXED) else { return 0 };
+    if call.is_scalar {
+        // SAFETY: the code's buffer has at least one word.
+        unsafe { words.write(result.scalar().unwrap_or(0)) };
+    } else {
+        pool.resize(place, Value::None);
+        pool.push(result);
+    }
+    1
+}
+
+impl Instance {
+    pub(super) fn new(
+        code: Code,
+        entry: *const u8,
+        statics: Statics,
+        call_outs: Vec<CallOut>,
+        choices: Arc<[Choice]>,
+        layout: Option<Arc<Layout>>,
+    ) -> Instance {
+        // SAFETY: `module::build` made the function with this signature, and it returns only values of `Exit`.
+        let entry = unsafe { std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut Context) -> Exit>(entry) };
+        let host = Host { statics, call_outs, layout, pool: Vec::new(), arguments: Vec::new() };
+        Instance { _code: code, entry, host, choices, scratch: vec![0; FIRST_SCRATCH] }
+    }
+
+    /// Takes new inputs, with a layout of the same shape. Gives whether the code fits them.
+    pub fn bind(&mut self, inputs: Inputs) -> bool {
+        self.host.layout = inputs.layout.cloned();
+        self.host.statics.bind(inputs)
+    }
+
+    /// The choices that the notes of edges refer to, from 1.
+    pub fn choices(&self) -> Arc<[Choice]> {
+        self.choices.clone()
+    }
+
+    /// What the code leaves to the interpreter's library.
+    pub fn call_outs(&self) -> Vec<&str> {
+        let names: std::collections::BTreeSet<&str> =
+            self.host.call_outs.iter().map(|call| call.name.as_str()).collect();
+        names.into_iter().collect()
+    }
+
+    /// Gives [`Exit::ShortOfScratch`] only once it has made more.
+    ///
+    /// # Safety
+    /// The context's buffers must be those that the code's mode expects, and stay alive.
+    unsafe fn call(&mut self, context: &mut Context) -> Exit {
+        context.statics = self.host.statics.words.as_ptr() as usize;
+        context.flag = Guard::with_current(|guard| guard.flag().as_ptr() as usize);
+        context.scratch = self.scratch.as_mut_ptr() as usize;
+        context.scratch_end = context.scratch + 8 * (self.scratch.len() - SCRATCH_MARGIN);
+        context.host = std::ptr::from_mut(&mut self.host) as usize;
+        // SAFETY: the fields above are valid for the call, and the caller vouches for the rest. The code checks
+        // every index that its intervals and its statics' recipes do not prove to be in range.
+        let exit = unsafe { (self.entry)(context) };
+        if exit != Exit::ShortOfScratch {
+            return exit;
+        }
+        let more =
+            (self.scratch.len() < MOST_SCRATCH).then(|| limits::filled(0, 8 * self.scratch.len()).ok()).flatten();
+        more.map_or(Exit::Fault, |more| (self.scratch = more, exit).1)
+    }
+
+    /// Lets the code append rows of `row` words to `out`, at least `wanted` words of them.
+    ///
+    /// # Safety
+    /// As for [`Instance::call`]. The code must leave `out` at the end of what it has written.
+    unsafe fn call_into(
+        &mut self,
+        context: &mut Context,
+        out: &mut Vec<u64>,
+        row: usize,
+        wanted: usize,
+        is_input: bool,
+    ) -> Exit {
+        let slack = (self.choices.len() + 1) * row;
+        if limits::reserve(out, wanted + slack).is_err() {
+            return Exit::Fault;
+        }
+        let start = out.as_mut_ptr() as usize;
+        (context.out_start, context.out) = (start, start + 8 * out.len());
+        context.out_end = start + 8 * (out.capacity() - slack).min(out.len() + wanted.max(1 << 16));
+        context.input = if is_input { start } else { context.input };
+        // SAFETY: the code tests `out_end` before each state and after each successor in a loop, so it writes at
+        // most `slack` words past it. It writes every word that is later read.
+        unsafe {
+            let exit = self.call(context);
+            out.set_len((context.out - start) / 8);
+            exit
+        }
+    }
+
+    fn width(&self) -> usize {
+        self.host.layout.as_ref().map_or(1, |layout| layout.shape.width)
+    }
+
+    /// Appends the successors of states to the batch, up to the first at which the code faults. Gives their number.
+    pub fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<usize> {
+        let (width, first) = (self.width(), batch.heads.len());
+        let count = if states.len() == width { 1 } else { states.len() / width };
+        batch.heads.resize(first + count, Head::OPEN);
+        let mut context = Context {
+            input: states.as_ptr() as usize,
+            end: count as u64,
+            table: batch.heads[first..].as_mut_ptr() as usize,
+            ..Context::default()
+        };
+        let mut wanted = 64;
+        loop {
+            // SAFETY: the code is for `Mode::Edges`, and there is a head for each state.
+            let exit = unsafe { self.call_into(&mut context, &mut batch.words, width + 2, wanted, false) };
+            let done = first + context.next as usize;
+            batch.words.truncate(done.checked_sub(1).map_or(0, |last| batch.heads[last].end as usize));
+            if matches!(exit, Exit::Done | Exit::Fault) {
+                batch.heads.truncate(done);
+                return Ok(context.next as usize);
+            }
+            wanted = limits::collection_size(2 * wanted.max(batch.words.len()) as u128)?;
+        }
+    }
+
+    /// The code must have been compiled for this job's mode.
+    pub fn run(&mut self, job: Job) -> Pause {
+        let keys = self
+            .host
+            .layout
+            .as_ref()
+            .and_then(|layout| 1usize.checked_shl(layout.shape.key_bits as u32))
+            .unwrap_or(usize::MAX);
+        let (mut context, row) = (Context::default(), self.width() + 2);
+        let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. });
+        let (cursor, out, row, wanted, is_input) = match job {
+            Job::Flood { marks, queue, cursor } => {
+                context.table = marks[..keys].as_mut_ptr() as usize;
+                (cursor, Some(queue), 1, 256, true)
+            }
+            Job::Relax { marks, bucket, improved, cursor } => {
+                (context.table, context.input, context.end) =
+                    (marks[..keys].as_mut_ptr() as usize, bucket.as_ptr() as usize, bucket.len() as u64);
+                (cursor, Some(improved), 1, 256, false)
+            }
+            Job::Sweep { table, cursor, .. } => {
+                (context.table, context.end) = (table[..keys].as_mut_ptr() as usize, keys as u64);
+                (cursor, None, 0, 0, false)
+            }
+            Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),
+        };
+        (context.next, context.fuel, context.count, context.best, context.tie) =
+            (cursor.next, cursor.fuel, cursor.count, cursor.best, cursor.tie);
+        // SAFETY: each table has an entry for every key, and the buffers are those of the job's mode.
+        let exit = unsafe {
+            match out {
+                Some(out) => self.call_into(&mut context, out, row, wanted, is_input),
+                None => self.call(&mut context),
+            }
+        };
+        (cursor.next, cursor.fuel, cursor.count, cursor.best, cursor.tie) =
+            (context.next, context.fuel, context.count, context.best, context.tie);
+        match exit {
+            Exit::Done => Pause::Done,
+            Exit::Goal => Pause::Goal,
+            Exit::Again => Pause::Again,
+            Exit::ShortOfScratch if is_repeatable => Pause::Again,
+            _ => Pause::Fault,
+        }
+    }
+
+    /// Runs the code of a site.
+    pub fn evaluate(&mut self) -> Option<Vec<Value>> {
+        loop {
+            // SAFETY: the code of a site uses no buffer but its scratch memory.
+            match unsafe { self.call(&mut Context::default()) } {
+                Exit::ShortOfScratch => {}
+                exit => {
+                    let results =
+                        self.host.pool.pop().filter(|_| exit == Exit::Done).map(|results| results.fields().to_vec());
+                    self.host.pool.clear();
+                    return results;
+                }
+            }
+        }
+    }
+}
