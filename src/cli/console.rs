@@ -1,21 +1,17 @@
-//! Standard output and error, the progress line, and Ctrl-C.
+//! Standard output, standard error and the progress line.
 
-use super::Outcome;
+use super::{Outcome, interrupt};
 use crate::diagnostic::{Code, Diagnostic, Status, Style};
 use crate::limits::{Guard, lock};
 use crate::run::write_failure;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, Once};
+use std::sync::Mutex;
 use std::time::Duration;
 
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
-/// How long a run has to stop after Ctrl-C, which it cannot do while it is stuck in a write.
-const GRACE: Duration = Duration::from_secs(3);
 const ERASE_LINE: &str = "\r\x1b[2K";
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static PROGRESS: Mutex<ProgressLine> = Mutex::new(ProgressLine { due: PROGRESS_DELAY, visible: false });
 
 struct ProgressLine {
@@ -81,26 +77,13 @@ impl Write for Stdout {
     }
 }
 
-/// From now on Ctrl-C interrupts a run at its next [`tick`], instead of killing the process.
-pub fn catch_interrupts() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        // Without a handler, Ctrl-C still ends the process.
-        let _ = ctrlc::set_handler(|| {
-            INTERRUPTED.store(true, Relaxed);
-            std::thread::sleep(GRACE);
-            std::process::exit(Status::Interrupted as i32);
-        });
-    });
-}
-
 pub fn check_interrupt() -> Outcome {
-    if INTERRUPTED.load(Relaxed) { Err(super::fail(Diagnostic::new(Code::Interrupted, "interrupted"))) } else { Ok(()) }
+    if interrupt::is_requested() { Err(super::fail(Diagnostic::new(Code::Interrupted, "interrupted"))) } else { Ok(()) }
 }
 
 /// Passes Ctrl-C on to a run, and shows a long one's progress on a terminal.
 pub fn tick(guard: &Guard) {
-    if INTERRUPTED.load(Relaxed) {
+    if interrupt::is_requested() {
         guard.interrupt();
     }
     let elapsed = guard.elapsed();

@@ -7,6 +7,7 @@ mod examples;
 mod files;
 mod format;
 mod input;
+mod interrupt;
 mod new;
 mod solve;
 mod test;

@@ -2,7 +2,7 @@
 
 use super::arguments::{PuzzleAndInput, Solving};
 use super::files::{self, PuzzleFile};
-use super::{Outcome, console, fail, input};
+use super::{Outcome, console, fail, input, interrupt};
 use crate::diagnostic::{Diagnostic, printable};
 use crate::limits::Guard;
 use crate::run::{Observer, Options};
@@ -19,7 +19,7 @@ pub fn run(paths: &PuzzleAndInput, solving: &Solving, stats: bool) -> Outcome {
         ..solving.options()
     };
     options.settings.stats = stats;
-    console::catch_interrupts();
+    interrupt::catch();
     let outcome = puzzle.run_observed(&options, input.source, console::Stdout, &file);
     console::end_progress();
     std::mem::forget(puzzle);
@@ -52,7 +52,7 @@ pub fn explain(paths: &PuzzleAndInput, solving: &Solving) -> Outcome {
     let mut options = Options { leak: true, ..solving.options() };
     options.settings.explain = true;
     let observer = Explaining { file: &file, report: OnceLock::new() };
-    console::catch_interrupts();
+    interrupt::catch();
     let outcome = puzzle.run_observed(&options, input.source, io::sink(), &observer);
     console::end_progress();
     match observer.report.get() {

@@ -1,7 +1,7 @@
 //! `puzzle test`.
 
 use super::arguments::Solving;
-use super::{Outcome, console, files, for_each};
+use super::{Outcome, console, files, for_each, interrupt};
 use crate::diagnostic::{Status, plural, printable};
 use crate::run::Options;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ struct Tally {
 
 pub fn test(paths: &[PathBuf], solving: &Solving) -> Outcome {
     let (options, mut tally) = (solving.options(), Tally::default());
-    console::catch_interrupts();
+    interrupt::catch();
     let outcome = for_each(files::expand(paths)?, |path| test_file(&path, &options, &mut tally));
     let mut summary = format!("{} passed, {} failed", tally.passed, tally.failed);
     if tally.broken_files > 0 {
