@@ -1,7 +1,7 @@
 //! `puzzle trace` and `puzzle play`.
 
 use super::arguments::{Format, PuzzleAndInput, Solving};
-use super::{Outcome, console, fail, files, input};
+use super::{Outcome, console, fail, files, input, interrupt};
 use crate::diagnostic::{Code, Diagnostic, printable};
 use crate::play::{self, Console};
 use crate::run::Observer;
@@ -55,7 +55,7 @@ pub fn trace(paths: &PuzzleAndInput, selecting: &Selecting, rendering: &Renderin
     };
     let (file, puzzle) = files::load(&paths.file)?;
     let source = input::open(paths.input.as_deref())?.source;
-    console::catch_interrupts();
+    interrupt::catch();
     let text = trace::with_subject(&puzzle, &solving.options(), source, &selecting.selection(), &file, |subject| {
         trace::render(subject, form)
     });

@@ -1,10 +1,12 @@
 //! Grids, of a given size or of the size that the input shows.
 
+use super::cursor::is_space;
 use super::reader::{Operand, Reader};
 use super::scanner::{Scanner, Scope};
 use super::token::DIGIT_HELP;
 use crate::diagnostic::{Code, Diagnostic, Result, plural};
-use crate::value::{Extent, Grid, Value};
+use crate::limits;
+use crate::value::{Extent, Grid, List, Value};
 
 impl Scanner<'_> {
     pub fn sized_grid(&mut self, sizes: &[Operand], element: &Reader, scope: Scope) -> Result<Value> {
@@ -19,7 +21,8 @@ impl Scanner<'_> {
             let level = if extent.rank == 3 { format!(" of level {}", line / rows + 1) } else { String::new() };
             error.note(format!("in row {}{level} of a grid that is {extent}", line % rows + 1))
         };
-        for line in 0..lines {
+        let mut line = self.plain_rows(&mut cells, lines, cols, element, scope)?;
+        while line < lines {
             if !matches!(element, Reader::Char(_) | Reader::Digit) {
                 self.append(&mut cells, cols, element, scope).map_err(|error| located(error, line))?;
             } else if let Some(wrong) =
@@ -29,12 +32,38 @@ impl Scanner<'_> {
                 let swapped = line == 0 && wrong.found == rows;
                 return Err(if swapped { error.help("are the numbers of rows and columns swapped?") } else { error });
             }
+            line += 1 + self.plain_rows(&mut cells, lines - line - 1, cols, element, scope)?;
         }
         if cells.is_empty() {
             // No input vouches for the sizes of an empty grid.
             extent = Extent::new(&sizes.iter().map(|size| size.value.clone()).collect::<Vec<_>>())?;
         }
         Ok(Grid { extent, cells }.into())
+    }
+
+    /// Copies up to `most` rows of chars for as long as they need no second look, and tells how many.
+    fn plain_rows(
+        &mut self,
+        cells: &mut List,
+        most: usize,
+        cols: usize,
+        element: &Reader,
+        scope: Scope,
+    ) -> Result<usize> {
+        let (Reader::Char(chars), List::Bytes(_, cells), false) = (element, cells, scope.in_line) else { return Ok(0) };
+        let whole = self.cursor.rest();
+        let (mut rest, mut rows) = (whole, 0);
+        while rows < most
+            && let Some((row, after)) = rest.trim_ascii_start().split_at_checked(cols)
+            && after.first().is_some_and(|&byte| is_space(byte))
+            && row.iter().fold(true, |all, &byte| all & chars.sure[usize::from(byte)])
+        {
+            limits::reserve(cells, cols)?;
+            cells.extend_from_slice(row);
+            (rest, rows) = (after, rows + 1);
+        }
+        self.cursor.advance(whole.len() - rest.len());
+        Ok(rows)
     }
 
     pub fn open_grid(&mut self, element: &Reader, scope: Scope) -> Result<Value> {

@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::types::Type;
 use crate::value::{Set, Value, describe};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What surrounds the value that is being read.
 #[derive(Clone, Copy, Default)]
@@ -67,14 +68,7 @@ impl<'a> Scanner<'a> {
                 Ok(value)
             }
             Reader::Optional(inner) => self.optional(inner, scope),
-            Reader::Tuple(parts) => {
-                let first = self.parts.len();
-                for part in parts {
-                    let value = self.read(part, scope)?;
-                    self.parts.push(value);
-                }
-                Ok(self.tuple_from(first))
-            }
+            Reader::Tuple(parts) => self.tuple(parts, scope),
             Reader::List { length, element, separator } => self.list(length.as_ref(), element, *separator, scope),
             Reader::Set(element) => Ok(Set::collect(self.open_list(element, None, scope)?.iter())?.into()),
             Reader::Perm(element, members) => self.perm(element, &members.value, scope),
@@ -84,6 +78,22 @@ impl<'a> Scanner<'a> {
             Reader::Many(element) => self.many(element, scope),
             Reader::Like(parts) => self.like(parts, scope),
         }
+    }
+
+    fn tuple(&mut self, parts: &[Reader], scope: Scope) -> Result<Value> {
+        Ok(match parts {
+            // The commonest sizes are built in place.
+            [a, b] => Value::pair(self.read(a, scope)?, self.read(b, scope)?),
+            [a, b, c] => Value::Tuple(Arc::new([self.read(a, scope)?, self.read(b, scope)?, self.read(c, scope)?])),
+            _ => {
+                let first = self.parts.len();
+                for part in parts {
+                    let value = self.read(part, scope)?;
+                    self.parts.push(value);
+                }
+                self.tuple_from(first)
+            }
+        })
     }
 
     /// Takes the parts from index `first` on.

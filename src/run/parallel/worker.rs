@@ -58,7 +58,8 @@ impl<'c, 'a, 'sink> Worker<'c, 'a, 'sink> {
                 outcome => break Some(outcome.map(drop)),
             }
             batch.values.extend(self.crew.case_slots.iter().map(|&slot| std::mem::take(&mut self.machine.slots[slot])));
-            if batch.count == self.batch_size || reader.would_wait() || is_overdue(batch.count, started) {
+            let is_slow = batch.count.is_multiple_of(16) && is_overdue(batch.count, started);
+            if batch.count == self.batch_size || reader.would_wait() || is_slow {
                 break None;
             }
         };
