@@ -28,7 +28,8 @@ const SPECS: [&str; 20] = [
     "input until eof { n: 0..9, order: perm of 0..n }",
     "input { all: many (title: like \"#{n: int}:\", g: grid of char) }",
     "input { way: many [\"up\", \"down\"], rest: line }",
-    "input { n: int, nested: list[n] of list[n] of list of digit }",
+    // Empty lists take no text, so only the memory limit would bound a larger `n`.
+    "input { n: -1..100, nested: list[n] of list[n] of list of digit }",
     "input { empty: many list[0] of int, more: lines of list of list of word }",
     "input until eof { s: set of 0..9, maybe: (1..5)?, x: float }",
     "input counted { n: int, stack: list[0..=n] of (int, char) }",

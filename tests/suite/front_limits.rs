@@ -88,3 +88,9 @@ fn long_flat_files_are_accepted() {
         lines(5000, |i| format!("move m{i} {{ x += 1 }}"))
     ));
 }
+
+#[test]
+fn elements_that_take_no_input_meet_the_memory_limit() {
+    let source = "input { n: int, nested: list[n] of list[n] of list of digit }";
+    crate::support::run_with(source, "22415\n", &["--memory-limit", "100M"]).fails(4, "while reading `nested`");
+}

@@ -178,3 +178,9 @@ fn paths_of_equal_cost_differ_by_their_routes() {
 fn code_that_nothing_uses_does_not_run() {
     run("fn _idle(x) {\n  space _s(y) {\n    state a = x + y\n  }\n  return x.field\n}\nprint 1", "").prints("1\n");
 }
+
+#[test]
+fn none_can_stand_for_a_state_of_one_optional_variable() {
+    run("space s {\n  state x: (0..2)? = none\n  move m { x = 1 }\n}\nprint distances(s)[none], distances(s)[1]", "")
+        .prints("0 1\n");
+}
