@@ -24,10 +24,10 @@ impl Meter {
     pub fn tune() {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         {
-            // A thread's own heap otherwise grows by one system call a page.
+            // With the padding, what one case frees is still mapped for the next.
             let mut settings = vec![(libc::M_TOP_PAD, 4 << 20), (libc::M_MMAP_THRESHOLD, 4 << 20)];
             if address_space() < 8 << 30 {
-                // Each such heap also reserves address space that the meter cannot see.
+                // A thread's own heap reserves address space that the meter cannot see.
                 settings.push((libc::M_ARENA_MAX, 1));
             }
             for (setting, value) in settings {
