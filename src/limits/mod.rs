@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 const STACK_BYTES: usize = 32 << 20;
 /// Below this much in use, the machine is not asked how much it has.
 const SURELY_AVAILABLE: usize = 32 << 20;
+/// The address space that the program, a stack and [`SURELY_AVAILABLE`] take together.
+const LEAST_ADDRESS_SPACE: u64 = 96 << 20;
 /// The most elements that one collection may hold.
 pub const LARGEST_COLLECTION: usize = 1 << 31;
 
@@ -231,6 +233,10 @@ pub fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope std::thread::Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<std::thread::ScopedJoinHandle<'scope, T>> {
+    if address_space() < LEAST_ADDRESS_SPACE {
+        let message = format!("`ulimit` must allow at least {} of memory", show_bytes(LEAST_ADDRESS_SPACE as usize));
+        return Err(Diagnostic::new(Code::OutOfMemory, message));
+    }
     let guard = Guard::current();
     let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
         guard.enter();

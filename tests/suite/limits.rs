@@ -137,11 +137,12 @@ mod linux {
     #[test]
     fn the_default_memory_limit_respects_ulimit() {
         let grows = "var xs = [(0, 0)]\nwhile true { xs += [(len(xs), 0)] }";
-        for (source, cap) in [(SPREADS, "-v 250000"), (SPREADS, "-d 150000"), (grows, "-v 250000")] {
+        for (source, cap) in [(SPREADS, "-v 250000"), (SPREADS, "-d 150000"), (grows, "-v 250000"), (grows, "-v 60000")]
+        {
             let folder = Folder::with_source(source);
             let script = format!("ulimit {cap} && exec \"$0\" run main.puz");
             let child = folder.command("sh").args(["-c", &script, BINARY]).spawn().unwrap();
-            Outcome::of(child, "1 1").fails(4, "memory limit");
+            Outcome::of(child, "1 1").fails(4, "puzzle::out_of_memory");
         }
     }
 
