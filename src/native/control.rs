@@ -56,6 +56,17 @@ fn changes(node: &Node, slot: Slot) -> bool {
             || node.args.iter().any(|arg| changes(arg, slot)))
 }
 
+/// Whether a node may keep a reference to a variable's value, as opposed to only looking into it.
+fn copies(node: &Node, slot: Slot) -> bool {
+    let looked_into = match node.kind {
+        Kind::Read(read) => return read == slot,
+        Kind::Call(Op::Index | Op::Get | Op::Size | Op::IndexOf) | Kind::For(_) => 0,
+        Kind::Call(Op::In) => 1,
+        _ => usize::MAX,
+    };
+    node.args.iter().enumerate().any(|(at, arg)| (at != looked_into || arg.slot().is_none()) && copies(arg, slot))
+}
+
 fn yields(node: &Node) -> bool {
     matches!(node.kind, Kind::Yield) || (!matches!(node.kind, Kind::Fold(_)) && node.args.iter().any(yields))
 }
@@ -175,13 +186,16 @@ impl Compiler<'_> {
                 };
                 self.for_each(*slot, &collection, &args[0].ty, &args[1])?;
             }
-            Kind::While => self.repeat(&self.carried(&args[1]), &mut |this, ()| {
-                this.poll()?;
-                let goes_on = this.eval(&args[0]).and_then(|truth| this.num(&truth, &Type::Bool))?;
-                this.go_on_if(goes_on)?;
-                this.assume(&args[0], true)?;
-                this.eval(&args[1]).map(drop)
-            })?,
+            Kind::While => {
+                let carried = self.carried(&args[1]);
+                self.repeat(&carried, &mut |this, ()| {
+                    this.poll()?;
+                    let goes_on = this.eval(&args[0]).and_then(|truth| this.num(&truth, &Type::Bool))?;
+                    this.go_on_if(goes_on)?;
+                    this.assume(&args[0], true)?;
+                    this.eval(&args[1]).map(drop)
+                })?
+            }
             Kind::Break | Kind::Continue | Kind::Return => {
                 let value = args.first().map_or(Ok(Val::Unset), |value| self.eval(value))?;
                 let arrival = self.arrive(value);
@@ -307,11 +321,18 @@ impl Compiler<'_> {
         self.merge(arrivals, &scope, &node.ty)
     }
 
-    /// The slots that a loop's body changes.
-    fn carried(&self, body: &Node) -> Vec<Slot> {
+    /// The slots that a loop's body changes. Any other that it may copy into one of them is shared from now on.
+    fn carried(&mut self, body: &Node) -> Vec<Slot> {
         let assigned =
             body.free_slots().into_iter().filter(|&slot| changes(body, slot) && self.slots[slot] != Val::Unset);
-        assigned.chain(self.folds.last().filter(|_| yields(body)).map(|fold| fold.slot)).collect()
+        let carried: Vec<Slot> =
+            assigned.chain(self.folds.last().filter(|_| yields(body)).map(|fold| fold.slot)).collect();
+        if carried.iter().any(|&slot| !self.types[slot].is_scalar()) {
+            for slot in body.free_slots().into_iter().filter(|slot| !carried.contains(slot) && copies(body, *slot)) {
+                self.slots[slot] = self.slots[slot].shared();
+            }
+        }
+        carried
     }
 
     pub fn for_each(&mut self, slot: Slot, collection: &Val, ty: &Type, body: &Node) -> Flow<()> {

@@ -101,7 +101,7 @@ impl Compiler<'_> {
                 let mut places =
                     (index.range.low.max(0)..=index.range.high.min(items.len() as i64 - 1)).map(|place| place as usize);
                 let Some(first) = places.next() else { return self.fail() };
-                places.try_fold(items[first].clone(), |found, place| {
+                places.try_fold(items[first].shared(), |found, place| {
                     let is_here = self.compare(IntCC::Equal, index, place.into());
                     self.select(is_here, &items[place], &found, ty)
                 })

@@ -21,6 +21,8 @@ pub struct Statics {
     pub values: Vec<Value>,
     /// For each value: a scalar or the address of its elements, then its size.
     pub words: Vec<[u64; 2]>,
+    /// The lists that are known to ascend. Sorting one anew would keep a loop's forms from ever settling.
+    pub distinct: Vec<Id>,
     is_fixed: Vec<bool>,
     is_needed: Vec<bool>,
     is_stale: Vec<bool>,

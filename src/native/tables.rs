@@ -94,11 +94,16 @@ impl Compiler<'_> {
         if matches!(self.statics.values[id], Value::Set(_)) || self.is_range(id) {
             return self.listed(id);
         }
-        self.derived("distinct", &[id], |from| {
+        if self.statics.distinct.contains(&id) {
+            return Ok(id);
+        }
+        let members = self.derived("distinct", &[id], |from| {
             let members: BTreeSet<Value> =
                 from[0].to_vec().ok()?.into_iter().filter(|member| !has_failed(member)).collect();
             Some(List::packed(members.into_iter().collect()).into())
-        })
+        })?;
+        self.statics.distinct.push(members);
+        Ok(members)
     }
 
     pub fn is_range(&mut self, id: Id) -> bool {

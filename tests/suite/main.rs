@@ -14,5 +14,6 @@ mod lsp;
 mod manual;
 mod mistakes;
 mod play;
+mod property;
 mod support;
 mod trace;
