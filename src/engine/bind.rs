@@ -161,7 +161,8 @@ impl Variant {
         if let Some(shape) = alike.clone().find(|shape| shape.suits(&wanted)) {
             return shape.clone();
         }
-        let is_late = |variable: &usize| facts.progress.iter().any(|(other, _)| other == variable);
+        let highest = if facts.progress.is_empty() { &self.resources } else { &facts.progress };
+        let is_late = |variable: &usize| highest.iter().any(|(other, _)| other == variable);
         let (late, early): (Vec<usize>, Vec<usize>) = (0..self.visible).partition(is_late);
         let (record, spent) = ([early, late].concat(), self.space.tracks_spent.then(|| vec![self.visible]));
         let mut groups: Vec<_> =

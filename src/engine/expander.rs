@@ -7,6 +7,7 @@ use crate::diagnostic::{Result, Status as Exit};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::Node;
 use crate::layout::Shape;
+use crate::limits::Guard;
 use crate::native::{self, Goals, Instance, Mode, Style};
 use crate::search::dense::{Job, Pause};
 use crate::search::{Batch, Found, Halt, Head, NEVER, Player, Source, Status, Words};
@@ -18,8 +19,8 @@ use std::sync::atomic::Ordering::Relaxed;
 const WARM_UP: u64 = 2500;
 /// With `--stats`, this many rounds are interpreted, and so counted.
 pub const COUNTED: u64 = 20_000_000;
-/// Code is compiled for a space again only once the interpreter has done this much more.
-const BETWEEN_COMPILES: u64 = 1500;
+/// Compiling one space again and again may take one part in this many of the run.
+const COMPILING_SHARE: u32 = 3;
 
 /// The native code of a space.
 #[derive(Default)]
@@ -31,6 +32,7 @@ pub struct Compiled {
     /// How often code has turned out not to fit new inputs.
     failures: usize,
     compiles: u64,
+    time: std::time::Duration,
     /// Why the space stays interpreted, if it does.
     pub refusal: Option<String>,
 }
@@ -112,15 +114,17 @@ impl Expander {
             return Some(None);
         }
         // The first few are free: they learn which inputs vary, and how large they get.
-        let owed = WARM_UP + compiled.compiles.saturating_sub(8) * BETWEEN_COMPILES;
-        if !variant.settings.eager_jit && variant.work.load(Relaxed) < owed {
+        let started = Guard::with_current(Guard::elapsed);
+        if !variant.settings.eager_jit && compiled.compiles >= 6 && compiled.time * COMPILING_SHARE > started {
             return None;
         }
         compiled.compiles += 1;
         compiled.failures += usize::from(was_tried);
         let options =
             native::Options { mode, style: self.style, progress: &packing.progress, is_wary: compiled.failures > 3 };
-        match native::compile_space(&variant.space, inputs, &compiled.varying, options) {
+        let code = native::compile_space(&variant.space, inputs, &compiled.varying, options);
+        compiled.time += Guard::with_current(Guard::elapsed) - started;
+        match code {
             Ok(instance) => Some(Some(instance)),
             Err(refusal) => {
                 compiled.refusal = (compiled.compiles > 3 || refusal.is_lasting).then_some(refusal.reason);

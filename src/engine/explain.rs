@@ -84,7 +84,7 @@ impl Query<'_> {
     }
 
     fn shortcuts(&self, strategy: Strategy) -> Vec<&'static str> {
-        let in_layers = strategy == Strategy::Dp && self.has_measure() && !self.dominance().is_empty();
+        let in_layers = strategy == Strategy::Dp && self.takes_layers();
         let all = [
             (in_layers, "states are taken in layers of equal progress, and each layer is freed once it is expanded"),
             (

@@ -8,7 +8,7 @@ use crate::ir::Question;
 use crate::layout::Codec;
 
 /// The most key bits for which DP fills a table indexed by the key.
-const SWEEP_BITS: usize = 26;
+const SWEEP_BITS: usize = 29;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Strategy {
@@ -101,6 +101,13 @@ impl Query<'_> {
             && !self.is_narrowed()
             && !self.is_limited()
             && self.bound.variant.key.is_none()
+    }
+
+    /// Whether DP goes a layer at a time, which pays where dominance prunes and there is no small table.
+    pub fn takes_layers(&self) -> bool {
+        self.has_measure()
+            && !self.dominance().is_empty()
+            && !(self.can_sweep() && self.bound.layout().shape.key_bits <= 25)
     }
 
     pub fn can_sweep(&self) -> bool {

@@ -1,6 +1,6 @@
 //! A question as it was asked, and that question made ready for one attempt at it.
 
-use super::bind::{Bound, Variant};
+use super::bind::{Bound, DEAREST_FOR_BUCKETS, Variant};
 use super::expander::Expander;
 use super::{Settings, lock};
 use crate::analysis::{Facts, Uses};
@@ -168,9 +168,14 @@ impl<'a> Query<'a> {
                 (Narrowing::Moves, Some(step)) => Box::new(Capped(source, bound.saturating_mul(step))),
                 (Narrowing::Moves, None) => Box::new(Tallied::new(source, Tally::Moves(bound))),
                 (Narrowing::Optimal, _) => {
-                    let (inner, costs_rise) = (&mut *source, self.costs_rise());
+                    let (inner, costs_rise, dearest) = (&mut *source, self.costs_rise(), self.facts.cost.high);
+                    let order = if dearest <= DEAREST_FOR_BUCKETS {
+                        Order::Buckets(dearest.max(0) as usize)
+                    } else {
+                        Order::Heap
+                    };
                     let labels = if costs_rise {
-                        cheapest::label(inner, Order::Heap, Until::AllTies, None)?
+                        cheapest::label(inner, order, Until::AllTies, None)?
                     } else {
                         negative::label(inner, false)?
                     };

@@ -54,7 +54,16 @@ impl Query<'_> {
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
             return self.best(strategy, Aim::Cheapest, expander);
         }
-        if self.can_fuse(expander) && self.bound.space().pays.is_none() && self.dominance().is_empty() {
+        if let (Strategy::Bfs, true, [_]) = (strategy, self.can_fuse(expander) && step < 1 << 31, self.dominance())
+            && let [resource] = self.dominance_rule(expander).fields[..]
+            && let Some(depth) = tried(dense::flood_with(resource, expander, &self.shared.spare, step))?
+        {
+            return Ok(depth.map(|depth| Trail::costing(depth * step)));
+        }
+        if self.can_fuse(expander)
+            && self.bound.space().pays.is_none()
+            && (self.dominance().is_empty() || self.bound.space().better.is_empty() && strategy != Strategy::Bfs)
+        {
             let spare = &self.shared.spare;
             if strategy == Strategy::Bfs
                 && step < 1 << 31
@@ -187,7 +196,7 @@ impl Query<'_> {
         let (route, ends_anywhere) = (self.request.reads_routes, self.bound.space().goal.is_none());
         let (sum, sign) = if aim == Aim::Dearest { (Sum::Most, -1) } else { (Sum::Least, 1) };
         let (bounded, solve) = (self.bound.variant.remaining.is_some(), |memo: Memo| memo.best(route));
-        if strategy == Strategy::Dp && self.has_measure() && !self.dominance().is_empty() {
+        if strategy == Strategy::Dp && self.takes_layers() {
             let (shape, dominance) = (&self.bound.layout().shape, &self.dominance_rule(expander));
             let measures = self.facts.progress.iter().flat_map(|&(variable, rises)| {
                 let is_set = matches!(shape.variables[variable].0, Codec::Bits { .. });

@@ -41,14 +41,14 @@ fn framed(frame: Frame, extent: Extent, cells: &[u8]) -> Option<Value> {
 
 impl Cell {
     pub fn is_member(&self) -> bool {
-        self.offset.iter().all(|&part| part == ZERO)
+        self.is_checked
     }
 }
 
 impl Compiler<'_> {
     pub fn member_cell(&self, set: Id, frame: Frame, number: Num) -> Val {
         let number = number.within(Interval::new(0, frame.span(frame.0) as i64 - 1));
-        Val::Cell(Arc::new(Cell { set, frame, number, offset: vec![ZERO; frame.0.rank] }))
+        Val::Cell(Arc::new(Cell { set, frame, number, offset: vec![ZERO; frame.0.rank], is_checked: true }))
     }
 
     fn linear(&mut self, frame: Frame, start: Num, parts: &[Num]) -> Num {
@@ -84,7 +84,7 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let offset = cell.offset.iter().zip(step).map(|(&a, b)| self.checked(op, a, b)).collect::<Flow<_>>()?;
-        Ok(Some(Val::Cell(Arc::new(Cell { offset, ..*cell }))))
+        Ok(Some(Val::Cell(Arc::new(Cell { offset, is_checked: false, ..*cell }))))
     }
 
     pub fn is_cell_set(&mut self, id: Id) -> bool {
@@ -142,16 +142,15 @@ impl Compiler<'_> {
         Ok(self.and(is_held, is_inside))
     }
 
-    /// A position that is known to be in `set`, as a cell of it.
-    pub fn as_member(&mut self, set: Id, frame: Frame, value: &Val, ty: &Type) -> Flow {
-        let number = match value {
+    /// The number of a position that lies in the frame.
+    pub fn number_in(&mut self, frame: Frame, value: &Val, ty: &Type) -> Flow<Num> {
+        Ok(match value {
             Val::Cell(cell) if cell.frame == frame => self.cell_number(cell),
             _ => {
                 let parts = self.position(value, ty)?;
                 self.linear(frame, frame.origin().into(), &parts)
             }
-        };
-        Ok(self.member_cell(set, frame, number))
+        })
     }
 
     /// A cell's rank in a static list of positions, or -1.

@@ -66,7 +66,13 @@ pub struct Compiler<'a> {
     /// The next free byte of scratch memory, and the next free place in the pool of boxed values.
     pub scratch: Variable,
     pub pool: Variable,
-    pub fault: Block,
+    pub failure: Block,
+    /// The slot of the flag that says whether a short move is alive. See [`super::predicate`].
+    pub life: Option<Slot>,
+    /// Where every failed test leads while both sides of an `if` are run.
+    pub retreat: Option<Block>,
+    /// Blocks that fault if a flag is set, and otherwise refuse the move.
+    pub detours: Vec<(Block, Num, Block)>,
     pub short_of_scratch: Block,
     pub call_out_signature: ir::SigRef,
 }
@@ -111,11 +117,16 @@ impl Compiler<'_> {
     }
 
     pub fn expect(&mut self, condition: Num) -> Flow<()> {
-        self.guard(condition, self.fault)
+        if condition.known().is_some_and(|holds| holds != 0) {
+            return Ok(());
+        }
+        let fault = self.fault();
+        self.guard(condition, fault)
     }
 
     pub fn fail<T>(&mut self) -> Flow<T> {
-        self.jump(self.fault);
+        let fault = self.fault();
+        self.jump(fault);
         Err(Stop::Dead)
     }
 
@@ -267,6 +278,7 @@ impl Compiler<'_> {
         ty: &Type,
         run: impl Fn(&mut [Value], Option<&Layout>) -> Option<Value> + Send + Sync + 'static,
     ) -> Flow {
+        self.settle()?;
         let leaves: Vec<Num> = inputs.iter().flat_map(|(value, _)| value.leaves()).collect();
         let words = self.stack(leaves.len());
         leaves.into_iter().enumerate().for_each(|(index, leaf)| self.store(words, 8 * index, 8, leaf));

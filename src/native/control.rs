@@ -217,19 +217,26 @@ impl Compiler<'_> {
             }
             Kind::Fold(op) => return self.fold(*op, node),
             Kind::Yield => self.eval(&args[0]).and_then(|element| self.gather(&element))?,
-            Kind::Attempt(index) => self.attempt(*index, &args[0])?,
-            Kind::Require => {
-                let (next, refusal) = (self.block(), self.refusal());
-                if !self.test(&args[0], next, refusal)?[0] {
-                    return Err(Stop::Dead);
-                }
-                self.enter(next);
-                self.assume(&args[0], true)?;
-            }
+            Kind::Attempt(index) => self.attempt(*index, None, &args[0])?,
+            Kind::Require => self.demand(&args[0])?,
             Kind::Check { variable, sets_only } => self.check(*variable, *sets_only)?,
             Kind::Print | Kind::Ask(_) => return Err(Stop::Refused("it prints or asks a question".into())),
         }
         Ok(Val::Unset)
+    }
+
+    /// Refuses the move unless a condition holds.
+    pub fn demand(&mut self, condition: &Node) -> Flow<()> {
+        if self.life.is_some() {
+            let holds = self.eval(condition).and_then(|truth| self.num(&truth, &Type::Bool))?;
+            return self.require(holds).map(drop);
+        }
+        let (next, refusal) = (self.block(), self.refusal());
+        if !self.test(condition, next, refusal)?[0] {
+            return Err(Stop::Dead);
+        }
+        self.enter(next);
+        self.assume(condition, true)
     }
 
     /// Branches on a condition. Gives whether each of the two blocks can be reached.
@@ -308,6 +315,12 @@ impl Compiler<'_> {
     }
 
     fn conditional(&mut self, node: &Node) -> Flow {
+        if let (Kind::Attempt(index), true) = (&node.args[1].kind, node.args[2].is_empty()) {
+            return self.attempt(*index, Some(&node.args[0]), &node.args[1].args[0]).map(|()| Val::Unset);
+        }
+        if let Some(value) = self.flattened(node)? {
+            return Ok(value);
+        }
         let (branches, scope, mut arrivals) = ([self.block(), self.block()], self.slots.clone(), Vec::new());
         let taken = self.test(&node.args[0], branches[0], branches[1])?;
         for side in (0..2).filter(|&side| taken[side]) {

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Flow};
 use super::lists::MOST_ITEMS;
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
-use super::val::{Num, Packed, Stored, Val, element_of};
+use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
 use crate::layout::Codec;
 use crate::types::Type;
@@ -40,12 +40,16 @@ impl Compiler<'_> {
             let domain = domain.map(|_| parts.next().unwrap_or_default());
             if sets_only { domain.contains_sets(&values[0]) } else { domain.contains(&values[0]) }.ok().map(Value::Bool)
         })?;
-        self.require(holds.leaves()[0])
+        self.insist(holds.leaves()[0])
     }
 
-    fn require(&mut self, condition: Num) -> Flow<()> {
-        let refusal = self.refusal();
-        self.guard(condition, refusal)
+    /// Requires `condition`. If the move may run on without it, `safe` then stands in for `n`.
+    fn required(&mut self, condition: Num, n: Num, safe: Num) -> Flow<Num> {
+        Ok(if self.require(condition)? { self.choose(condition, n, safe) } else { n })
+    }
+
+    fn insist(&mut self, condition: Num) -> Flow<()> {
+        self.guard(condition, self.refusal())
     }
 
     /// The least and the greatest of a fixed domain of scalars, and whether it has every one between.
@@ -86,19 +90,32 @@ impl Compiler<'_> {
                     Some((range, true)) => Some(self.lies_in(n, range)),
                     _ => self.contains(&Val::Static(*members), &Type::list(ty.clone()), &Val::Num(n), ty)?,
                 };
-                self.require(is_inside.unwrap_or(ZERO))?;
-                Val::Num(n.within(self.scalar_bounds(domain).map_or(Interval::new(*low, *high), |(range, _)| range)))
+                let range = self.scalar_bounds(domain).map_or(Interval::new(*low, *high), |(range, _)| range);
+                let safe = if range.covers(n.range) { n } else { Num::constant(range.low) };
+                Val::Num(self.required(is_inside.unwrap_or(ZERO), n, safe)?.within(range))
             }
             (_, Codec::Member { universe, .. }) => {
                 let universe = self.universe(*universe);
                 let (place, is_there) = self.locate(universe, value, ty)?;
-                self.require(is_there)?;
+                let place = self.required(is_there, place, ZERO)?;
                 Val::Pick(universe, self.placed(universe, place))
             }
             (_, Codec::Cell { universe, frame }) => {
                 let is_there = self.in_cells(self.universe(*universe), value, ty)?;
-                self.require(is_there)?;
-                self.as_member(self.universe(*universe), *frame, value, ty)?
+                match value {
+                    // The frame's margin makes it safe to look up, member or not.
+                    Val::Cell(cell)
+                        if (cell.set, cell.frame) == (self.universe(*universe), *frame) && self.life.is_some() =>
+                    {
+                        self.require(is_there)?;
+                        Val::Cell(Arc::new(Cell { is_checked: true, ..(**cell).clone() }))
+                    }
+                    _ => {
+                        self.insist(is_there)?;
+                        let number = self.number_in(*frame, value, ty)?;
+                        self.member_cell(self.universe(*universe), *frame, number)
+                    }
+                }
             }
             (_, Codec::Bits { universe, most }) => {
                 let (universe, refusal) = (self.universe(*universe), self.refusal());
@@ -127,7 +144,7 @@ impl Compiler<'_> {
                     })?;
                     let bound = self.static_word(bound, 0, Interval::ALL);
                     let holds = self.compare(test, actual, bound);
-                    if is_exact { self.expect(holds)? } else { self.require(holds)? }
+                    if is_exact { self.expect(holds)? } else { self.insist(holds)? }
                 }
                 self.confine_elements(element, codec, &list, actual, &element_of(ty))?
             }
@@ -145,7 +162,7 @@ impl Compiler<'_> {
                 let seen = self.bits(&list, ty, universe, 1, Some(refusal))?[0];
                 let seen = self.popcount(seen);
                 let has_all = self.compare(IntCC::Equal, seen, count);
-                self.require(has_all).map(|()| list)?
+                self.insist(has_all).map(|()| list)?
             }
             _ => self.check_by_library(domain, value, ty, false).map(|()| value.clone())?,
         })
@@ -177,10 +194,19 @@ impl Compiler<'_> {
                     .map(Val::Items);
             }
             _ => {
-                self.count(length, if matches!(list, Val::Packed(_)) { MOST_ITEMS } else { 2 }, &mut |this, index| {
-                    let item = this.element(list, index, ty)?;
-                    this.confine(domain, codec, &item, ty).map(drop)
-                })?
+                // The list is kept as it is, so a bad element must end the move at once.
+                self.settle()?;
+                let life = self.life.take();
+                let checked = self.count(
+                    length,
+                    if matches!(list, Val::Packed(_)) { MOST_ITEMS } else { 2 },
+                    &mut |this, index| {
+                        let item = this.element(list, index, ty)?;
+                        this.confine(domain, codec, &item, ty).map(drop)
+                    },
+                );
+                self.life = life;
+                checked?;
             }
         }
         Ok(match (list, codec) {

@@ -242,7 +242,7 @@ impl Instance {
         let (mut context, row) = (Context::default(), self.width() + 2);
         let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. });
         let (cursor, out, row, wanted, is_input) = match job {
-            Job::Flood { marks, queue, cursor } => {
+            Job::Flood { marks, queue, cursor, .. } => {
                 context.table = marks[..keys].as_mut_ptr() as usize;
                 (cursor, Some(queue), 1, 256, true)
             }

@@ -5,6 +5,7 @@ use super::compiler::{Compiler, Flow};
 use super::instance::{Context, Exit};
 use super::numbers::{ONE, ZERO};
 use super::packing::Packet;
+use super::predicate::is_short_move;
 use super::statics::Id;
 use super::val::{Num, Val};
 use super::{Choice, Goals, Mode, Options};
@@ -51,7 +52,7 @@ pub struct Kernel<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn refusal(&self) -> Block {
-        self.kernel.as_ref().map_or(self.fault, |kernel| kernel.refusal)
+        self.retreat.unwrap_or(self.kernel.as_ref().map_or(self.failure, |kernel| kernel.refusal))
     }
 
     pub fn is_domain_of(&self, slot: Slot, universe: Id) -> bool {
@@ -78,7 +79,7 @@ impl<'a> Compiler<'a> {
         });
         let ([next, out, fuel, count, best, tie], [head, again, done, goal]) =
             (registers, [(); 4].map(|()| self.block()));
-        let (words, variables, spent, note, refusal) = (Vec::new(), Vec::new(), ZERO, ZERO, self.fault);
+        let (words, variables, spent, note, refusal) = (Vec::new(), Vec::new(), ZERO, ZERO, self.failure);
         let mut kernel = Kernel {
             space,
             shape,
@@ -107,18 +108,19 @@ impl<'a> Compiler<'a> {
             this.take_state(&mut kernel, head, done)?;
             this.expand(kernel, head, goal)
         })?;
+        self.fill_detours();
         for (block, exit) in [
             (again, Exit::Again),
             (done, Exit::Done),
             (goal, Exit::Goal),
-            (self.fault, Exit::Fault),
+            (self.failure, Exit::Fault),
             (self.short_of_scratch, Exit::ShortOfScratch),
         ] {
             self.enter(block);
             self.builder.set_cold_block(block);
             for (offset, variable) in fields.into_iter().zip(registers) {
                 let is_used = match options.mode {
-                    Mode::Edges | Mode::Flood | Mode::Relax => variable == next || variable == out,
+                    Mode::Edges | Mode::Flood(_) | Mode::Relax => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_)) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     _ => variable != count,
                 };
@@ -170,14 +172,18 @@ impl<'a> Compiler<'a> {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 self.indexed(offset_of!(Context, input), next, 8 * width)
             }
-            Mode::Flood => {
+            Mode::Flood(_) => {
                 let (entry, out) = (self.indexed(offset_of!(Context, input), next, 8), self.get(kernel.out, ALL));
                 self.guard_that(IntCC::UnsignedLessThan, entry, out, done)?;
                 let entry = self.load(entry, 0, 8, ALL);
                 let key = self.extract(entry, ZERO, 32).within(keys);
-                let mark = self.indexed(offset_of!(Context, table), key, 4);
-                let (mark, step) = (self.load(mark, 0, 4, KEYS), self.setting(offset_of!(Context, best)));
-                let depth = self.minus(mark, ONE);
+                let place = self.indexed(offset_of!(Context, table), key, 4);
+                let mark = if mode.resource().is_some() {
+                    self.right(entry, Num::constant(32))
+                } else {
+                    self.load(place, 0, 4, KEYS)
+                };
+                let (depth, step) = (self.minus(mark, ONE), self.setting(offset_of!(Context, best)));
                 (kernel.words, kernel.note, kernel.spent) = (vec![key], self.plus(mark, ONE), self.times(depth, step));
                 ZERO
             }
@@ -237,7 +243,7 @@ impl<'a> Compiler<'a> {
         if matches!(mode, Mode::Edges | Mode::Walk(_)) {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
         }
-        if matches!(mode, Mode::Edges | Mode::Flood | Mode::Relax) {
+        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax) {
             let has_room = self.has_room(kernel, 0);
             self.guard(has_room, kernel.again)?;
         }
@@ -293,7 +299,7 @@ impl<'a> Compiler<'a> {
             (mode == Mode::Edges).then(|| this.store(report, field, bytes, n))
         };
         note(self, offset_of!(Head, deadline), 8, deadline);
-        if matches!(mode, Mode::Flood | Mode::Relax) && space.deadline.is_some() {
+        if matches!(mode, Mode::Flood(_) | Mode::Relax) && space.deadline.is_some() {
             self.guard_that(IntCC::SignedLessThan, kernel.spent, deadline, finish)?;
         }
         let never = Node::bool(false, space.ty.declared);
@@ -315,7 +321,7 @@ impl<'a> Compiler<'a> {
                     this.end_path(&kernel, pays)?;
                 }
                 this.jump(match style.goals {
-                    Goals::Stop if is_goal && matches!(mode, Mode::Flood | Mode::Relax) => at_goal,
+                    Goals::Stop if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax) => at_goal,
                     Goals::Stop | Goals::Block if is_goal => finish,
                     _ => moves,
                 });
@@ -383,7 +389,8 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    pub fn attempt(&mut self, kind: usize, body: &Node) -> Flow<()> {
+    /// A `filter` of the last parameter counts as a first `require`.
+    pub fn attempt(&mut self, kind: usize, filter: Option<&Node>, body: &Node) -> Flow<()> {
         let (after, scope) = (self.block(), self.slots.clone());
         let Some(kernel) = &mut self.kernel else { return self.fail() };
         kernel.refusal = after;
@@ -399,8 +406,14 @@ impl<'a> Compiler<'a> {
         self.choices.push(Choice { kind, label });
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
-        self.survives(|this| this.eval(body).and_then(|_| this.emit_successor(&kernel)))?
-            .inspect(|()| self.jump(after));
+        // In a loop, the test that ends it is the one that is guessed wrong.
+        self.life = (self.depth == 0 && is_short_move(body)).then(|| self.temporary(Val::Num(ONE), Type::Bool));
+        let ended = self.survives(|this| {
+            filter.map_or(Ok(()), |filter| this.demand(filter))?;
+            this.eval(body).and_then(|_| this.emit_successor(&kernel))
+        });
+        self.life = None;
+        ended?.inspect(|()| self.jump(after));
         self.enter(after);
         marks.into_iter().for_each(|(variable, mark)| self.set(variable, mark));
         self.slots = scope;
@@ -430,6 +443,7 @@ impl<'a> Compiler<'a> {
         }
         let [cost, odds] = [space.cost, space.odds].map(|slot| self.slots[slot].clone());
         let (cost, odds) = (self.num(&cost, &Type::Int)?, self.num(&odds, &Type::Int)?);
+        let mut is_new = self.alive();
         let row = match mode {
             Mode::Edges => {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
@@ -439,33 +453,42 @@ impl<'a> Compiler<'a> {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
             Mode::Sweep(sum) => return self.add_to_cell(kernel, sum, words[0], cost),
-            Mode::Flood | Mode::Relax => vec![self.mark(kernel, words[0], cost)?],
+            Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
-        let out = self
-            .bump(kernel.out, 8 * if matches!(mode, Mode::Flood | Mode::Relax) { 1 } else { shape.width as i64 + 2 });
+        let size = self
+            .times(is_new, (8 * if matches!(mode, Mode::Flood(_) | Mode::Relax) { 1 } else { shape.width + 2 }).into());
+        let out = self.get(kernel.out, ALL);
+        let after = self.plus(out, size);
+        self.set(kernel.out, after);
         row.into_iter().enumerate().for_each(|(index, word)| self.store(out, 8 * index, 8, word));
         if self.depth > 0 {
             let has_room = self.has_room(kernel, 0);
-            self.guard(has_room, if matches!(mode, Mode::Walk(_)) { self.fault } else { kernel.again })?;
+            self.guard(has_room, if matches!(mode, Mode::Walk(_)) { self.failure } else { kernel.again })?;
         }
         Ok(())
     }
 
-    /// Goes on only if this is the best way yet to `key`. Gives its entry.
-    fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num) -> Flow<Num> {
-        let place = self.indexed(offset_of!(Context, table), key, 4);
+    /// Marks `key` if this is the best way to it yet, and clears `is_new` if not. Gives its entry.
+    fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
+        let resource = kernel.options.mode.resource();
+        let group = resource.map_or(key, |(field, _)| self.and(key, Num::constant(!(field.mask() << field.at) as i64)));
+        let place = self.indexed(offset_of!(Context, table), group, 4);
         let old = self.load(place, 0, 4, KEYS);
-        let (mark, above) = if kernel.options.mode == Mode::Flood {
-            self.guard_that(IntCC::Equal, old, ZERO, kernel.refusal)?;
-            (kernel.note, self.get(kernel.next, Interval::NATURAL))
-        } else {
+        let (is_better, mark, above) = if let Some((field, high)) = resource {
+            let amount = self.read_field(&[key], field);
+            let score =
+                if high { self.plus(amount, ONE) } else { self.minus(Num::constant(field.mask() as i64 + 1), amount) };
+            (self.compare(IntCC::UnsignedGreaterThan, score, old), score, kernel.note)
+        } else if kernel.options.mode == Mode::Relax {
             let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
-            self.guard_that(IntCC::UnsignedLessThan, total, best, kernel.refusal)?;
-            (self.plus(total, ONE), total)
+            (self.compare(IntCC::UnsignedLessThan, total, best), self.plus(total, ONE), total)
+        } else {
+            (self.not(old), kernel.note, self.get(kernel.next, Interval::NATURAL))
         };
+        *is_new = self.and(*is_new, is_better);
+        let (mark, above) = (self.choose(*is_new, mark, old), self.left(above, Num::constant(32)));
         self.store(place, 0, 4, mark);
-        let above = self.left(above, Num::constant(32));
-        Ok(self.or(key, above))
+        self.or(key, above)
     }
 
     fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, key: Num, cost: Num) -> Flow<()> {
@@ -482,6 +505,7 @@ impl<'a> Compiler<'a> {
             let is_better = self.compare(IntCC::UnsignedGreaterThan, cell, old);
             self.choose(is_better, cell, old)
         };
+        let new = self.choose(self.alive(), new, old);
         self.store(place, 0, 8, new);
         Ok(())
     }

@@ -61,6 +61,7 @@ impl<'a> Compiler<'a> {
         if let Some(length) = length.known().filter(|&length| length as usize <= unrolled) {
             return (0..length).try_for_each(|index| body(self, Num::constant(index)));
         }
+        self.settle()?;
         let (index, head, inside, after) = (self.variable(ZERO), self.block(), self.block(), self.block());
         self.jump(head);
         self.enter(head);
@@ -110,6 +111,7 @@ impl<'a> Compiler<'a> {
 
     /// Runs `body` until it leaves. It may change the `carried` slots.
     pub fn repeat(&mut self, carried: &[Slot], body: Body<'_, 'a, ()>) -> Flow<()> {
+        self.settle()?;
         self.breakable(|this, scope| {
             let types: Vec<Type> = carried.iter().map(|&slot| this.types[slot].clone()).collect();
             let keys: Vec<_> = carried.iter().zip(&types).map(|(&slot, ty)| (this.here, slot, ty.clone())).collect();

@@ -71,7 +71,9 @@ impl Compiler<'_> {
         let mut values = self.parameters(meeting, &forms);
         for arrival in &arrivals {
             self.enter(arrival.block);
+            let merged = std::mem::replace(&mut self.slots, arrival.slots.clone());
             self.survives(|this| this.pass(meeting, &carried(arrival), &forms, &types))?;
+            self.slots = merged;
         }
         self.enter(meeting);
         let value = values.pop().unwrap_or_default();
@@ -102,7 +104,10 @@ impl Compiler<'_> {
         let (nowhere, back, call_outs) = (self.block(), self.block(), self.call_outs.len());
         self.jump(back);
         self.enter(nowhere);
-        let form = self.survives(emit)?.inspect(|_| _ = self.builder.ins().trap(TrapCode::unwrap_user(1)));
+        let (life, retreat) = (self.life.take(), self.retreat.take());
+        let form = self.survives(emit);
+        (self.life, self.retreat) = (life, retreat);
+        let form = form?.inspect(|_| _ = self.builder.ins().trap(TrapCode::unwrap_user(1)));
         self.call_outs.truncate(call_outs);
         self.enter(back);
         Ok(form.unwrap_or_default().template())
@@ -148,7 +153,12 @@ impl Compiler<'_> {
             (Val::Boxed(_), ..) | (_, Val::Boxed(_), _) => boxed,
             (Val::Cell(x), Val::Cell(y), _) if (x.set, x.frame) == (y.set, y.frame) => {
                 let offset = x.offset.iter().zip(&y.offset).map(|(&a, &b)| hull(a, b)).collect();
-                Val::Cell(Arc::new(Cell { number: hull(x.number, y.number), offset, ..**x }))
+                Val::Cell(Arc::new(Cell {
+                    number: hull(x.number, y.number),
+                    offset,
+                    is_checked: x.is_member() && y.is_member(),
+                    ..**x
+                }))
             }
             (.., Type::Tuple(_)) | (.., Type::Record(_)) if !matches!(ty, Type::Record(record) if record.state_of.is_some()) =>
             {

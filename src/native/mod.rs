@@ -18,6 +18,7 @@ mod merge;
 mod module;
 mod numbers;
 mod packing;
+mod predicate;
 mod sets;
 mod statics;
 mod tables;
@@ -27,7 +28,7 @@ pub use instance::Instance;
 pub use module::{compile_site, compile_space};
 
 use crate::layout::Layout;
-use crate::search::dense::{Job, Sum};
+use crate::search::dense::{Job, Resource, Sum};
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -53,16 +54,20 @@ pub struct Style {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mode {
     Edges,
-    Flood,
+    Flood(Option<Resource>),
     Relax,
     Sweep(Sum),
     Walk(Sum),
 }
 
 impl Mode {
+    fn resource(self) -> Option<Resource> {
+        if let Mode::Flood(resource) = self { resource } else { None }
+    }
+
     pub fn of(job: &Job) -> Mode {
         match job {
-            Job::Flood { .. } => Mode::Flood,
+            Job::Flood { resource, .. } => Mode::Flood(*resource),
             Job::Relax { .. } => Mode::Relax,
             Job::Sweep { sum, .. } => Mode::Sweep(*sum),
             Job::Walk { sum, .. } => Mode::Walk(*sum),

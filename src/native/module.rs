@@ -114,7 +114,7 @@ impl Compiler<'_> {
             this.leave(Exit::Done);
             Ok(())
         })?;
-        for (block, exit) in [(self.fault, Exit::Fault), (self.short_of_scratch, Exit::ShortOfScratch)] {
+        for (block, exit) in [(self.failure, Exit::Fault), (self.short_of_scratch, Exit::ShortOfScratch)] {
             self.enter(block);
             self.builder.set_cold_block(block);
             self.leave(exit);
@@ -184,7 +184,10 @@ fn build(
             environment,
             scratch,
             pool,
-            fault,
+            failure: fault,
+            life: None,
+            retreat: None,
+            detours: Vec::new(),
             short_of_scratch,
         };
         let emitted = match job {

@@ -194,6 +194,13 @@ impl Compiler<'_> {
         match condition.known() {
             Some(0) => no,
             Some(_) => yes,
+            None if yes == no => yes,
+            None if condition.range == Interval::BIT && no == ZERO && yes.range.low >= 0 && yes.range.high == 1 => {
+                self.and(condition, yes)
+            }
+            None if condition.range == Interval::BIT && yes == ONE && no.range == Interval::BIT => {
+                self.or(condition, no)
+            }
             None => {
                 let condition = self.register(condition);
                 self.emit(yes, no, yes.range.hull(no.range), |this, a, b| this.builder.ins().select(condition, a, b))
@@ -240,7 +247,8 @@ impl Compiler<'_> {
             Op::Subtract => self.builder.ins().ssub_overflow(a, b),
             _ => self.builder.ins().smul_overflow(a, b),
         };
-        self.builder.ins().brif(overflows, self.fault, &[], next, &[]);
+        let fault = self.fault();
+        self.builder.ins().brif(overflows, fault, &[], next, &[]);
         self.enter(next);
         Ok(Num::new(result, range))
     }

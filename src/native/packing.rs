@@ -154,7 +154,7 @@ impl Compiler<'_> {
             Codec::Cell { universe, frame } => {
                 let is_there = self.in_cells(self.universe(*universe), value, ty)?;
                 self.expect(is_there)?;
-                self.as_member(self.universe(*universe), *frame, value, ty)?.leaves()[0]
+                self.number_in(*frame, value, ty)?
             }
             Codec::Interned => {
                 let intern = |values: &mut [Value], layout: Option<&crate::layout::Layout>| {
@@ -164,8 +164,8 @@ impl Compiler<'_> {
                     .within(Interval::new(0, u32::MAX.into()))
             }
             Codec::Bits { universe, most } => {
-                let bits =
-                    self.bits(value, ty, self.universe(*universe), most.div_ceil(64).max(1), Some(self.fault))?;
+                let fault = self.fault();
+                let bits = self.bits(value, ty, self.universe(*universe), most.div_ceil(64).max(1), Some(fault))?;
                 bits.into_iter()
                     .enumerate()
                     .filter(|_| *most > 0)

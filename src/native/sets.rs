@@ -182,8 +182,12 @@ impl Compiler<'_> {
     /// Adds an element, going to `stray` if the universe lacks it; with no `stray`, removes one.
     pub fn with_bit(&mut self, universe: Id, bits: &[Num], member: &Val, ty: &Type, stray: Option<Block>) -> Flow {
         let (place, is_there) = self.locate(universe, member, ty)?;
-        stray.map_or(Ok(()), |stray| self.guard(is_there, stray))?;
-        let single = self.single_bit(place, if stray.is_some() { ONE } else { is_there }, bits.len());
+        let is_unsure = match stray {
+            Some(stray) if stray == self.refusal() && self.life.is_some() => self.require(is_there)?,
+            Some(stray) => self.guard(is_there, stray).map(|()| false)?,
+            None => true,
+        };
+        let single = self.single_bit(place, if is_unsure { is_there } else { ONE }, bits.len());
         let words = bits
             .iter()
             .zip(single)
@@ -200,7 +204,8 @@ impl Compiler<'_> {
         let universe = self.common_universe(own, round)?;
         let Some(words) = self.words_for(universe) else { return Ok(None) };
         let bits = self.bits(set, ty, universe, words, None)?;
-        self.with_bit(universe, &bits, member, &element_of(ty), Some(self.fault)).map(Some)
+        let fault = self.fault();
+        self.with_bit(universe, &bits, member, &element_of(ty), Some(fault)).map(Some)
     }
 
     pub fn any_bit(&mut self, words: &[Num]) -> Num {

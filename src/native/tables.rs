@@ -278,12 +278,11 @@ impl Compiler<'_> {
                 };
                 Some((self.derived(&name, &[], all)?, self.minus(*n, Num::constant(low))))
             }
-            Val::Cell(cell)
-                if cell.offset.iter().all(|&part| part == ZERO)
-                    && self.statics.values[cell.set].size() <= 16 * SMALL_TABLE =>
-            {
+            Val::Cell(cell) if cell.is_member() && self.statics.values[cell.set].size() <= 16 * SMALL_TABLE => {
                 let members = self.listed(cell.set)?;
-                Some((members, self.locate(members, value, ty)?.0))
+                let (rank, is_there) = self.locate(members, value, ty)?;
+                self.expect(is_there)?;
+                Some((members, self.placed(members, rank)))
             }
             Val::Bits(universe, words)
                 if self.statics.is_fixed(*universe) && self.statics.values[*universe].size() <= 10 =>

@@ -50,6 +50,8 @@ pub struct Cell {
     pub number: Num,
     /// Along each axis, within the margin.
     pub offset: Vec<Num>,
+    /// Whether the position itself is a member, as long as the move is alive.
+    pub is_checked: bool,
 }
 
 /// A list of scalars in one word. The bits past its end are zero.

@@ -4,6 +4,7 @@
 
 use super::memo::add_counts;
 use super::{Found, Halt, Pulse, Source, Trail};
+use crate::layout::Field;
 use crate::limits;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -20,6 +21,9 @@ pub enum Sum {
     Count(u64),
 }
 
+/// A field of which more, or if false less, is never worse.
+pub type Resource = (Field, bool);
+
 /// The registers of a fused loop.
 #[derive(Default)]
 pub struct Cursor {
@@ -35,7 +39,8 @@ pub struct Cursor {
 
 pub enum Job<'a> {
     /// Breadth-first. An entry is a key, under the index of its parent; a mark is one more than a depth.
-    Flood { marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
+    /// With a resource, an entry holds that instead of a parent, and a mark is the best amount yet of the resource.
+    Flood { resource: Option<Resource>, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
     Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
@@ -155,8 +160,12 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
     }
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     loop {
-        let paused =
-            source.fused(Job::Flood { marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor });
+        let paused = source.fused(Job::Flood {
+            resource: None,
+            marks: &mut marked.marks,
+            queue: &mut marked.queue,
+            cursor: &mut cursor,
+        });
         match paused {
             Some(Pause::Again) => {
                 let depth = marked.queue.last().map_or(0, |&entry| marked.marks[entry as u32 as usize]);
@@ -175,6 +184,38 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
             }
         }
     }
+}
+
+/// The depth of the first goal, where a state counts only if it has more of the resource than each earlier one
+/// that is otherwise the same.
+pub fn flood_with(resource: Resource, source: &mut dyn Source, spare: &Spare, step: i64) -> Found<Option<i64>> {
+    let mut marked = spare.take(source)?;
+    marked.is_listed = false;
+    marked.queue.extend(source.starts()?.into_iter().map(|start| start | 1 << 32));
+    let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
+    let ended = loop {
+        match source.fused(Job::Flood {
+            resource: Some(resource),
+            marks: &mut marked.marks,
+            queue: &mut marked.queue,
+            cursor: &mut cursor,
+        }) {
+            Some(Pause::Again) => pulse.beat(1024, marked.count + marked.queue.len(), 0)?,
+            Some(Pause::Goal) => break Ok(Some((marked.queue[cursor.next as usize] >> 32) as i64 - 1)),
+            Some(Pause::Done) => break Ok(None),
+            _ => break Err(Halt::Declined),
+        }
+        if cursor.next >= marked.queue.len() as u64 / 2 {
+            marked.forget_before(&mut cursor.next);
+        }
+    };
+    // Only keys without the resource were marked.
+    let (field, top) = (resource.0, source.words().key_bits);
+    marked.marks[..1 << if field.at + field.bits == top { field.at } else { top }].fill(0);
+    marked.queue.clear();
+    marked.is_listed = true;
+    spare.give_back(marked);
+    ended
 }
 
 /// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, as above.
@@ -285,7 +326,7 @@ pub fn walk(
 ) -> Result<Summed, u64> {
     stack.clear();
     for (start, number) in starts.chunks_exact(source.words().width).zip(0..) {
-        stack.extend(start.iter().copied().chain([0, number]));
+        start.iter().chain(&[0, number]).for_each(|&word| stack.push(word));
     }
     let (mut cursor, mut work) = (Cursor { best: i64::MAX, ..Cursor::default() }, 0);
     while work < budget {

@@ -15,11 +15,29 @@ pub struct Dominance {
 }
 
 impl Dominance {
-    /// Replaces `out` by the state's key without the compared fields.
+    /// How many words of the key are left without the compared fields, and how many bits.
+    fn rest_size(&self) -> (usize, usize) {
+        let is_compared = |word: usize| self.fields.iter().any(|(field, _)| field.at == 64 * word && field.bits == 64);
+        let width = (1..self.words.key_width).rfind(|&word| !is_compared(word)).map_or(1, |last| last + 1);
+        (width, self.words.key_bits.min(64 * width))
+    }
+
+    /// A store for what [`Dominance::rest`] gives.
+    pub fn groups(&self) -> Store {
+        let (width, key_bits) = self.rest_size();
+        Store::new(Words { width, key_width: width, key_bits })
+    }
+
+    /// Sets `out`, which starts empty, to the state's key without the compared fields.
+    #[inline]
     pub fn rest(&self, state: &[u64], out: &mut Vec<u64>) {
-        out.clear();
-        out.extend(state[..self.words.key_width].iter().copied());
-        self.fields.iter().for_each(|(field, _)| out[field.at / 64] &= !(field.mask() << (field.at % 64)));
+        if out.is_empty() {
+            out.resize(self.rest_size().0, 0);
+        }
+        for (index, (place, &word)) in out.iter_mut().zip(state).enumerate() {
+            let here = self.fields.iter().filter(|(field, _)| field.at / 64 == index);
+            *place = here.fold(word, |word, (field, _)| word & !(field.mask() << (field.at % 64)));
+        }
     }
 
     /// The compared fields, turned so that low is better.
@@ -41,7 +59,7 @@ pub struct Front<'a> {
 
 impl<'a> Front<'a> {
     pub fn new(rule: &'a Dominance) -> Front<'a> {
-        let groups = Store::new(Words { width: rule.words.key_width, ..rule.words });
+        let groups = rule.groups();
         Front { rule, groups, best: Vec::new(), unbeaten: Vec::new(), rest: Vec::new() }
     }
 

@@ -4,7 +4,7 @@
 
 use super::cheapest::estimate;
 use super::dominance::{Dominance, Front};
-use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, add};
+use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, Store, add};
 use crate::layout::Field;
 use crate::limits;
 use std::collections::BTreeMap;
@@ -26,6 +26,37 @@ fn progress(measures: &[Measure], state: &[u64]) -> i128 {
     measures.iter().map(part).sum()
 }
 
+struct Layer {
+    /// Each row is a state, then its cost times the sign.
+    rows: Vec<u64>,
+    /// The groups of states that can be compared, and where each one's latest row is.
+    groups: Store,
+    latest: Vec<usize>,
+}
+
+impl Layer {
+    /// Adds a row, unless it and the latest of its group are such that one beats the other.
+    #[inline]
+    fn add(&mut self, rule: &Dominance, rest: &[u64], state: &[u64], cost: i64) -> Found<()> {
+        let (group, is_new) = self.groups.insert(rest)?;
+        if is_new {
+            limits::push(&mut self.latest, 0)?;
+        } else {
+            let row = &mut self.rows[self.latest[group as usize]..][..=state.len()];
+            let other = row[state.len()] as i64;
+            if other <= cost && rule.scores(row).zip(rule.scores(state)).all(|(old, new)| old <= new) {
+                return Ok(());
+            }
+            if cost <= other && rule.scores(row).zip(rule.scores(state)).all(|(old, new)| new <= old) {
+                row.iter_mut().zip(state.iter().chain(&[cost as u64])).for_each(|(place, &word)| *place = word);
+                return Ok(());
+            }
+        }
+        self.latest[group as usize] = self.rows.len();
+        Ok(state.iter().chain(&[cost as u64]).try_for_each(|&word| limits::push(&mut self.rows, word))?)
+    }
+}
+
 pub struct Layered<'a> {
     pub measures: &'a [Measure],
     pub dominance: &'a Dominance,
@@ -39,17 +70,17 @@ pub struct Layered<'a> {
 impl Layered<'_> {
     pub fn best(&self, source: &mut dyn Source) -> Found<Option<i64>> {
         let width = source.words().width;
-        // Each row is a state, then its cost times the sign.
-        let mut layers: BTreeMap<i128, Vec<u64>> = BTreeMap::new();
-        let arrive = |layers: &mut BTreeMap<i128, Vec<u64>>, state: &[u64], cost: i64| {
-            let rows = layers.entry(progress(self.measures, state)).or_default();
-            limits::reserve(rows, width + 1).map(|()| rows.extend(state.iter().copied().chain([cost as u64])))
+        let (mut layers, mut rest): (BTreeMap<i128, Layer>, _) = Default::default();
+        let mut arrive = |layers: &mut BTreeMap<i128, Layer>, state: &[u64], cost: i64| {
+            let empty = || Layer { rows: Vec::new(), groups: self.dominance.groups(), latest: Vec::new() };
+            self.dominance.rest(state, &mut rest);
+            layers.entry(progress(self.measures, state)).or_insert_with(empty).add(self.dominance, &rest, state, cost)
         };
         source.starts()?.chunks_exact(width).try_for_each(|start| arrive(&mut layers, start, 0))?;
         let (mut batch, mut pulse, mut states, mut seen) = (Batch::default(), Pulse::default(), Vec::new(), 0);
         let mut best: Option<i64> = None;
-        while let Some((_, rows)) = layers.pop_first() {
-            for chunk in self.survivors(&rows, width)?.chunks(BATCH) {
+        while let Some((_, Layer { rows, latest, .. })) = layers.pop_first() {
+            for chunk in self.survivors(&rows, width, latest.len())?.chunks(BATCH) {
                 states.clear();
                 chunk.iter().for_each(|&(_, row)| states.extend(rows[row * (width + 1)..][..width].iter().copied()));
                 seen += chunk.len();
@@ -79,10 +110,13 @@ impl Layered<'_> {
     }
 
     /// The cost and number of each row that no other beats.
-    fn survivors(&self, rows: &[u64], width: usize) -> Found<Vec<(i64, usize)>> {
+    fn survivors(&self, rows: &[u64], width: usize, groups: usize) -> Found<Vec<(i64, usize)>> {
         limits::admit::<(i64, usize)>(rows.len())?;
         let state = |row: usize| &rows[row * (width + 1)..][..width];
         let mut order: Vec<(i64, usize)> = rows.chunks_exact(width + 1).map(|row| row[width] as i64).zip(0..).collect();
+        if order.len() == groups {
+            return Ok(order);
+        }
         order.sort_by_key(|&(cost, _)| cost);
         let mut front = Front::new(self.dominance);
         order.retain(|&(_, row)| front.admit(state(row)).unwrap_or(true));

@@ -46,7 +46,20 @@ struct Frame {
     next: usize,
     worth: Worth,
     sign: i64,
-    work_before: u64,
+    /// How many states lie below it, repeats included.
+    size: i64,
+}
+
+/// A lookup takes as long as walking this many states does.
+const LOOKUP: i64 = 24;
+/// Walks give up at this many states, so no larger size needs to be told apart.
+const LARGE: i64 = 1 << 12;
+
+struct Depth {
+    /// What the memo has saved here, less what it has cost, in states.
+    credit: i64,
+    /// The size of recent subtrees.
+    size: i64,
 }
 
 pub struct Memo<'a> {
@@ -61,8 +74,7 @@ pub struct Memo<'a> {
     pub budget: u64,
     store: Store,
     worths: Vec<Worth>,
-    /// For each depth: what the memo has earned, less what it has cost.
-    credit: Vec<i64>,
+    depths: Vec<Depth>,
     work: u64,
     batch: Batch,
     frames: Vec<Frame>,
@@ -73,7 +85,7 @@ pub struct Memo<'a> {
 impl<'a> Memo<'a> {
     pub fn new(source: &'a mut dyn Source, aim: Aim, ends_anywhere: bool) -> Memo<'a> {
         let (store, batch) = (Store::new(source.words()), Batch::default());
-        let (worths, credit, frames, edges, scratch) = Default::default();
+        let (worths, depths, frames, edges, scratch) = Default::default();
         let (acyclic, forgetful, budget, work) = (false, false, u64::MAX, 0);
         Memo {
             source,
@@ -84,7 +96,7 @@ impl<'a> Memo<'a> {
             budget,
             store,
             worths,
-            credit,
+            depths,
             work,
             batch,
             frames,
@@ -126,19 +138,21 @@ impl<'a> Memo<'a> {
     #[inline]
     fn enter(&mut self, at: usize) -> Found<Option<Worth>> {
         let (width, depth) = (self.store.words.width, self.frames.len());
-        if self.credit.len() == depth {
-            limits::push(&mut self.credit, 256)?;
+        if self.depths.len() == depth {
+            limits::push(&mut self.depths, Depth { credit: 64 * LOOKUP, size: 1 })?;
         }
         let state = &self.edges[at..at + width];
         let mut number = None;
-        if !self.acyclic || (self.credit[depth] > 0 && !self.forgetful) {
+        if !self.acyclic || (self.depths[depth].credit > 0 && !self.forgetful) {
             let (found, is_new) = self.store.insert(state)?;
+            self.depths[depth].credit -= LOOKUP;
             if !is_new {
-                self.credit[depth] += 4;
+                self.depths[depth].credit += self.depths[depth].size;
+                self.note_size(self.depths[depth].size);
                 let worth = self.worths[found as usize];
                 return if worth == ON_PATH { Err(self.cycle(found)) } else { Ok(Some(worth)) };
             }
-            self.credit[depth] -= 1;
+
             limits::push(&mut self.worths, ON_PATH)?;
             number = Some(found);
         } else if let Some(worth) = self.run_through(at, depth) {
@@ -157,14 +171,24 @@ impl<'a> Memo<'a> {
         }
         let (start, worth, sign) = (self.edges.len(), self.stop(&head), self.sign(&head));
         if head.status != Status::Open {
+            self.note_size(1);
             number.inspect(|&number| self.worths[number as usize] = worth);
             return Ok(Some(worth));
         }
         limits::reserve(&mut self.edges, self.batch.words.len())?;
-        self.edges.extend_from_slice(&self.batch.words);
+        self.batch.words.iter().for_each(|&word| self.edges.push(word));
         self.store.warm(&self.batch);
-        limits::push(&mut self.frames, Frame { number, start, next: start, worth, sign, work_before: self.work })?;
+        limits::push(&mut self.frames, Frame { number, start, next: start, worth, sign, size: 1 })?;
         Ok(None)
+    }
+
+    /// Takes note of a finished subtree. A little credit is free, so that a memo that has been dropped is tried again.
+    #[inline]
+    fn note_size(&mut self, size: i64) {
+        let (depth, size) = (&mut self.depths[self.frames.len()], size.min(LARGE));
+        depth.size = (3 * depth.size + size + 3) / 4;
+        depth.credit += size / 32;
+        self.frames.last_mut().map(|parent| parent.size += size);
     }
 
     /// Walks a small subtree in one piece of native code.
@@ -175,12 +199,15 @@ impl<'a> Memo<'a> {
             Aim::Dearest => Sum::Most,
             Aim::Game => return None,
         };
-        let budget = if self.forgetful { 1 << 16 } else { 1 << 12 };
+        let budget = if self.forgetful { 1 << 16 } else { LARGE as u64 };
         let walked =
             dense::walk(self.source, &self.edges[at..at + self.store.words.width], sum, budget, &mut self.scratch);
         self.work += walked.as_ref().map_or_else(|&work| work, |walked| walked.work);
-        self.credit[depth] += walked.as_ref().map_or_else(|&work| work / 4, |walked| walked.work / 256) as i64;
-        let walked = walked.ok()?;
+        let Ok(walked) = walked else {
+            self.depths[depth].credit += 16 * LARGE;
+            return None;
+        };
+        self.note_size(walked.work as i64);
         Some(match (self.aim, walked.best) {
             (Aim::Count(modulus), _) => {
                 Worth { total: walked.count.checked_rem(modulus).unwrap_or(walked.count) as i64, moves: 0 }
@@ -215,10 +242,10 @@ impl<'a> Memo<'a> {
                 beyond = self.enter(next)?;
                 continue;
             }
-            let Frame { number, start, worth, work_before, .. } = *frame;
+            let Frame { number, start, worth, size, .. } = *frame;
             self.frames.pop();
             self.edges.truncate(start);
-            self.credit[self.frames.len()] += ((self.work - work_before) / 32) as i64;
+            self.note_size(size);
             if self.aim == Aim::Game && worth == NO_WAY {
                 let at = self.frames.last().map_or(0, |parent| parent.next);
                 return Err(Halt::Stuck(self.edges[at..at + width].to_vec(), "this state is no goal, and has no move"));
