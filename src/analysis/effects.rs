@@ -15,6 +15,8 @@ pub struct Facts {
     pub pays: Interval,
     /// The variables that show progress, each with whether it rises. Empty if there is no proof.
     pub progress: Vec<(usize, bool)>,
+    /// The most that one move changes the last of them, which is the int that moves least.
+    pub longest_step: u64,
 }
 
 /// What holds at one point of a move.
@@ -60,7 +62,21 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         }
     }
     let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut point).interval());
-    Facts { cost: run.cost.unwrap_or(Interval::point(1)), pays, progress: progress(space, &run.attempts) }
+    let step = |&(variable, _): &(usize, bool)| {
+        let sizes = run
+            .attempts
+            .iter()
+            .map(|changes| changes[variable].low.unsigned_abs().max(changes[variable].high.unsigned_abs()));
+        if space.variables[variable].ty == Type::Int { sizes.max().unwrap_or(0) } else { u64::MAX }
+    };
+    let mut progress = progress(space, &run.attempts);
+    progress.sort_by_key(|way| std::cmp::Reverse(step(way)));
+    Facts {
+        cost: run.cost.unwrap_or(Interval::point(1)),
+        pays,
+        longest_step: progress.last().map_or(u64::MAX, step),
+        progress,
+    }
 }
 
 fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {
@@ -239,7 +255,13 @@ impl Run<'_> {
             }
             _ => Bounds::Anything,
         };
+        // What was known of the new value is now known of the variable.
+        let known =
+            point.memberships.iter().filter(|(element, set, _)| is_whole && *set != slot && element.is_same(value));
+        let read = || Node::new(Kind::Read(slot), vec![], Type::Never, node.span);
+        let moved: Vec<_> = known.map(|&(_, set, holds)| (read(), set, holds)).collect();
         point.forget(slot);
+        point.memberships.extend(moved);
     }
 
     fn gather(&mut self, node: &Node, point: &mut Point) -> Bounds {

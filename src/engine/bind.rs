@@ -163,7 +163,8 @@ impl Variant {
         }
         let highest = if facts.progress.is_empty() { &self.resources } else { &facts.progress };
         let is_late = |variable: &usize| highest.iter().any(|(other, _)| other == variable);
-        let (late, early): (Vec<usize>, Vec<usize>) = (0..self.visible).partition(is_late);
+        let early: Vec<usize> = (0..self.visible).filter(|variable| !is_late(variable)).collect();
+        let late = highest.iter().map(|&(variable, _)| variable).collect();
         let (record, spent) = ([early, late].concat(), self.space.tracks_spent.then(|| vec![self.visible]));
         let mut groups: Vec<_> =
             std::iter::once(self.key.map_or(record.clone(), |key| vec![key])).chain(spent).collect();

@@ -22,6 +22,9 @@ pub const COUNTED: u64 = 20_000_000;
 /// Compiling one space again and again may take one part in this many of the run.
 const COMPILING_SHARE: u32 = 3;
 
+/// A search of this many states pays for code of its own, if that spares calls to the library.
+const LONG_SEARCH: usize = 100;
+
 /// The native code of a space.
 #[derive(Default)]
 pub struct Compiled {
@@ -32,6 +35,8 @@ pub struct Compiled {
     /// How often code has turned out not to fit new inputs.
     failures: usize,
     compiles: u64,
+    /// Whether code for one question alone has turned out to be no better.
+    is_general_enough: bool,
     time: std::time::Duration,
     /// Why the space stays interpreted, if it does.
     pub refusal: Option<String>,
@@ -63,11 +68,13 @@ pub struct Expander {
     code: Vec<(Mode, Option<Instance>)>,
     /// Whether to halt with [`Halt::Hot`] instead of compiling in mid-search.
     pub restarts: bool,
+    /// How many states native code has expanded.
+    expanded: usize,
 }
 
 impl Expander {
     pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
-        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false }
+        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false, expanded: 0 }
     }
 
     pub fn is_hot(&self) -> bool {
@@ -130,6 +137,30 @@ impl Expander {
                 compiled.refusal = (compiled.compiles > 3 || refusal.is_lasting).then_some(refusal.reason);
                 Some(None)
             }
+        }
+    }
+
+    /// Compiles this question's inputs in as constants, which lets more be worked out beforehand.
+    fn specialise(&mut self) {
+        let Bound { variant, captures, packing } = &*self.bound;
+        let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
+        let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
+        if calls == 0 || compiled.is_general_enough || !compiled.varying.contains(&true) {
+            return;
+        }
+        let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(&packing.layout) };
+        let options =
+            native::Options { mode: Mode::Edges, style: self.style, progress: &packing.progress, is_wary: false };
+        match native::compile_space(&variant.space, inputs, &[], options) {
+            Ok(special) if special.call_outs().len() < calls => {
+                compiled.instances.push((
+                    packing.layout.shape.clone(),
+                    self.style,
+                    Mode::Edges,
+                    std::mem::replace(general, special),
+                ));
+            }
+            _ => compiled.is_general_enough = true,
         }
     }
 
@@ -196,7 +227,11 @@ impl Source for Expander {
                 return Err(Halt::Hot);
             }
             if let Some(instance) = self.native(Mode::Edges) {
-                states = &states[instance.expand(states, batch)? * width..];
+                let done = instance.expand(states, batch)?;
+                (states, self.expanded) = (&states[done * width..], self.expanded + done);
+                if self.expanded >= LONG_SEARCH && self.expanded - done < LONG_SEARCH {
+                    self.specialise();
+                }
             }
             let Some((state, rest)) = states.split_at_checked(width) else { break };
             let (mut head, before) = (Head::OPEN, batch.words.len());

@@ -95,6 +95,10 @@ impl Query<'_> {
                 strategy == Strategy::Dp && !self.can_sweep() && !in_layers,
                 "the memo is dropped at depths where it seldom hits",
             ),
+            (
+                strategy == Strategy::Dp && self.can_sweep() && !in_layers && self.window().is_some(),
+                "that table rolls: it holds only the layers that a move can reach",
+            ),
             (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()

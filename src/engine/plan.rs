@@ -6,9 +6,12 @@ use crate::analysis::is_chain;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
 use crate::layout::Codec;
+use crate::search::dense::Window;
 
 /// The most key bits for which DP fills a table indexed by the key.
-const SWEEP_BITS: usize = 29;
+const SWEEP_BITS: usize = 31;
+/// The most bits of that table's own index.
+const TABLE_BITS: usize = 28;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Strategy {
@@ -105,9 +108,20 @@ impl Query<'_> {
 
     /// Whether DP goes a layer at a time, which pays where dominance prunes and there is no small table.
     pub fn takes_layers(&self) -> bool {
-        self.has_measure()
-            && !self.dominance().is_empty()
-            && !(self.can_sweep() && self.bound.layout().shape.key_bits <= 25)
+        self.has_measure() && !self.dominance().is_empty() && !(self.can_sweep() && self.table_bits() <= 24)
+    }
+
+    pub fn window(&self) -> Option<Window> {
+        let (&(variable, rises), shape) = (self.facts.progress.last()?, &self.bound.layout().shape);
+        let (Codec::Int { .. }, &[top]) = (&shape.variables[variable].0, &shape.fields(variable)[..]) else {
+            return None;
+        };
+        let bits = top.at + (64 - self.facts.longest_step.leading_zeros()) as usize;
+        (bits < shape.key_bits && top.at >= 4).then_some(Window { top, rises, bits })
+    }
+
+    fn table_bits(&self) -> usize {
+        self.window().map_or(self.bound.layout().shape.key_bits, |window| window.bits)
     }
 
     pub fn can_sweep(&self) -> bool {
@@ -116,6 +130,7 @@ impl Query<'_> {
         self.has_measure()
             && shape.width == 1
             && shape.key_bits <= SWEEP_BITS
+            && self.table_bits() <= TABLE_BITS
             && !needs_route
             && self.question() != Question::Minimax
     }

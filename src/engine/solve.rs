@@ -136,7 +136,7 @@ impl Query<'_> {
         if strategy != Strategy::Dp || !self.can_sweep() || !self.can_fuse(expander) {
             return Ok(None);
         }
-        tried(dense::sweep(expander, &self.shared.spare, sum))
+        tried(dense::sweep(expander, &self.shared.spare, sum, self.window()))
     }
 
     fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
@@ -175,7 +175,7 @@ impl Query<'_> {
             return Ok(None);
         }
         let mut memo = self.memo(strategy, aim, expander);
-        (memo.acyclic, memo.budget) = (false, 1 << (bits - 10));
+        (memo.acyclic, memo.budget) = (false, 1 << (bits - 10).min(17));
         tried(solve(memo))
     }
 

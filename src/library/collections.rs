@@ -257,15 +257,27 @@ pub fn unordered_values(a: &mut [Value]) -> Result<Value> {
 }
 
 pub fn group(a: &mut [Value]) -> Result<Value> {
-    limits::admit::<[Value; 4]>(a[0].size())?;
-    let mut groups: BTreeMap<Value, List> = a[0].iter().map(|key| (key, List::default())).collect();
+    limits::admit::<[Value; 8]>(a[0].size())?;
+    let mut keys = a[0].to_vec()?;
+    keys.sort();
+    keys.dedup();
+    // Ints are searched without touching a value, and consecutive ones not searched at all.
+    let ints: Option<Vec<i64>> = keys.iter().map(Value::scalar).collect();
+    let place = |key: &Value| match (&ints, key.scalar()) {
+        (Some(ints), Some(n)) => {
+            let guess = n.wrapping_sub(*ints.first()?) as usize;
+            if ints.get(guess) == Some(&n) { Some(guess) } else { ints.binary_search(&n).ok() }
+        }
+        _ => keys.binary_search(key).ok(),
+    };
+    let mut groups = vec![List::default(); keys.len()];
     for pair in a[1].iter() {
         let (key, value) = (&pair.fields()[0], &pair.fields()[1]);
         let stray = || {
             let message = format!("a pair has the key {}, which is not among the keys", describe(key, &Type::Never));
             Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
         };
-        groups.get_mut(key).ok_or_else(stray)?.push(value.clone())?;
+        groups[place(key).ok_or_else(stray)?].push(value.clone())?;
     }
-    Ok(Map::Tree(groups.into_iter().map(|(key, members)| (key, members.into())).collect()).into())
+    Ok(Map::Tree(keys.into_iter().zip(groups.into_iter().map(Value::from)).collect::<BTreeMap<_, _>>()).into())
 }

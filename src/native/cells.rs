@@ -190,7 +190,7 @@ impl Compiler<'_> {
             });
         let Some(padded) = padded else { return Ok(None) };
         let range = match &self.statics.values[grid].grid().cells {
-            List::Bytes(_, cells) if self.statics.is_fixed(grid) => {
+            List::Bytes(_, cells) if self.statics.is_fixed(grid) && cells.len() < 1 << 16 => {
                 Interval::new(0, cells.iter().max().map_or(0, |&most| most.into()))
             }
             _ => BYTES,

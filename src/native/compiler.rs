@@ -66,6 +66,8 @@ pub struct Compiler<'a> {
     /// The next free byte of scratch memory, and the next free place in the pool of boxed values.
     pub scratch: Variable,
     pub pool: Variable,
+    /// How many elements the lists that the next loop carries are likely to get.
+    pub expected_length: Option<Num>,
     pub failure: Block,
     /// The slot of the flag that says whether a short move is alive. See [`super::predicate`].
     pub life: Option<Slot>,

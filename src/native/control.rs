@@ -92,6 +92,13 @@ impl Compiler<'_> {
         if node.args.is_empty() || node.ty == Type::Never || !is_closed(node, &self.slots, [false; 3], &is_static) {
             return None;
         }
+        // The outermost loops of a site are what it is compiled for.
+        if self.kernel.is_none()
+            && self.depth == 0
+            && node.any(&mut |inner| matches!(inner.kind, Kind::For(_) | Kind::While))
+        {
+            return None;
+        }
         let free: Vec<Slot> = node.free_slots().into_iter().collect();
         let from = free
             .iter()

@@ -252,7 +252,7 @@ impl Instance {
                 (cursor, Some(improved), 1, 256, false)
             }
             Job::Sweep { table, cursor, .. } => {
-                (context.table, context.end) = (table[..keys].as_mut_ptr() as usize, keys as u64);
+                (context.table, context.end) = (table.as_mut_ptr() as usize, keys as u64);
                 (cursor, None, 0, 0, false)
             }
             Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),

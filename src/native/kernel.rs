@@ -121,7 +121,7 @@ impl<'a> Compiler<'a> {
             for (offset, variable) in fields.into_iter().zip(registers) {
                 let is_used = match options.mode {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax => variable == next || variable == out,
-                    Mode::Sweep(Sum::Count(_)) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
+                    Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     _ => variable != count,
                 };
                 if is_used {
@@ -197,7 +197,7 @@ impl<'a> Compiler<'a> {
                 self.guard_that(IntCC::Equal, mark, expected, skip)?;
                 ZERO
             }
-            Mode::Sweep(sum) => {
+            Mode::Sweep(sum, size) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let falling = kernel
                     .options
@@ -208,9 +208,13 @@ impl<'a> Compiler<'a> {
                 let key = self
                     .xor(next, Num::constant(falling.fold(0, |flips, field| flips | field.mask() << field.at) as i64))
                     .within(keys);
-                let place = self.indexed(offset_of!(Context, table), key, 8);
-                let cell = self.load(place, 0, 8, ALL);
-                self.guard(cell, skip)?;
+                let index = self.and(key, (size - 1).into());
+                let place = self.indexed(offset_of!(Context, table), index, 8);
+                let (cell, reached, empty) = (self.load(place, 0, 8, ALL), self.block(), self.block());
+                self.branch(cell, reached, empty);
+                self.enter(empty);
+                self.survives(|this| this.skip_empty_line(kernel, index, size, skip))?.inspect(|()| self.jump(skip));
+                self.enter(reached);
                 self.burn(kernel)?;
                 self.store(place, 0, 8, ZERO);
                 kernel.words = vec![key];
@@ -248,6 +252,19 @@ impl<'a> Compiler<'a> {
             self.guard(has_room, kernel.again)?;
         }
         Ok(())
+    }
+
+    /// Moves `next` to the last of its line of cells if they are all empty.
+    fn skip_empty_line(&mut self, kernel: &Kernel, index: Num, size: usize, skip: Block) -> Flow<()> {
+        const LINE: usize = 16;
+        let next = self.get(kernel.next, Interval::NATURAL);
+        let along = self.and(next, (LINE - 1).into());
+        self.guard_that(IntCC::Equal, if size < LINE { ONE } else { along }, ZERO, skip)?;
+        let first = self.and(index, Num::constant(-(LINE as i64)));
+        let line = self.indexed(offset_of!(Context, table), first, 8);
+        let cells: Vec<Num> = (0..LINE).map(|cell| self.load(line, 8 * cell, 8, ALL)).collect();
+        let is_used = self.any_bit(&cells);
+        self.guard_that(IntCC::Equal, is_used, ZERO, skip).map(|()| _ = self.bump(kernel.next, LINE as i64 - 1))
     }
 
     fn burn(&mut self, kernel: &Kernel) -> Flow<()> {
@@ -367,12 +384,12 @@ impl<'a> Compiler<'a> {
     fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
         match kernel.options.mode {
             Mode::Walk(Sum::Count(_)) => drop(self.bump(kernel.count, 1)),
-            Mode::Sweep(Sum::Count(modulus)) => {
+            Mode::Sweep(Sum::Count(modulus), _) => {
                 let before = self.get(kernel.count, ALL);
                 let after = self.add_count(before, kernel.spent, modulus)?;
                 self.set(kernel.count, after);
             }
-            Mode::Sweep(sum) | Mode::Walk(sum) => {
+            Mode::Sweep(sum, _) | Mode::Walk(sum) => {
                 let (total, best, tie) =
                     (self.total(kernel, sum, pays)?, self.get(kernel.best, ALL), self.get(kernel.tie, ALL));
                 let (is_less, is_equal) =
@@ -406,8 +423,7 @@ impl<'a> Compiler<'a> {
         self.choices.push(Choice { kind, label });
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
-        // In a loop, the test that ends it is the one that is guessed wrong.
-        self.life = (self.depth == 0 && is_short_move(body)).then(|| self.temporary(Val::Num(ONE), Type::Bool));
+        self.life = is_short_move(body).then(|| self.temporary(Val::Num(ONE), Type::Bool));
         let ended = self.survives(|this| {
             filter.map_or(Ok(()), |filter| this.demand(filter))?;
             this.eval(body).and_then(|_| this.emit_successor(&kernel))
@@ -452,7 +468,10 @@ impl<'a> Compiler<'a> {
             Mode::Walk(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
-            Mode::Sweep(sum) => return self.add_to_cell(kernel, sum, words[0], cost),
+            Mode::Sweep(sum, size) => {
+                let index = self.and(words[0], (size - 1).into());
+                return self.add_to_cell(kernel, sum, index, cost);
+            }
             Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
         let size = self

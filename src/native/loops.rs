@@ -122,7 +122,9 @@ impl<'a> Compiler<'a> {
                 forms.push(this.join(&hint, &value, &key.2)?);
             }
             let head = this.block();
-            this.pass(head, &values(this), &forms, &types)?;
+            let entered = this.pass(head, &values(this), &forms, &types);
+            this.expected_length = None;
+            entered?;
             carried.iter().zip(this.parameters(head, &forms)).for_each(|(&slot, value)| this.slots[slot] = value);
             this.enter(head);
             // What a round allocates can be reused by the next, unless it is carried over.
@@ -201,6 +203,8 @@ impl<'a> Compiler<'a> {
         if !is_long && length.range.high > 1 << 16 && self.depth > 0 {
             self.poll()?;
         }
+        self.settle()?;
+        self.expected_length = Some(self.extreme(crate::library::Op::Min, length, Num::constant(1024)));
         self.repeat(carried, &mut |this, ()| {
             let at = this.get(index, Interval::NATURAL);
             let goes_on = this.compare(IntCC::SignedLessThan, at, length);

@@ -277,7 +277,11 @@ impl Compiler<'_> {
                         list.clone()
                     }
                     _ => {
-                        self.copy(value, form, Num::constant(if form.length.known().is_some() { 0 } else { 16 }), ty)?
+                        let likely = self
+                            .expected_length
+                            .filter(|_| matches!(value, Val::Items(_)))
+                            .unwrap_or(Num::constant(16));
+                        self.copy(value, form, if form.length.known().is_some() { ZERO } else { likely }, ty)?
                     }
                 };
                 Val::Stored(Stored { room: form.room.and(list.room), element: form.element.clone(), ..list })

@@ -56,7 +56,8 @@ pub enum Mode {
     Edges,
     Flood(Option<Resource>),
     Relax,
-    Sweep(Sum),
+    /// With the size of the table, which is smaller than the number of keys if it rolls.
+    Sweep(Sum, usize),
     Walk(Sum),
 }
 
@@ -69,7 +70,7 @@ impl Mode {
         match job {
             Job::Flood { resource, .. } => Mode::Flood(*resource),
             Job::Relax { .. } => Mode::Relax,
-            Job::Sweep { sum, .. } => Mode::Sweep(*sum),
+            Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
         }
     }

@@ -184,6 +184,7 @@ fn build(
             environment,
             scratch,
             pool,
+            expected_length: None,
             failure: fault,
             life: None,
             retreat: None,

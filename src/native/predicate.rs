@@ -14,7 +14,7 @@ use cranelift_codegen::ir::Block;
 
 /// The most nodes in a move, and in an `if`, that are run regardless.
 const SHORT_MOVE: usize = 100;
-const SHORT_BRANCH: usize = 48;
+const SHORT_BRANCH: usize = 20;
 
 pub fn is_short_move(body: &Node) -> bool {
     body.size() <= SHORT_MOVE && is_straight(body)

@@ -274,6 +274,14 @@ pub fn buckets(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<
     }
 }
 
+/// The highest field of a key, which no move changes by much, and the bits of a table that holds all that lies ahead.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub top: Field,
+    pub rises: bool,
+    pub bits: usize,
+}
+
 /// What a sweep or a walk adds up.
 pub struct Summed {
     pub count: u64,
@@ -290,18 +298,29 @@ fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
 
 /// DP over a table indexed by the key. Sound when every move leads to a later key, once the bits of falling
 /// variables are flipped. A cell holds one more than a count, or a total's distance below the largest int.
-pub fn sweep(source: &mut dyn Source, spare: &Spare, sum: Sum) -> Found<Summed> {
-    let size = 1 << source.words().key_bits;
+///
+/// The table rolls, reusing the cells that it has passed, if moves reach only a short way ahead.
+pub fn sweep(source: &mut dyn Source, spare: &Spare, sum: Sum, window: Option<Window>) -> Found<Summed> {
+    let (starts, bits) = (source.starts()?, source.words().key_bits);
+    let top = |window: &Window, start: &u64| window.top.read(&[*start]);
+    let window = window.filter(|window| {
+        !starts.is_empty() && starts.iter().all(|start| top(window, start) == top(window, &starts[0]))
+    });
+    let first = window.map_or(0, |window| {
+        (top(&window, &starts[0]) ^ if window.rises { 0 } else { window.top.mask() }) << window.top.at
+    });
+    let size = 1 << window.map_or(bits, |window| window.bits.min(bits));
     let mut table = std::mem::take(&mut spare.tables().table);
     if table.len() < size {
         drop(table);
         table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
     }
-    for start in source.starts()? {
-        table[start as usize] =
+    for start in starts {
+        table[start as usize & (size - 1)] =
             if let Sum::Count(modulus) = sum { add_counts(0, 1, modulus) as u64 + 1 } else { i64::MAX as u64 };
     }
-    let (mut cursor, mut pulse, mut work) = (Cursor { best: i64::MAX, ..Cursor::default() }, Pulse::default(), 0);
+    let (mut cursor, mut pulse, mut work) =
+        (Cursor { next: first, best: i64::MAX, ..Cursor::default() }, Pulse::default(), 0);
     loop {
         cursor.fuel = STRETCH;
         let paused = source.fused(Job::Sweep { table: &mut table[..size], sum, cursor: &mut cursor });
