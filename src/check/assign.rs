@@ -223,6 +223,9 @@ impl<'a> Checker<'a> {
             _ if declared.is_none() && name == "spent" => {
                 ("is the cost so far", "to set what this move costs, write `cost = …`")
             }
+            (Role::Let, Owner::Move) if declared.is_some_and(|name| !self.let_keywords.contains_key(&name)) => {
+                ("is a `let` of the space", "make it a `state` instead")
+            }
             (Role::Let, _) => ("is declared with `let`", "declare it with `var` instead"),
             _ => ("is a constant", "copy it into a `var` first"),
         };

@@ -6,6 +6,7 @@
 
 mod advice;
 mod assign;
+mod derived;
 mod domain;
 mod expression;
 mod function;
@@ -107,7 +108,7 @@ struct Checker<'a> {
     gave_up: bool,
     diagnostics: Vec<Diagnostic>,
     unknown: Vec<unknown::Unknown<'a>>,
-    /// For each name that a `let` declares, the place of that word.
+    /// For each name that a `let` statement declares, the place of that word.
     let_keywords: HashMap<Span, Span>,
     symbols: Symbols,
 }

@@ -156,11 +156,10 @@ impl<'a> Checker<'a> {
         }
         let mut lets = Vec::new();
         let parts = space.inputs.iter().zip(given).flat_map(|(input, value)| self.destructure(input, value, &mut lets));
-        let mut arguments: Vec<Node> = parts.map(|(_, part)| part).collect();
+        let arguments: Vec<Node> = parts.map(|(_, part)| part).collect();
         let instance =
             self.instance(height, arguments.iter().map(|argument| argument.ty.clone()).collect(), expr.span)?;
-        self.spend(instance.outer.len(), span);
-        arguments.extend(instance.outer.iter().map(|&slot| self.read_slot(slot, span)));
+        let arguments = self.captures(&instance, arguments, span, &mut lets);
         Some(Subject { space: instance.space, narrowings: vec![], arguments, lets })
     }
 

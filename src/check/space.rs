@@ -1,5 +1,6 @@
 //! Lowers a space, once for each choice of argument types.
 
+use super::derived::Derived;
 use super::domain::Purpose;
 use super::scope::{Binding, Namespace};
 use super::{Checker, Owner, Role, moves};
@@ -17,6 +18,7 @@ pub struct OpenSpace {
     pub cost: Slot,
     /// The statements that say `cost = …`.
     pub cost_settings: BTreeSet<Span>,
+    pub derived: Derived,
     /// The space's copy of each slot of the main program that it reads.
     copies: BTreeMap<Slot, Slot>,
 }
@@ -24,7 +26,9 @@ pub struct OpenSpace {
 #[derive(Clone)]
 pub struct Instance {
     pub space: Arc<ir::Space>,
-    /// The slots of the main program that fill the captures after the parameters.
+    /// What fills the captures after the parameters.
+    pub derived: Arc<Derived>,
+    /// The slots of the main program that fill the rest.
     pub outer: Vec<Slot>,
 }
 
@@ -71,10 +75,11 @@ impl<'a> Checker<'a> {
         let reach = written.members.last().map_or(written.name.span, |member| member.span.to(written.name.span));
         let mut space = self.enter(height, Owner::Member, reach, |checker| checker.space(written, &types));
         self.calls.truncate(calls);
-        let OpenSpace { slots, copies, .. } = self.open_space.take()?;
+        let OpenSpace { slots, derived, copies, .. } = self.open_space.take()?;
         space.slots = slots;
-        space.captures.extend(copies.values());
-        let instance = Instance { space: Arc::new(space), outer: copies.into_keys().collect() };
+        space.captures.extend(derived.slots.iter().chain(copies.values()));
+        let instance =
+            Instance { space: Arc::new(space), derived: Arc::new(derived), outer: copies.into_keys().collect() };
         self.spaces.push(instance.space.clone());
         if let Binding::Space(_, instances) = &mut self.scope.definitions[height].binding {
             instances.push((types, instance.clone()));
@@ -129,22 +134,19 @@ impl<'a> Checker<'a> {
         space
     }
 
+    /// Lowers the `let` and `state` members, each of which sees those above it.
     fn variables(&mut self, written: &'a ast::Space) -> Vec<Variable> {
         let (mut variables, mut names, mut slots) = (Vec::new(), Vec::new(), BTreeSet::new());
         for member in &written.members {
+            if let MemberKind::Let { pattern, domain, value } = &member.kind {
+                self.derive(pattern, domain.as_ref(), value, &slots);
+            }
             let MemberKind::State { name, domain, any, start } = &member.kind else { continue };
             let declared = domain.as_ref().map(|domain| self.domain(domain, Purpose::State));
-            for part in declared.iter().flat_map(|(domain, _)| domain.expressions()) {
-                part.walk(&mut |node| {
-                    if node.slot().is_some_and(|slot| slots.contains(&slot)) {
-                        let error = Diagnostic::new(Code::BadDomain, "a domain cannot depend on a state variable");
-                        self.report(
-                            error
-                                .at(node.span)
-                                .help("give the widest domain, and narrow it with `require` in the moves"),
-                        );
-                    }
-                });
+            let parts = declared.iter().flat_map(|(domain, _)| domain.expressions());
+            for read in parts.flat_map(|part| part.reads_of(&slots)) {
+                let error = Diagnostic::new(Code::BadDomain, "a domain cannot depend on a state variable");
+                self.report(error.at(read).help("give the widest domain, and narrow it with `require` in the moves"));
             }
             let (start, ty) = self.start(start, *any, declared.as_ref().map(|(_, ty)| ty));
             let slot = self.declare(name, Role::State, ty);
@@ -191,7 +193,7 @@ impl<'a> Checker<'a> {
 
     fn member(&mut self, member: &'a ast::Member, spent: Slot, space: &mut ir::Space) {
         let (name, place, node) = match &member.kind {
-            MemberKind::State { .. } => return,
+            MemberKind::Let { .. } | MemberKind::State { .. } => return,
             MemberKind::Move(written) => {
                 let lowered = self.move_(written, member.span, space);
                 return space.moves.push(lowered);

@@ -47,6 +47,7 @@ impl<'a> Checker<'a> {
                     span,
                     "functions and spaces are pure: give the value back, and print it at the top level",
                 );
+                self.warn_of_print_call(values, span);
                 Node::statement(Kind::Print, values.iter().map(|value| self.printable(value)).collect(), span)
             }
             StmtKind::For { pattern, collection, body } => {
@@ -94,7 +95,7 @@ impl<'a> Checker<'a> {
         out.push(node);
     }
 
-    fn let_(
+    pub(super) fn let_(
         &mut self,
         mutable: bool,
         pattern: &'a Pattern,

@@ -1,9 +1,10 @@
 //! Points out models that compile but are probably not what their author meant.
 
 use super::{Checker, Role};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
+use crate::syntax::ast::{Expr, ExprKind};
 use crate::types::Type;
 use std::collections::BTreeSet;
 
@@ -28,6 +29,16 @@ impl Checker<'_> {
             }
         });
         self.diagnostics.extend(warnings);
+    }
+
+    /// `print(a, b)` looks like a call, but prints one tuple.
+    pub(super) fn warn_of_print_call(&mut self, values: &[Expr], statement: Span) {
+        if let [Expr { kind: ExprKind::Tuple(_), span }] = values
+            && span.start == statement.start + "print".len() as u32
+        {
+            let warning = Diagnostic::new(Code::PrintedTuple, "this prints one tuple, with its brackets and commas");
+            self.report(warning.at(*span).help("write `print a, b`; if you mean the tuple, put a space after `print`"));
+        }
     }
 
     pub(super) fn warn_of_space(&mut self, space: &Space, spent: Slot) {
@@ -59,7 +70,7 @@ impl Checker<'_> {
             let varies = variable.any || index > has_choice && reads_any(&variable.start, &state);
             if !varies && !assigned.contains(&variable.slot) {
                 let warning = Diagnostic::new(Code::FixedState, format!("no move changes `{}`", variable.name));
-                self.report(warning.at(variable.span).help("assign it in a move, or make it a `let` above the space"));
+                self.report(warning.at(variable.span).help("assign it in a move, or make it a `let`"));
             }
         }
         if let Some(goal) = space.goal.as_ref().filter(|goal| !reads_any(goal, &state)) {
@@ -80,7 +91,7 @@ impl Checker<'_> {
 }
 
 fn reads_any(node: &Node, slots: &BTreeSet<Slot>) -> bool {
-    node.any(&mut |inner| inner.slot().is_some_and(|slot| slots.contains(&slot)))
+    !node.reads_of(slots).is_empty()
 }
 
 /// A named list of tuples or records that a move's parameter runs over, and the test that compares a

@@ -39,6 +39,7 @@ codes! {
         ConstantDeadline = "constant_deadline",
         EdgeScan = "edge_scan",
         DigitGrid = "digit_grid",
+        PrintedTuple = "printed_tuple",
         RefusedMove = "refused_move",
     }
     PuzzleError {

@@ -170,6 +170,13 @@ impl Node {
         self.any(&mut |node| node.slot() == Some(slot))
     }
 
+    /// The places where any of `slots` is read.
+    pub fn reads_of(&self, slots: &BTreeSet<Slot>) -> Vec<Span> {
+        let mut places = Vec::new();
+        self.walk(&mut |node| places.extend(node.slot().filter(|slot| slots.contains(slot)).map(|_| node.span)));
+        places
+    }
+
     pub fn assigns(&self, slot: Slot) -> bool {
         self.any(&mut |node| matches!(node.kind, Kind::Assign(target, _) if target == slot))
     }

@@ -13,7 +13,7 @@ pub struct Space {
     pub id: usize,
     pub ty: Arc<SpaceType>,
     pub slots: Vec<SlotInfo>,
-    /// The slots that a question fills: the parameters, then what the space reads from outside.
+    /// The slots that a question fills: the parameters, the `let` members, then what the space reads from outside.
     pub captures: Vec<Slot>,
     /// The state variables, then `spent` if it is read.
     pub variables: Vec<Variable>,
@@ -88,12 +88,6 @@ impl Space {
     }
 
     /// The code of the moves and of [`Space::members`].
-    pub fn code_mut(&mut self) -> impl Iterator<Item = &mut Node> {
-        let Space { deadline, goal, pays, turn, at_least, at_most, dead, same, moves, .. } = self;
-        let members = [deadline, goal, pays, turn, at_least, at_most, dead, same].into_iter().flatten();
-        members.chain(moves.iter_mut().map(|each| &mut each.code))
-    }
-
     pub fn code(&self) -> impl Iterator<Item = &Node> {
         self.members().map(|(_, member)| member).chain(self.moves.iter().map(|each| &each.code))
     }

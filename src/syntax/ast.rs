@@ -101,6 +101,11 @@ pub struct Member {
 
 #[derive(Debug)]
 pub enum MemberKind {
+    Let {
+        pattern: Pattern,
+        domain: Option<Domain>,
+        value: Expr,
+    },
     State {
         name: Name,
         domain: Option<Domain>,

@@ -111,6 +111,11 @@ impl Builder<'_> {
         let (rule, span) = (pair.as_rule(), span(&pair));
         let mut parts = Children::of(pair);
         let kind = match rule {
+            Rule::let_ => MemberKind::Let {
+                pattern: pattern(parts.required()),
+                domain: parts.optional(Rule::domain).map(|domain| self.domain(domain)),
+                value: self.expr(parts.required()),
+            },
             Rule::state => {
                 let name = parts.name();
                 let domain = parts.optional(Rule::domain).map(|domain| self.domain(domain));

@@ -138,7 +138,7 @@ fn expected(probe: &Probe, tokens: &[Token], at: usize, starts_line: bool) -> Di
 
     if starts_line {
         let help = if probe.accepts(at, "goal 0") {
-            "a space holds `state`, `move`, `goal`, `deadline`, `show`, `turn` and `assume`; put other statements above it, or in a move"
+            "a space holds `let`, `state`, `move`, `goal`, `deadline`, `show`, `turn` and `assume`; put other statements above it, or in a move"
         } else if probe.accepts(at, "x: x") && !probe.accepts(at, "print") {
             "a field is written `name: domain`"
         } else if word == "else" {
