@@ -26,6 +26,7 @@ Examples:
 const TRACE_EXAMPLES: &str = "\
 Examples:
   puzzle trace cave.puz input.txt
+  puzzle trace cave.puz --test 1
   puzzle trace fire input.txt --case 2 --question distances --html fire.html
   echo 3 5 4 | puzzle trace pots --dot | dot -Tsvg > pots.svg";
 
@@ -46,7 +47,7 @@ pub enum Command {
         puzzle: PuzzleAndInput,
         #[command(flatten)]
         solving: Solving,
-        /// Tell on standard error what the searches did, and why moves were refused
+        /// Tell on standard error what the searches did, and why moves were refused (slower)
         #[arg(long)]
         stats: bool,
     },
@@ -71,7 +72,7 @@ pub enum Command {
     /// Run the `test` blocks of puzzle files
     Test {
         /// Puzzle files, or folders of them
-        #[arg(required = true, value_name = "PATH")]
+        #[arg(default_value = ".", value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
         solving: Solving,

@@ -1,5 +1,6 @@
 //! Finds and loads puzzle files.
 
+use super::arguments::PuzzleAndInput;
 use super::{Outcome, console, examples, fail};
 use crate::diagnostic::{Code, Diagnostic, Result, Status};
 use crate::limits::Guard;
@@ -63,6 +64,25 @@ pub fn load(path: &Path) -> Outcome<(PuzzleFile, Puzzle)> {
     Ok((file, puzzle))
 }
 
+/// Loads the puzzle of a command that also takes an input, and notices if the two have changed places.
+pub fn load_first(paths: &PuzzleAndInput) -> Outcome<(PuzzleFile, Puzzle)> {
+    let Some(input) = paths.input.as_deref().filter(|input| is_puzzle(input) && !is_puzzle(&paths.file)) else {
+        return load(&paths.file);
+    };
+    let file = PuzzleFile::read(&paths.file).ok();
+    let (file, puzzle) =
+        file.and_then(|file| Puzzle::compile(&file.text).ok().map(|puzzle| (file, puzzle))).ok_or_else(|| {
+            let error = Diagnostic::new(Code::Usage, "the puzzle file comes first, and the input second");
+            fail(error.help(format!("swap them: `{} {}`", input.display(), paths.file.display())))
+        })?;
+    file.report_all(puzzle.warnings());
+    Ok((file, puzzle))
+}
+
+fn is_puzzle(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "puz")
+}
+
 /// A puzzle file's bytes: all of them, or enough to show that it is too large in any encoding.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(1 << 13);
@@ -73,12 +93,16 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let reason = if error.kind() == ErrorKind::NotFound { "there is no such file".into() } else { error.to_string() };
-    Diagnostic::new(Code::Io, format!("cannot read {}: {reason}", path.display()))
+    let (reason, help) = match error.kind() {
+        ErrorKind::NotFound => ("there is no such file".into(), "check the name, and the folder that you are in"),
+        _ => (error.to_string(), "name a file that you have permission to read"),
+    };
+    Diagnostic::new(Code::Io, format!("cannot read {}: {reason}", path.display())).help(help)
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::new(Code::Io, format!("cannot write {}: {error}", path.display()))
+        .help("check that its folder exists, has room, and may be written to")
 }
 
 /// `paths`, with each folder replaced by the `.puz` files below it, in order.
@@ -108,7 +132,7 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
         let path = entry.path();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             collect(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "puz") {
+        } else if is_puzzle(&path) {
             files.push(path);
         }
     }

@@ -10,7 +10,7 @@ use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
 
 pub fn run(paths: &PuzzleAndInput, solving: &Solving, stats: bool) -> Outcome {
-    let (file, puzzle) = files::load(&paths.file)?;
+    let (file, puzzle) = files::load_first(paths)?;
     let input = input::open(paths.input.as_deref())?;
     let mut options = Options {
         typed_input: input.is_typed,
@@ -47,7 +47,7 @@ impl Observer for Explaining<'_> {
 }
 
 pub fn explain(paths: &PuzzleAndInput, solving: &Solving) -> Outcome {
-    let (file, puzzle) = files::load(&paths.file)?;
+    let (file, puzzle) = files::load_first(paths)?;
     let input = input::open(paths.input.as_deref())?;
     let mut options = Options { leak: true, ..solving.options() };
     options.settings.explain = true;

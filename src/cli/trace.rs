@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Selecting {
+    /// Use the input and parameters of a `test` block: its name, or its number from 1
+    #[arg(long, value_name = "NAME", conflicts_with = "input")]
+    test: Option<String>,
     /// Which case of the input, from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     case: u64,
@@ -39,7 +42,7 @@ pub struct Rendering {
 
 impl Selecting {
     fn selection(&self) -> Selection {
-        Selection { case: self.case, question: self.question.clone() }
+        Selection { test: self.test.clone(), case: self.case, question: self.question.clone() }
     }
 }
 
@@ -53,7 +56,7 @@ pub fn trace(paths: &PuzzleAndInput, selecting: &Selecting, rendering: &Renderin
         Rendering { format: Some(Format::Json), .. } => Form::Json,
         Rendering { no_pictures, .. } => Form::Text { pictures: !no_pictures },
     };
-    let (file, puzzle) = files::load(&paths.file)?;
+    let (file, puzzle) = files::load_first(paths)?;
     let source = input::open(paths.input.as_deref())?.source;
     interrupt::catch();
     let text = trace::with_subject(&puzzle, &solving.options(), source, &selecting.selection(), &file, |subject| {
@@ -87,13 +90,15 @@ impl Observer for Quiet<'_> {
 }
 
 pub fn play(paths: &PuzzleAndInput, selecting: &Selecting, solving: &Solving) -> Outcome {
-    let (file, puzzle) = files::load(&paths.file)?;
+    let (file, puzzle) = files::load_first(paths)?;
     let source = match paths.input.as_deref().filter(|path| *path != Path::new("-")) {
         Some(path) => input::open(Some(path))?.source,
-        None if puzzle.program().input.is_none() => Box::new(io::empty()),
+        None if selecting.test.is_some() || puzzle.program().input.is_none() => Box::new(io::empty()),
         None => {
             let error = Diagnostic::new(Code::Usage, "`play` reads its commands from standard input");
-            return Err(fail(error.help("put the puzzle's input in a file, and name it after the puzzle")));
+            return Err(fail(
+                error.help("put the puzzle's input in a file and name it after the puzzle, or use `--test NAME`"),
+            ));
         }
     };
     let (options, selection) = (solving.options(), selecting.selection());

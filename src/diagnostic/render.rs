@@ -49,6 +49,7 @@ struct Excerpt {
 
 impl Excerpt {
     fn new(name: &str, source: &str, labels: &[Label], first_line: usize, column: usize) -> Excerpt {
+        let labels = &drawable(source, labels);
         let places: Vec<_> = labels.iter().map(|label| visible_range(source, label.span)).collect();
         let marks: Vec<usize> = places.iter().flat_map(|place| [place.start, place.end]).collect();
         let mut moved = vec![None; marks.len()];
@@ -79,6 +80,24 @@ impl Excerpt {
             .collect();
         Excerpt { name: printable(name), text, labels, first_line, column }
     }
+}
+
+/// miette hangs a bar from a label without words whenever one with words follows it on the line. So such a
+/// label gives way to those inside it, and gets a word if there is one beside it.
+fn drawable(source: &str, labels: &[Label]) -> Vec<Label> {
+    let worded = labels.iter().filter(|label| !label.text.is_empty());
+    let worded: Vec<_> = worded.map(|label| visible_range(source, label.span)).collect();
+    let adapt = |label: &Label| {
+        let place = visible_range(source, label.span);
+        let on_line = |start: usize| source.get(place.start..start).is_some_and(|between| !between.contains('\n'));
+        match worded.iter().map(|other| other.start).filter(|&start| on_line(start)).min() {
+            Some(start) if label.text.is_empty() => {
+                (start >= place.end).then(|| Label { span: label.span, text: "here".into() })
+            }
+            _ => Some(label.clone()),
+        }
+    };
+    labels.iter().filter_map(adapt).collect()
 }
 
 /// The part of `span` to underline: its first line, or the last visible character if it lies past the end.

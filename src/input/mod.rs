@@ -48,6 +48,7 @@ pub fn read_parameter(field: &Field, text: &str, slots: &mut [Value], evaluate: 
             let message = format!("bad value for the parameter `{}`: {}", field.name, error.message);
             Diagnostic::new(Code::BadParameter, message.replace("the input", "the value"))
                 .label(field.span, "declared here")
+                .help("give a value from the parameter's domain, or widen the domain")
         }
         _ => error.or_at(field.span),
     })

@@ -139,14 +139,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn fault(&self, message: String, place: Range<usize>, label: &str) -> Diagnostic {
-        let mut error = Diagnostic::new(Code::BadInput, message);
+        let mut error = bad_input(message);
         error.input = Some(self.cursor.excerpt(place, label));
         error
     }
 
     /// An error at the token that was read last.
     pub fn fault_behind(&self, message: String, label: &str) -> Diagnostic {
-        let mut error = Diagnostic::new(Code::BadInput, message);
+        let mut error = bad_input(message);
         error.input = self.cursor.last_excerpt(label);
         error
     }
@@ -174,8 +174,9 @@ impl<'a> Scanner<'a> {
         error.code = Code::MissingInput;
         if error.input.is_none() {
             error.message = format!("expected {wanted}, but the input is empty");
+            return error.help("name an input file after the puzzle, or send the input to standard input");
         }
-        error
+        error.help("check that the input is complete, and that the sizes in it are right")
     }
 
     pub fn left_over(&self, message: &str) -> Diagnostic {
@@ -194,4 +195,8 @@ impl<'a> Scanner<'a> {
             _ => format!("`{}…`", kept.trim_end_matches(char::REPLACEMENT_CHARACTER)),
         }
     }
+}
+
+fn bad_input(message: String) -> Diagnostic {
+    Diagnostic::new(Code::BadInput, message).help("mend the input, or change the `input` block to accept it")
 }

@@ -338,10 +338,18 @@ fn with_operands(error: Diagnostic, node: &Node, arguments: &[Value]) -> Diagnos
     if !error.labels.is_empty() {
         return error;
     }
-    let operands = node.args.iter().zip(arguments).take(4);
+    let operands = node.args.iter().zip(arguments).take(4).map(|(operand, value)| as_written(operand, value));
     let shown =
         operands.filter(|(operand, value)| operand.value().is_none() && operand.span != node.span && !value.is_none());
     shown.fold(error.at(node.span), |error, (operand, value)| {
-        error.label(operand.span, format!("this is {}", describe(value, &operand.ty)))
+        error.label(operand.span, format!("this is {}", describe(&value, &operand.ty)))
     })
+}
+
+/// Where a function takes one value or several, the checker makes a list of the one. This takes it out again.
+fn as_written<'n>(operand: &'n Node, value: &Value) -> (&'n Node, Value) {
+    match operand.call_of(Op::ListOf) {
+        Some([only]) if only.span == operand.span && !value.is_none() => (only, value.list().at(0)),
+        _ => (operand, value.clone()),
+    }
 }

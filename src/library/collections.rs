@@ -54,8 +54,8 @@ pub fn missing(collection: &Value, key: &Value) -> Diagnostic {
     };
     Diagnostic::new(Code::BadIndex, message).help(match (collection, key) {
         (Value::List(_), Value::Int(..0)) => "indexes do not wrap round: the last element is `xs[len(xs) - 1]`",
-        (Value::Map(_), _) => "test with `in` first, or use `get`, which gives `none`",
-        _ => "indexes start at 0; test first, or use `get`, which gives `none`",
+        (Value::Map(_), _) => "test it with `in`, in an `if` or a `require`, or use `get`, which gives `none`",
+        _ => "indexes start at 0; test first with `if` or `require`, or use `get`, which gives `none`",
     })
 }
 

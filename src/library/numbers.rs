@@ -96,13 +96,16 @@ pub fn power(base: i64, exponent: i64) -> Option<i64> {
 
 pub fn raise(a: &mut [Value]) -> Result<Value> {
     if matches!(a[1], Value::Int(..0)) {
-        return Err(bad_value("an int cannot be raised to a negative power"));
+        return Err(
+            bad_value("an int cannot be raised to a negative power").help("divide by the positive power instead")
+        );
     }
     arithmetic(&a[0], &a[1], power, f64::powf)
 }
 
 fn shift_count(value: &Value) -> Result<u32> {
-    u32::try_from(value.int().min(64)).map_err(|_| bad_value("cannot shift by a negative number of bits"))
+    u32::try_from(value.int().min(64))
+        .map_err(|_| bad_value("cannot shift by a negative number of bits").help("shift the other way instead"))
 }
 
 pub fn shift_left(a: &mut [Value]) -> Result<Value> {

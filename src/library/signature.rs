@@ -51,11 +51,6 @@ impl Signature {
         Signature { text, names, parameters, result: shape(&mut rest) }
     }
 
-    /// Whether the parameter at `index` takes any collection.
-    pub fn iterates(&self, index: usize) -> bool {
-        matches!(self.parameters[index], Shape::Each(_))
-    }
-
     /// The result's type, or the index of the first argument that does not fit.
     pub fn apply(&self, arguments: &[&Type]) -> Result<Type, usize> {
         let mut bindings = Bindings::default();

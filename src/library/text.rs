@@ -74,7 +74,8 @@ pub fn to_int(a: &mut [Value]) -> Result<Value> {
     }
     text(&a[0]).trim().parse().map(Value::Int).map_err(|error| match error.kind() {
         IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => overflow(),
-        _ => bad_value(format!("{} is not a number", describe(&a[0], &Type::string()))),
+        _ => bad_value(format!("{} is not a number", describe(&a[0], &Type::string())))
+            .help("`int` reads decimal digits, after an optional sign; cut the rest away first, as with `split`"),
     })
 }
 

@@ -61,7 +61,9 @@ impl<'p> Machine<'p> {
             return Ok(value);
         }
         let message = format!("{} is outside the domain {}", describe(&value, &field.ty), domain.describe());
-        Err(Diagnostic::new(Code::BadValue, message).label(node.span, format!("the value of `{}`", field.name)))
+        Err(Diagnostic::new(Code::BadValue, message)
+            .label(node.span, format!("the value of `{}`", field.name))
+            .help("give a value from the parameter's domain, or widen the domain"))
     }
 
     /// Fills the input's slots, unless there are no more cases.

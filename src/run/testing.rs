@@ -42,11 +42,15 @@ impl Puzzle {
         }
         match diff::lines(&test.output, &String::from_utf8_lossy(&printed.bytes)) {
             None => Ok(()),
-            Some(diff) => {
-                Err(Diagnostic::new(Code::TestFailed, format!("the test \"{}\" prints something else", test.name))
-                    .label(test.output_span, "the expected output")
-                    .note(format!("`-` marks what is expected, and `+` what is printed\n{diff}")))
-            }
+            Some(diff) => Err(Diagnostic::new(
+                Code::TestFailed,
+                format!("the test \"{}\" prints something else", test.name),
+            )
+            .label(test.output_span, "the expected output")
+            .note(format!("`-` marks what is expected, and `+` what is printed\n{diff}"))
+            .help(
+                "if the expected output is right, `puzzle trace` with `--test NAME` shows the moves that were found",
+            )),
         }
     }
 }

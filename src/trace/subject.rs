@@ -5,12 +5,18 @@ use crate::diagnostic::{Code, Diagnostic, Result, Status, plural};
 use crate::engine::Settings;
 use crate::engine::walk::{Asked, Walk};
 use crate::input::{CaseReader, Source};
-use crate::ir::{Narrowing, Question};
+use crate::ir::{Narrowing, Question, Test};
 use crate::run::{Machine, Observer, Options, Puzzle, supervise};
 use crate::value::{Value, describe, write_printed};
 
+/// How many tests or questions a help line names.
+const LISTED: usize = 10;
+const GIVE_INPUT: &str = "name an input file after the puzzle, or use the input of a test with `--test NAME`";
+
 #[derive(Debug, Clone)]
 pub struct Selection {
+    /// The name or number of a test, whose input and parameters then replace those given.
+    pub test: Option<String>,
     /// From 1.
     pub case: u64,
     /// A number from 1, or the name of a space or a question. Without it, the last question that gives a path.
@@ -36,9 +42,14 @@ pub fn with_subject<T: Send>(
     observer: &dyn Observer,
     work: impl FnOnce(&Subject) -> Result<T> + Send,
 ) -> Result<T> {
+    let test = selection.test.as_deref().map(|wanted| find_test(puzzle.tests(), wanted)).transpose()?;
+    let input: Source = match test {
+        Some(test) => Box::new(test.input.as_bytes()),
+        None => input,
+    };
     supervise(options, observer, move || {
         let mut machine = Machine::new(puzzle.program(), &Settings { record: true, ..options.settings.clone() });
-        machine.run_prelude(&options.parameters, None, &mut |_| Ok(()))?;
+        machine.run_prelude(&options.parameters, test, &mut |_| Ok(()))?;
         seek_case(puzzle, &mut machine, input, selection.case)?;
         let failure = machine.run_case(selection.case, &mut |_| Ok(())).err();
         let questions = machine.engine.take_asked();
@@ -57,23 +68,46 @@ pub fn with_subject<T: Send>(
     })
 }
 
+fn find_test<'a>(tests: &'a [Test], wanted: &str) -> Result<&'a Test> {
+    let numbered = || tests.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+    tests.iter().find(|test| test.name == wanted).or_else(numbered).ok_or_else(|| {
+        let help = match tests {
+            [] => "it has no `test` block; name an input file after the puzzle".into(),
+            _ => format!("it has {}", numbered_list(tests.iter().map(|test| format!("\"{}\"", test.name)))),
+        };
+        Diagnostic::new(Code::Usage, format!("this puzzle has no test `{wanted}`")).help(help)
+    })
+}
+
+fn numbered_list(titles: impl ExactSizeIterator<Item = String>) -> String {
+    let count = titles.len();
+    let mut listed: Vec<_> = titles.zip(1..=LISTED).map(|(title, number)| format!("{number}: {title}")).collect();
+    listed.extend((count > LISTED).then(|| format!("and so on to {count}")));
+    listed.join(", ")
+}
+
 fn seek_case(puzzle: &Puzzle, machine: &mut Machine, source: Source, wanted: u64) -> Result<()> {
     let mut cases = 1;
     if let Some(input) = &puzzle.program().input {
         let mut reader = CaseReader::new(input, source)?;
         cases = 0;
-        while cases < wanted && machine.read_case(&mut reader)? {
+        let advise = |error: Diagnostic| {
+            let is_empty = error.code == Code::MissingInput && error.input.is_none();
+            if is_empty { error.help(GIVE_INPUT) } else { error }
+        };
+        while cases < wanted && machine.read_case(&mut reader).map_err(advise)? {
             cases += 1;
         }
     }
     if cases == wanted {
         return Ok(());
     }
-    Err(Diagnostic::new(Code::Usage, format!("there is no case {wanted}: the input has {}", plural(cases, "case"))))
+    let error =
+        Diagnostic::new(Code::Usage, format!("there is no case {wanted}: the input has {}", plural(cases, "case")));
+    Err(if cases == 0 { error.help(GIVE_INPUT) } else { error })
 }
 
 fn pick(questions: &[Asked], wanted: Option<&str>) -> Result<usize> {
-    const LISTED: usize = 10;
     if questions.is_empty() {
         return Err(Diagnostic::new(Code::Usage, "this case asks no question")
             .help("ask one about a space, as in `print shortest(walk)!.cost`"));
@@ -87,10 +121,8 @@ fn pick(questions: &[Asked], wanted: Option<&str>) -> Result<usize> {
         wanted.parse() == Ok(number) || [asked.space().name(), asked.ask().question.name()].contains(&wanted)
     });
     found.ok_or_else(|| {
-        let mut titles: Vec<_> = questions.iter().zip(1..=LISTED).map(|(q, n)| format!("{n}: {}", title(q))).collect();
-        titles.extend((questions.len() > LISTED).then(|| format!("and so on to {}", questions.len())));
         Diagnostic::new(Code::Usage, format!("this case has no question `{wanted}`"))
-            .help(format!("it asks {}", titles.join(", ")))
+            .help(format!("it asks {}", numbered_list(questions.iter().map(title))))
     })
 }
 

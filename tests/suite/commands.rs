@@ -175,3 +175,29 @@ fn completions_know_the_flags() {
         assert!(Folder::empty().puzzle(&["completions", shell], "").stdout.contains("memory-limit"), "{shell}");
     }
 }
+
+#[test]
+fn swapped_arguments_are_noticed() {
+    let folder = Folder::with_source(STAIRS);
+    folder.write("input.txt", "4");
+    for command in ["run", "explain", "trace", "play"] {
+        folder.puzzle(&[command, "input.txt", "main.puz"], "").fails(2, "swap them: `main.puz input.txt`");
+    }
+    folder.write("stairs.txt", STAIRS);
+    folder.write("input.puz", "4");
+    folder.puzzle(&["run", "stairs.txt", "input.puz"], "").prints("4\n");
+}
+
+#[test]
+fn test_takes_the_current_folder_by_default() {
+    let folder = Folder::with_source("print 1\ntest \"one\" { output \"1\" }");
+    assert!(folder.puzzle(&["test"], "").stdout.ends_with("main.puz: one\n1 passed, 0 failed\n"));
+    Folder::empty().puzzle(&["test"], "").fails(2, "no .puz file");
+}
+
+#[test]
+fn a_failed_find_shows_its_argument_as_written() {
+    let outcome = run("input { g: grid of char }\nprint g.find('E')", "..");
+    assert!(!outcome.fails(1, "the grid has no 'E'").stderr.contains("\"E\""), "{}", outcome.stderr);
+    run("input { g: grid of char }\nlet c = 'E'\nprint g.find(c)", "..").fails(1, "this is 'E'");
+}

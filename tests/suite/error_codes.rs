@@ -29,6 +29,10 @@ fn every_code_has_an_example_that_causes_it() {
             continue;
         }
         assert!(outcome.status == code.status() as i32 && output.contains(&format!("[{name}]")), "{name}: {outcome:?}");
+        assert!(
+            output.contains("help: ") || matches!(code, Code::RefusedMove | Code::Interrupted),
+            "no help: {output}"
+        );
         // How far a run gets before a limit differs from one time to the next.
         if code.status() < Status::Limit || code == Code::TooLarge {
             transcript += &format!("{}\n\n{source}\n$ {command}{output}\n", "=".repeat(80));

@@ -209,3 +209,24 @@ fn a_large_graph_is_cut_down_or_refused() {
     assert!(trace(ENDLESS, "", &["--dot"]).stdout.contains("dearer states are left out"));
     trace(&ENDLESS.replace("n == 5", "n == 99999"), "", &["--dot"]).fails(4, "at most 500 states");
 }
+
+#[test]
+fn a_test_can_give_the_input_and_the_parameters() {
+    let folder = Folder::with_source(
+        r#"
+param by: 1.. = 1
+input { top: 0.. }
+space s { state x: 0..=top = 0; move up { x += by }; goal x == top }
+print shortest(s)!.cost
+test "slow" { input "6"; output "6" }
+test "fast" (by: 3) { input "6"; output "2" }
+"#,
+    );
+    let with_test = |command, test| folder.puzzle(&[command, "main.puz", "--test", test], "best\n");
+    assert!(with_test("trace", "fast").stdout.contains("cost 2 in 2 moves"));
+    assert!(with_test("trace", "1").stdout.contains("cost 6 in 6 moves"));
+    assert!(with_test("play", "2").stdout.contains("finishes in 2 moves"));
+    with_test("trace", "0").fails(2, "it has 1: \"slow\", 2: \"fast\"");
+    folder.puzzle(&["trace", "main.puz"], "").fails(3, "--test NAME");
+    Folder::with_source(MAZE).puzzle(&["trace", "main.puz"], "").fails(2, "--test NAME");
+}
