@@ -3,12 +3,16 @@
 mod assume;
 mod bounds;
 mod effects;
+mod point;
 mod resource;
+mod reversal;
 
 pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
 pub use effects::{Facts, facts};
+pub use point::{captures_of_moves, point_goal};
 pub use resource::resources;
+pub use reversal::{Reversal, reversal};
 
 use crate::ir::{Kind, Space};
 

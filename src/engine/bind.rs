@@ -1,6 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::expander::Compiled;
+use super::point::Point;
 use super::sites::Sites;
 use super::stats::Stats;
 use super::{Settings, lock};
@@ -29,6 +30,7 @@ pub struct Variant {
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
+    pub point: Option<Point>,
     /// For each variable, whether a later one's start reads it or one before it.
     pub is_read_later: Vec<bool>,
     /// The facts that hold for every input.
@@ -85,6 +87,7 @@ impl Variant {
             remaining,
             visible: original.visible().len(),
             resources: analysis::resources(original),
+            point: Point::of(&space),
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts: Arc::new(analysis::facts(original, None, &mut Summaries::default())),
             domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),

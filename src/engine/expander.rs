@@ -54,10 +54,6 @@ impl Compiled {
         }
         self.last = Some((captures.clone(), packing.clone()));
     }
-
-    pub fn varies(&self, input: usize) -> bool {
-        self.varying[input]
-    }
 }
 
 pub struct Expander {
@@ -82,11 +78,6 @@ impl Expander {
         settings.jit
             && (settings.eager_jit
                 || self.bound.variant.work.load(Relaxed) >= if settings.stats { COUNTED } else { WARM_UP })
-    }
-
-    /// A copy for another thread.
-    pub fn fork(&self) -> Expander {
-        Expander::new(self.bound.clone(), self.style)
     }
 
     pub fn native(&mut self, mode: Mode) -> Option<&mut Instance> {

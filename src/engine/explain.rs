@@ -99,6 +99,15 @@ impl Query<'_> {
                 strategy == Strategy::Dp && self.can_sweep() && !in_layers && self.window().is_some(),
                 "that table rolls: it holds only the layers that a move can reach",
             ),
+            (
+                self.keeps_graph(strategy),
+                "the goal is one state, so while the moves stay the same their graph is kept for later questions",
+            ),
+            (self.can_split_count(strategy), "if the memo does little, spare threads share out the subtrees"),
+            (
+                strategy == Strategy::Bfs && self.can_expand_ahead() && self.bound.layout().shape.key_bits > MARK_BITS,
+                "spare threads expand the states that wait in a long queue",
+            ),
             (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()

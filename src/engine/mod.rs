@@ -7,6 +7,7 @@ mod expander;
 mod explain;
 mod failure;
 mod plan;
+mod point;
 mod query;
 mod route;
 mod sites;
@@ -14,6 +15,7 @@ mod solve;
 mod starts;
 mod stats;
 mod table;
+mod threads;
 pub mod walk;
 
 pub use plan::Strategy;

@@ -74,10 +74,6 @@ impl Query<'_> {
         })
     }
 
-    fn objection_to_meeting(&self) -> Option<&'static str> {
-        Some("the moves are not proved to be reversible")
-    }
-
     /// The variables that `assume better` compares, or failing that the inferred resources.
     pub fn dominance(&self) -> &[(usize, bool)] {
         let variant = &self.bound.variant;
@@ -173,7 +169,7 @@ impl Query<'_> {
             ),
             (
                 S::Bidirectional,
-                is_fast,
+                self.prefers_meeting(),
                 "every move costs the same and can be undone, and there is one goal state, so two small searches can meet in the middle",
             ),
             (

@@ -2,7 +2,7 @@
 
 use super::bind::{Bound, DEAREST_FOR_BUCKETS, Variant};
 use super::expander::Expander;
-use super::{Settings, lock};
+use super::{Settings, Strategy, lock};
 use crate::analysis::{Facts, Uses};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::ir::{Ask, Narrowing, Question};
@@ -108,7 +108,9 @@ impl Request {
 
 impl<'a> Query<'a> {
     pub fn new(shared: &'a Arc<Shared>, request: &'a Request, level: Level) -> Result<Query<'a>> {
-        let uses = if level == Level::Fast && shared.settings.assume { request.uses() } else { Uses::default() };
+        // A search from both ends needs the moves as they are written.
+        let assumes = shared.settings.assume && shared.settings.strategy != Some(Strategy::Bidirectional);
+        let uses = if level == Level::Fast && assumes { request.uses() } else { Uses::default() };
         let (space, is_plain) = (&request.ask.space, level == Level::Reference);
         let mut variants = lock(&shared.variants);
         let known = variants

@@ -16,7 +16,7 @@ use crate::search::layers::{Layered, Measure};
 use crate::search::memo::{self, Aim, Memo};
 use crate::search::narrow::Restarted;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, breadth, deepening, negative};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative};
 
 /// Gives `None` where a quick method declined.
 fn tried<T>(result: Found<T>) -> Found<Option<T>> {
@@ -53,6 +53,12 @@ impl Query<'_> {
         let (route, step) = (self.request.reads_routes, self.facts.cost.low);
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
             return self.best(strategy, Aim::Cheapest, expander);
+        }
+        if strategy == Strategy::Bidirectional {
+            return tried(self.met())?.map_or_else(|| self.shortest(Strategy::Bfs, expander), Ok);
+        }
+        if let Some(trail) = tried(self.recalled(strategy))? {
+            return Ok(trail);
         }
         if let (Strategy::Bfs, true, [_]) = (strategy, self.can_fuse(expander) && step < 1 << 31, self.dominance())
             && let [resource] = self.dominance_rule(expander).fields[..]
@@ -98,7 +104,7 @@ impl Query<'_> {
         };
         match strategy {
             Strategy::Bfs => {
-                let (tree, goal) = breadth::search(source, self.facts.cost.low, true, front)?;
+                let (tree, goal) = self.breadth_first(source, self.facts.cost.low, true, front)?;
                 let cost = |goal: u32| tree.labels.costs[goal as usize];
                 Ok(goal.map(|goal| if route { tree.trail(goal, cost(goal)) } else { Trail::costing(cost(goal)) }))
             }
@@ -139,7 +145,7 @@ impl Query<'_> {
         tried(dense::sweep(expander, &self.shared.spare, sum, self.window()))
     }
 
-    fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
+    pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
         let mut memo = Memo::new(source, aim, self.bound.space().goal.is_none());
         (memo.acyclic, memo.forgetful) = (strategy != Strategy::Exhaustive, strategy == Strategy::Dfs);
         memo
@@ -187,6 +193,7 @@ impl Query<'_> {
         }
         match self.swept(strategy, Sum::Count(modulus), expander)? {
             Some(summed) => Ok(summed.count as i64),
+            None if self.splits_count(strategy) => self.count_on_threads(strategy, expander),
             None => self.with_memo(strategy, aim, expander, solve),
         }
     }
@@ -257,9 +264,9 @@ impl Query<'_> {
         }
         let source = &mut *self.narrowed(Box::new(expander))?;
         let labels = match strategy {
-            Strategy::Bfs => return Table::tree(self, breadth::search(source, step, false, None)?.0),
+            Strategy::Bfs => return Table::tree(self, self.breadth_first(source, step, false, None)?.0),
             Strategy::Exhaustive if ignores_costs => {
-                return Table::tree(self, breadth::search(source, 0, false, None)?.0);
+                return Table::tree(self, self.breadth_first(source, 0, false, None)?.0);
             }
             Strategy::Exhaustive => negative::label(source, true)?,
             _ => cheapest::label(source, self.order(strategy), Until::Exhausted, None)?,

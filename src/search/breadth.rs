@@ -23,6 +23,7 @@ pub fn search(
         let numbers = next..store.len().min(next + BATCH);
         next = numbers.end;
         pulse.beat(numbers.len(), store.len(), costs[numbers.start])?;
+        source.foresee(store.states(numbers.start..store.len()));
         source.expand(store.states(numbers.clone()), &mut batch)?;
         store.warm(&batch);
         for (index, (number, head)) in numbers.zip(&batch.heads).enumerate() {

@@ -256,6 +256,11 @@ impl<'a> Memo<'a> {
         Ok(beyond.unwrap_or(NO_WAY))
     }
 
+    /// The number of paths from one state.
+    pub fn count_from(&mut self, state: &[u64]) -> Found<i64> {
+        Ok(self.worth(state)?.total)
+    }
+
     /// The number of paths, which may be [`TOO_MANY`].
     pub fn count(mut self, modulus: u64) -> Found<i64> {
         let words = self.store.words;

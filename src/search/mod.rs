@@ -1,5 +1,7 @@
 //! Searches. They know nothing of the language: a state is a few opaque words from a [`Source`].
 
+pub mod ahead;
+pub mod atlas;
 pub mod breadth;
 pub mod chance;
 pub mod cheapest;
@@ -10,11 +12,13 @@ mod frontier;
 pub mod graph;
 pub mod layers;
 mod linear;
+pub mod meeting;
 pub mod memo;
 pub mod narrow;
 pub mod negative;
 pub mod solutions;
 mod store;
+pub mod subtrees;
 pub mod towards;
 
 pub use frontier::Order;
@@ -161,6 +165,8 @@ pub trait Source {
     fn starts(&mut self) -> Found<Vec<u64>>;
     /// Replaces the batch by one with a head for each state.
     fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()>;
+    /// Tells of the states that are to be expanded next, a full batch at a time while they last. See [`ahead`].
+    fn foresee(&mut self, _queue: &[u64]) {}
     /// Runs a whole loop of a search as one piece of code, if the source has one. See [`dense`].
     fn fused(&mut self, _job: dense::Job) -> Option<dense::Pause> {
         None

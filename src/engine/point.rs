@@ -1,0 +1,207 @@
+//! Shortcuts to a goal that is one state: a graph that is kept between questions, and a search from both ends.
+//!
+//! Invariant: all that is remembered here was learnt with the present values of the captures that the moves and
+//! the domains read. It is forgotten as soon as one of them changes.
+
+use super::expander::Expander;
+use super::lock;
+use super::plan::Strategy;
+use super::query::{Level, Query};
+use crate::analysis::{self, Reversal};
+use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::ir::{Node, Question, Space};
+use crate::layout::Layout;
+use crate::library::Op;
+use crate::limits::{self, Guard};
+use crate::native::{Goals, Style};
+use crate::search::atlas::Atlas;
+use crate::search::dense::MARK_BITS;
+use crate::search::{Found, Halt, Source, Trail, meeting};
+use crate::types::Type;
+use crate::value::domain::Domain;
+use crate::value::{List, Value};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+/// The most key bits for which a graph is kept.
+const KEPT_BITS: usize = 22;
+/// So many questions are searched in the usual way before a graph is begun.
+const PATIENCE: u32 = 3;
+/// The most tiles for which slides are tried in every place.
+const MOST_TILES: usize = 256;
+
+/// What is known of a space whose goal is a point.
+pub struct Point {
+    goal: Vec<Node>,
+    reversal: Option<Reversal>,
+    captures_read: Vec<usize>,
+    learnt: Mutex<Learnt>,
+}
+
+#[derive(Default)]
+struct Learnt {
+    captures: Option<Arc<[Value]>>,
+    is_reversible: Option<bool>,
+    asked: u32,
+    kept: Option<Kept>,
+    is_unfit: bool,
+}
+
+struct Kept {
+    atlas: Atlas,
+    layout: Arc<Layout>,
+    /// When the graph was begun, and how long has been spent on it.
+    begun: Duration,
+    spent: Duration,
+}
+
+impl Point {
+    pub fn of(space: &Space) -> Option<Point> {
+        Some(Point {
+            goal: analysis::point_goal(space).filter(|_| space.deadline.is_none() && space.pays.is_none())?,
+            reversal: analysis::reversal(space),
+            captures_read: analysis::captures_of_moves(space),
+            learnt: Mutex::default(),
+        })
+    }
+
+    fn learnt(&self, captures: &Arc<[Value]>) -> MutexGuard<'_, Learnt> {
+        let mut learnt = lock(&self.learnt);
+        let is_same = |last: &Arc<[Value]>| self.captures_read.iter().all(|&at| last[at].is_surely(&captures[at]));
+        if !learnt.captures.as_ref().is_some_and(is_same) {
+            *learnt = Learnt { captures: Some(captures.clone()), ..Learnt::default() };
+        }
+        learnt
+    }
+}
+
+impl Query<'_> {
+    fn point(&self) -> Option<&Point> {
+        let applies = self.level == Level::Fast && self.question() == Question::Shortest && !self.is_narrowed();
+        self.bound.variant.point.as_ref().filter(|_| applies)
+    }
+
+    /// The words of the goal, unless working it out fails or it lies outside the domains.
+    fn goal_state(&self, point: &Point) -> Option<Vec<u64>> {
+        let (mut slots, mut words) = (self.bound.slots(), Vec::new());
+        let values = point.goal.iter().zip(&self.bound.packing.domains).map(|(node, domain)| {
+            evaluate(node, &mut slots).ok().filter(|value| domain.contains(value).unwrap_or(false))
+        });
+        self.bound.layout().encode(&values.collect::<Option<Vec<_>>>()?, &mut words).ok()?;
+        Some(words)
+    }
+
+    fn past_goals(&self) -> Expander {
+        Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false })
+    }
+
+    pub fn keeps_graph(&self, strategy: Strategy) -> bool {
+        strategy == Strategy::Bfs
+            && self.point().is_some()
+            && !self.request.reads_routes
+            && !self.shared.settings.stats
+            && self.bound.layout().shape.key_bits <= KEPT_BITS
+    }
+
+    /// Answers from the kept graph, or declines. Building it takes at most half of the time since it was begun.
+    pub fn recalled(&self, strategy: Strategy) -> Found<Option<Trail>> {
+        let point = self.point().filter(|_| self.keeps_graph(strategy)).ok_or(Halt::Declined)?;
+        let learnt = &mut *point.learnt(&self.bound.captures);
+        learnt.asked = learnt.asked.saturating_add(1);
+        if learnt.is_unfit || learnt.asked <= PATIENCE {
+            return Err(Halt::Declined);
+        }
+        let (start, goal) = (self.bound.starts()?, self.goal_state(point).ok_or(Halt::Declined)?);
+        if start.len() != goal.len() {
+            learnt.is_unfit = true;
+            return Err(Halt::Declined);
+        }
+        let (layout, now) = (&self.bound.packing.layout, || Guard::with_current(Guard::elapsed));
+        learnt.kept.take_if(|kept| !Arc::ptr_eq(&kept.layout, layout));
+        let kept = learnt.kept.get_or_insert_with(|| {
+            let atlas = Atlas::new(self.past_goals().words());
+            Kept { atlas, layout: layout.clone(), begun: now(), spent: Duration::ZERO }
+        });
+        if kept.atlas.charted(&start).is_none() {
+            let resumed = now();
+            let allowed = resumed.saturating_sub(kept.begun).checked_sub(2 * kept.spent).ok_or(Halt::Declined)?;
+            if kept.atlas.chart(&mut self.past_goals(), &start, || now() < resumed + allowed).is_err() {
+                (learnt.kept, learnt.is_unfit) = (None, true);
+                limits::poll()?;
+                return Err(Halt::Declined);
+            }
+            kept.spent += now() - resumed;
+        }
+        let from = kept.atlas.charted(&start).ok_or(Halt::Declined)?;
+        let cost = |moves: u32| self.facts.cost.low.checked_mul(moves.into()).filter(|&cost| cost < i64::MAX);
+        kept.atlas.moves(from, &goal).map(|moves| cost(moves).map(Trail::costing).ok_or(Halt::Declined)).transpose()
+    }
+
+    pub fn objection_to_meeting(&self) -> Option<&'static str> {
+        if self.is_narrowed() || self.is_limited() {
+            return Some("the space is narrowed or has a deadline");
+        }
+        let Some(point) = self.point() else { return Some("the goal is not proved to be one state") };
+        let is_reversible = point.reversal.as_ref().is_some_and(|reversal| {
+            let mut learnt = point.learnt(&self.bound.captures);
+            *learnt.is_reversible.get_or_insert_with(|| self.samples_lead_back(reversal).unwrap_or(false))
+        });
+        (!is_reversible).then_some("the moves are not proved to be reversible")
+    }
+
+    /// Whether meeting is likely to beat one search, which is hard to do where that has a table of marks.
+    pub fn prefers_meeting(&self) -> bool {
+        self.level == Level::Fast && self.bound.layout().shape.key_bits > MARK_BITS && !self.shared.settings.stats
+    }
+
+    /// Declines if the goal is no state.
+    pub fn met(&self) -> Found<Option<Trail>> {
+        let goal = self.point().and_then(|point| self.goal_state(point)).ok_or(Halt::Declined)?;
+        meeting::search(&mut self.past_goals(), &goal, self.facts.cost.low, self.request.reads_routes)
+    }
+
+    /// The half of the proof of a [`Reversal`] that needs the inputs.
+    fn samples_lead_back(&self, reversal: &Reversal) -> Option<bool> {
+        let (space, samples) = match reversal {
+            Reversal::Steps(bare) => (&**bare, vec![bare.variables.iter().map(|each| origin(&each.ty)).collect()]),
+            Reversal::Slides(gap) => (self.bound.space(), self.gap_in_each_place(gap)?),
+        };
+        let successors = |state: &[Value]| {
+            let (mut slots, mut found) = (self.bound.slots(), Vec::new());
+            space.variables.iter().zip(state).for_each(|(variable, value)| slots[variable.slot] = value.clone());
+            let tried = attempt_moves(space, &self.bound.packing.domains, &mut slots, &mut |_, _, outcome| {
+                let Outcome::Taken(after) = outcome else { return Ok(()) };
+                limits::push(&mut found, after.to_vec())
+            });
+            tried.ok().map(|_| found)
+        };
+        for sample in samples {
+            for after in successors(&sample)? {
+                if !successors(&after)?.contains(&sample) {
+                    return Some(false);
+                }
+            }
+        }
+        Some(true)
+    }
+
+    fn gap_in_each_place(&self, gap: &Node) -> Option<Vec<Vec<Value>>> {
+        let Domain::Perm(members, _) = &self.bound.packing.domains[0] else { return None };
+        let tiles = Some(members).filter(|members| members.size() <= MOST_TILES)?.to_vec().ok()?;
+        let gap = evaluate(gap, &mut self.bound.slots()).ok()?;
+        let home = tiles.iter().position(|tile| *tile == gap)?;
+        if (1..tiles.len()).any(|at| tiles[..at].contains(&tiles[at])) {
+            return None;
+        }
+        let board: Value = List::collect(tiles.iter().cloned()).ok()?.into();
+        let slid = |place| Op::Swap.apply(&mut [board.clone(), Value::Int(home as i64), Value::Int(place as i64)]);
+        (0..tiles.len()).map(|place| Some(vec![slid(place).ok()?])).collect()
+    }
+}
+
+fn origin(ty: &Type) -> Value {
+    match ty {
+        Type::Tuple(parts) => Value::position(&vec![0; parts.len()]),
+        _ => Value::Int(0),
+    }
+}
