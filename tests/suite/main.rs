@@ -16,4 +16,5 @@ mod mistakes;
 mod play;
 mod property;
 mod support;
+mod techniques;
 mod trace;

@@ -1,0 +1,208 @@
+//! Each technique on both sides of its soundness condition, against the reference.
+
+use crate::support::{Folder, Outcome, run_with};
+
+fn explain(source: &str, input: &str) -> String {
+    Folder::with_source(source).puzzle(&["explain", "main.puz"], input).stdout
+}
+
+/// Asserts that a run with these flags succeeds, and prints what the reference does.
+#[track_caller]
+fn agrees(source: &str, input: &str, flags: &[&str]) -> Outcome {
+    let (reference, outcome) = (run_with(source, input, &["--reference"]), run_with(source, input, flags));
+    assert_eq!(reference.status, 0, "{}", reference.stderr);
+    outcome.prints(&reference.stdout);
+    outcome
+}
+
+mod kept_graph {
+    use super::*;
+
+    const KEPT: &str = "their graph is kept";
+
+    /// Asks about each pair of the numbers below 24, where `k` changes now and then.
+    fn check(space: &str) -> String {
+        let source = format!(
+            "input until eof {{ a: int, b: int, k: int }}\nspace s {{\n{space}\n}}\n\
+             if let path = shortest(s) {{ print path.cost }} else {{ print \"no\" }}"
+        );
+        let input: String = (0..24 * 24).map(|n| format!("{} {} {}\n", n / 24, n % 24, 2 + n / 100)).collect();
+        agrees(&source, &input, &["--threads", "1"]);
+        explain(&source, &input)
+    }
+
+    #[test]
+    fn serves_symmetric_and_one_way_moves() {
+        assert!(check("state x: 0..24 = a\nmove flip(bit in [1, 2, 8]) { x = x ^ bit }\ngoal b == x").contains(KEPT));
+        assert!(
+            check("state x: 0..40 = a\nmove up { x = 2 * x + 1 }\nmove down { x -= 3 }\ngoal x == b").contains(KEPT)
+        );
+    }
+
+    #[test]
+    fn is_dropped_when_the_moves_or_the_domains_change() {
+        assert!(check("state x: 0..24 = a\nmove hop { x = (x + k) % 24 }\ngoal x == b").contains(KEPT));
+        assert!(check("state x: 0..22 + k = a\nmove hop(d in [7, -9]) { x += d }\ngoal x == b + 2").contains(KEPT));
+    }
+
+    #[test]
+    fn hides_an_error_beyond_the_goal() {
+        let space = "state x: 0..99 = a\nmove on { x += 1 + 0 / (60 - x) }\ngoal x == a + b";
+        assert!(check(space).contains(KEPT));
+    }
+
+    #[test]
+    fn needs_a_goal_that_fixes_every_variable() {
+        let space = "state x: 0..24 = a\nstate y: 0..2 = 0\nmove hop { x = (x + 5) % 24\ny = 1 - y }\n";
+        assert!(check(&format!("{space}goal x == b and y == 1")).contains(KEPT));
+        assert!(check(&format!("{space}goal (y, x) == (0, b)")).contains(KEPT));
+        assert!(!check(&format!("{space}goal x == b")).contains(KEPT));
+        assert!(!check(&format!("{space}goal x == b + y and y == 1")).contains(KEPT));
+    }
+}
+
+mod meeting {
+    use super::*;
+
+    const FORCED: &[&str] = &["--strategy", "bidirectional"];
+    const ROUTE: &str = "if let path = shortest(s) { print path.cost, join(path.moves, \" \") } else { print \"no\" }";
+
+    fn board(moves: &str) -> String {
+        format!(
+            "input until eof {{ a: int, b: int, k: int }}\nspace s {{\nstate at: (0..7, 0..7) = divmod(a, 7)\n\
+             {moves}\ngoal at == divmod(b, 7)\n}}\n{ROUTE}"
+        )
+    }
+
+    fn pairs() -> String {
+        (0..49 * 49).step_by(5).map(|n| format!("{} {} 1\n", n / 49, n % 49)).collect()
+    }
+
+    #[test]
+    fn keeps_the_tie_break() {
+        agrees(&board("move jump(d in KNIGHT) { at += d }"), &pairs(), FORCED);
+        agrees(
+            &board("move a { at.0 += 2 }\nmove b { at.0 -= 2 }\nmove c(d in [k, -1]) { at.1 += d }"),
+            &pairs(),
+            FORCED,
+        );
+    }
+
+    #[test]
+    fn allows_a_start_or_a_goal_that_fails_the_guard() {
+        let source = board("move walk(d in DIRS4) { at += d\nrequire (at.0 * at.0 + 3 * at.1) % 4 != 0 }");
+        agrees(&source, &pairs(), FORCED);
+    }
+
+    #[test]
+    fn refuses_moves_that_only_look_reversible() {
+        for moves in [
+            "move walk(d in [UP, DOWN, LEFT]) { at += d }",
+            "move walk(d in DIRS4) { require at.0 != 3\nat += d }",
+            "move walk(d in DIRS4) { at += d\nrequire at.0 != d.1 }",
+            "move walk(d in DIRS4) { at += d * (1 + at.0) }",
+            "move a { at.0 += 1\nrequire at.1 != 2 }\nmove b { at.0 -= 1 }",
+        ] {
+            let outcome = run_with(&board(moves), "0 8 1", FORCED);
+            assert!(outcome.status != 0 && outcome.says("not proved to be reversible").stdout.is_empty(), "{moves}");
+        }
+    }
+
+    #[test]
+    fn looks_at_the_steps_of_each_case() {
+        let outcome = run_with(&board("move c(d in [k, -1]) { at.1 += d }"), "0 1 1\n0 1 2", FORCED);
+        assert_eq!(outcome.says("not proved to be reversible").stdout, "1 c(1)\n");
+    }
+
+    #[test]
+    fn slides_tiles_unless_a_slide_has_no_way_back() {
+        let tiles = |test: &str| {
+            format!(
+                "input until eof {{ board: perm of 0..6 }}\nspace s {{\nstate tiles: perm of 0..6 = board\n\
+                 move slide(d in DIRS4) {{\nlet gap = index(tiles, 0)!\nlet (r, c) = divmod(gap, 3) + d\n\
+                 require r in 0..2 and c in 0..3 and {test}\ntiles = swap(tiles, gap, 3 * r + c)\n}}\n\
+                 goal tiles == [0, 1, 2, 3, 4, 5]\n}}\n{ROUTE}"
+            )
+        };
+        let boards = "3 4 5 0 1 2\n0 2 1 3 4 5\n5 4 3 2 1 0\n1 2 0 3 4 5\n0 1 2 3 4 5\n4 5 3 1 2 0";
+        agrees(&tiles("true"), boards, FORCED);
+        for test in ["(gap, d) != (1, DOWN)", "tiles[0] != 4"] {
+            run_with(&tiles(test), boards, FORCED).says("not proved to be reversible");
+        }
+    }
+
+    #[test]
+    fn is_chosen_only_where_states_are_hashed() {
+        let endless = format!(
+            "space s {{\nstate at = (0, 0)\nmove jump(d in KNIGHT) {{ at += d }}\ngoal at == (9, -14)\n}}\n{ROUTE}"
+        );
+        agrees(&endless, "", &[]);
+        assert!(explain(&endless, "").contains("strategy: bidirectional"));
+        assert!(explain(&board("move jump(d in KNIGHT) { at += d }"), "0 8 1").contains("strategy: bfs"));
+    }
+}
+
+mod threads {
+    use super::*;
+
+    #[track_caller]
+    fn on_any_number(source: &str) -> Outcome {
+        let one = run_with(source, "", &["--threads", "1"]);
+        assert_eq!(run_with(source, "", &["--threads", "3"]), one);
+        one
+    }
+
+    /// No two paths meet, and every state with 11 digits ends one.
+    fn numerals(extra: &str, question: &str) -> String {
+        format!(
+            "space s {{\nstate n: 0.. = 0\nstate length: 0..=11 = 0\n\
+             move write(digit in 0..4) {{\nn = 4 * n + digit\nlength += 1\n{extra}\n}}\n}}\nprint {question}"
+        )
+    }
+
+    #[test]
+    fn share_out_subtrees() {
+        on_any_number(&numerals("", "ways(s)")).prints("5592405\n");
+        on_any_number(&numerals("", "ways(s, modulo: 1000)")).prints("405\n");
+        assert!(explain(&numerals("", "ways(s)"), "").contains("share out the subtrees"));
+    }
+
+    #[test]
+    fn report_the_first_error_in_the_subtrees() {
+        on_any_number(&numerals("require 0 / (n % 300000 - 299999) == 0", "ways(s)")).fails(1, "zero");
+    }
+
+    #[test]
+    fn do_not_split_a_count_that_may_meet_a_cycle() {
+        let source = "space s {\nstate x: 1..99 = 27\nmove on { x = 2 * x % 101 }\ngoal x == 7\n}\nprint ways(s)";
+        assert!(!explain(source, "").contains("share out the subtrees"));
+        on_any_number(source).prints("1\n");
+    }
+
+    fn scattered(extra: &str) -> String {
+        format!(
+            "space s {{\nstate x: 0.. = 1\nmove mix(k in [3, 5, 7]) {{\n{extra}\nx = (x * k + 1) % 1000000007\n}}\n\
+             goal x % 200000 == 12345\n}}\nprint join(shortest(s)!.moves, \" \")\n\
+             print len(reachable(within(s, moves: 10), past_goals: true))"
+        )
+    }
+
+    #[test]
+    fn expand_a_queue_in_order() {
+        assert_eq!(on_any_number(&scattered("")).status, 0);
+        assert!(explain(&scattered(""), "").contains("wait in a long queue"));
+    }
+
+    #[test]
+    fn hide_an_error_that_lies_further_on_in_the_queue() {
+        // The states are met in numerical order.
+        let tree = |bad: u32| {
+            format!(
+                "space s {{\nstate x: 0.. = 1\nmove grow(bit in 0..2) {{ x = 2 * x + bit + 0 / (x - {bad}) }}\n\
+                 goal x >= 70000\n}}\nprint shortest(s)!.end.x"
+            )
+        };
+        on_any_number(&tree(71000)).prints("70000\n");
+        on_any_number(&tree(69000)).fails(1, "zero");
+    }
+}
