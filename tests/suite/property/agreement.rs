@@ -35,6 +35,13 @@ pub fn run(puzzle: &Puzzle, input: &str, settings: Settings, time_limit: Option<
     Ending { output: String::from_utf8(output).expect("output is text"), error }
 }
 
+impl std::fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:?}", self.output)?;
+        self.error.iter().try_for_each(|error| write!(formatter, " and the error: {}", error.message))
+    }
+}
+
 impl Ending {
     fn lines(&self) -> impl Iterator<Item = String> {
         let end = self.error.as_ref().map_or("the end".into(), |error| format!("error: {}", error.message));

@@ -4,7 +4,9 @@ mod agreement;
 mod dice;
 mod native;
 mod programs;
+mod searches;
 mod shrink;
+mod strategies;
 
 use std::ops::Range;
 

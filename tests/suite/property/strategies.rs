@@ -1,0 +1,92 @@
+//! The searches against brute force, and on spaces that only just fail the condition of a technique.
+
+use super::agreement::{eager, run};
+use super::{searches, seeds};
+use puzzle::{Options, Puzzle, Settings, Strategy};
+
+/// Words from each line of `explain` that names a technique.
+const TECHNIQUES: [&str; 12] = [
+    "only rises, and every move advances",
+    "only falls, and every move advances",
+    "proved: `extra` is better high",
+    "assumed: `extra` is better high",
+    "assumed: `dead`",
+    "assumed: `same`",
+    "assumed: `remaining >=`",
+    "assumed: `remaining <=`",
+    "shortcut: states are taken in layers",
+    "shortcut: the table is filled in the order of its index",
+    "shortcut: the memo is dropped",
+    "shortcut: if the states do not fit",
+];
+
+#[test]
+fn random_spaces_give_the_answers_of_brute_force() {
+    let examine = |seed| searches::examine(seed).unwrap_or_else(|failure| panic!("{failure}"));
+    let explained: String = seeds(0..200).map(examine).collect();
+    let strategies = Strategy::ALL.into_iter().filter(|&strategy| strategy != Strategy::Bidirectional);
+    let strategies = strategies.map(|strategy| format!("strategy: {}\n", strategy.name()));
+    let missed: Vec<_> = strategies.chain(TECHNIQUES.map(String::from)).filter(|words| !explained.contains(words)).collect();
+    assert!(missed.is_empty(), "no space led to {missed:?}");
+}
+
+/// `space` has the hole `§`. With `fits` in it `technique` applies; with each near miss it does not, and the answer
+/// is the given one.
+#[track_caller]
+fn stops_short(space: &str, technique: &str, fits: &str, near_misses: &[(&str, &str)]) {
+    let compile = |filling| Puzzle::compile(&space.replace('§', filling)).unwrap();
+    let applies = |puzzle: &Puzzle| puzzle.explain(&Options::default(), std::io::empty()).unwrap().contains(technique);
+    assert!(applies(&compile(fits)), "{fits}");
+    for (filling, answer) in near_misses {
+        let puzzle = compile(filling);
+        assert!(!applies(&puzzle), "{filling}");
+        for settings in [Settings::default(), eager()] {
+            assert_eq!(run(&puzzle, "", settings, None).output.trim(), *answer, "{filling}");
+        }
+    }
+}
+
+#[test]
+fn a_fuel_that_only_looks_dominant_is_not_pruned() {
+    let space = "space s {
+          state at: 0..=2 = 0
+          state fuel: 0..=3 = 3
+          move walk { require at == 0; at = 1 }
+          move drive { require at == 0; at = 1; fuel -= 2 }
+          move finish { require at == 1; §; at = 2 }
+          goal at == 2
+        }
+        print shortest(s)?.cost ?? -1";
+    let near_misses = [("require fuel <= 1", "2"), ("fuel += 1", "2"), ("cost += fuel", "3"), ("require fuel >= 2 * fuel - 1", "2")];
+    stops_short(space, "`fuel` is better", "require fuel >= 1", &near_misses);
+}
+
+#[test]
+fn a_variable_that_only_looks_monotone_proves_no_progress() {
+    let space = "let steps = [2, 3, 0, -2, 0, 9]
+        space s {
+          state at: 0..=5 = 0
+          move go { § }
+          move skip { require at == 1; at += 3 }
+          move leap { require at == 0; at += 3 }
+          goal at == 4
+        }
+        print shortest(s)?.cost ?? -1";
+    let near_misses = [("at += steps[at]", "3"), ("at += 3; at %= 5", "3"), ("at += 1; if at == 4 { at -= 3 }", "2"), ("at += abs(steps[at])", "-1")];
+    stops_short(space, "every move advances", "at += 1", &near_misses);
+}
+
+#[test]
+fn a_move_that_only_looks_reversible_is_not_searched_backwards() {
+    // From 6 the way back is one step, but the way there is round the ring.
+    let source = "space s {
+          state at: 0..8 = 7
+          move step(d in [-1, 1]) { require at != 7 or d == 1; at = (at + d) % 8 }
+          goal at == 6
+        }
+        print shortest(s)!.cost";
+    let puzzle = Puzzle::compile(source).unwrap();
+    assert_eq!(run(&puzzle, "", eager(), None).output, "7\n");
+    let forced = run(&puzzle, "", Settings { strategy: Some(Strategy::Bidirectional), ..eager() }, None);
+    assert!(forced.error.is_some_and(|error| error.message.contains("refused")));
+}
