@@ -99,9 +99,12 @@ impl Evidence<'_> {
 
     fn same(&self, claim: &Node) -> Result<()> {
         let (graph, mut slots) = (&self.graph, self.query.bound.slots());
-        let (mut firsts, mut classes) = (BTreeMap::new(), Vec::new());
+        let (bound, mut firsts, mut classes) = (&self.query.bound, BTreeMap::new(), Vec::new());
         for number in 0..graph.store.len().min(4 * EXPLORED) as u32 {
-            classes.push(*firsts.entry(self.values(claim, number, &mut slots)?).or_insert(number));
+            // Arrivals at different costs stay apart, whatever the claim says.
+            let spent = (bound.space().tracks_spent)
+                .then(|| bound.layout().decode(bound.variant.visible, graph.store.state(number)));
+            classes.push(*firsts.entry((self.values(claim, number, &mut slots)?, spent)).or_insert(number));
         }
         let moves = |number: u32| {
             let links =

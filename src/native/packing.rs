@@ -121,6 +121,14 @@ impl Compiler<'_> {
                 let mut words: Vec<Num> =
                     (0..count).map(|word| this.load(address, 8 * word, 8, Interval::ALL)).collect();
                 words[0] = this.right(words[0], shift);
+                // An inner list is read through the address, so it must start at the first bit there.
+                let address = if count == 1 && ty.any(&mut |ty| matches!(ty, Type::List(_) | Type::Grid(..))) {
+                    let shifted = this.stack(1);
+                    this.store(shifted, 0, 8, words[0]);
+                    shifted
+                } else {
+                    address
+                };
                 let item = this.decode(element, 0, Packet { words: &words, address }, ty)?;
                 this.slots[slot] = this.push(&this.slots[slot].clone(), &item, &list_ty)?;
                 Ok(())

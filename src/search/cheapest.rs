@@ -174,6 +174,8 @@ fn walk(source: &mut dyn Source, labels: &mut Labels, hope: Hope) -> Found<(Vec<
             walked.resize(labels.store.len(), false);
             if improved.is_some() || (labels.costs[number as usize] == cost && !walked[number as usize]) {
                 walked[number as usize] = true;
+                // The stored state may be the mirror image of this one.
+                labels.store.replace(number, state);
                 limits::reserve(arrivals, 1)?;
                 arrivals.push(Arrival { number, parent, cost });
             }

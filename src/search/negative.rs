@@ -25,7 +25,8 @@ pub fn label(source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
         pulse.beat(1, labels.store.len(), 0)?;
         source.expand(labels.store.state(number), &mut batch)?;
         let (head, cost) = (batch.heads[0], labels.costs[at]);
-        ends[at] = (head.deadline, (head.status == Status::Goal).then_some(head.pays));
+        let deadline = if head.status == Status::Late { i64::MIN } else { head.deadline };
+        ends[at] = (deadline, (head.status == Status::Goal).then_some(head.pays));
         match head.status {
             _ if head.is_late(cost) => continue,
             Status::Failed => return Err(Halt::Failed(labels.store.state(number).to_vec())),

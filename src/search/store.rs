@@ -51,6 +51,11 @@ impl Store {
         &self.states[numbers.start * self.words.width..numbers.end * self.words.width]
     }
 
+    /// Keeps `state` in place of the one with the same key.
+    pub fn replace(&mut self, number: u32, state: &[u64]) {
+        self.states[number as usize * state.len()..][..state.len()].copy_from_slice(state);
+    }
+
     /// The state's number, or else the free slot for it.
     #[inline]
     fn probe(&self, key: &[u64], hash: u64) -> Result<u32, usize> {

@@ -51,6 +51,16 @@ fn a_range_domain_may_start_with_a_bracket() {
 }
 
 #[test]
+fn lists_inside_a_long_list_are_read_from_their_own_bits() {
+    let source = "space s {
+          state piles: list[0..=4] of list[0..=2] of [\"a\", \"b\", \"c\"] = [[\"a\"], [\"b\", \"c\"], [\"c\"]]
+          move rotate { piles = piles[1..] + piles[..1] }
+        }
+        for it in reachable(s) { print join([join(pile, \"\") for pile in it.piles], \" \") }";
+    agrees(source, "");
+}
+
+#[test]
 fn random_programs_run_as_in_the_interpreter() {
     let (seeds, mut finished) = (seeds(0..300), 0);
     for seed in seeds.clone() {

@@ -26,7 +26,8 @@ fn random_spaces_give_the_answers_of_brute_force() {
     let explained: String = seeds(0..200).map(examine).collect();
     let strategies = Strategy::ALL.into_iter().filter(|&strategy| strategy != Strategy::Bidirectional);
     let strategies = strategies.map(|strategy| format!("strategy: {}\n", strategy.name()));
-    let missed: Vec<_> = strategies.chain(TECHNIQUES.map(String::from)).filter(|words| !explained.contains(words)).collect();
+    let missed: Vec<_> =
+        strategies.chain(TECHNIQUES.map(String::from)).filter(|words| !explained.contains(words)).collect();
     assert!(missed.is_empty(), "no space led to {missed:?}");
 }
 
@@ -57,7 +58,8 @@ fn a_fuel_that_only_looks_dominant_is_not_pruned() {
           goal at == 2
         }
         print shortest(s)?.cost ?? -1";
-    let near_misses = [("require fuel <= 1", "2"), ("fuel += 1", "2"), ("cost += fuel", "3"), ("require fuel >= 2 * fuel - 1", "2")];
+    let near_misses =
+        [("require fuel <= 1", "2"), ("fuel += 1", "2"), ("cost += fuel", "3"), ("require fuel >= 2 * fuel - 1", "2")];
     stops_short(space, "`fuel` is better", "require fuel >= 1", &near_misses);
 }
 
@@ -72,7 +74,12 @@ fn a_variable_that_only_looks_monotone_proves_no_progress() {
           goal at == 4
         }
         print shortest(s)?.cost ?? -1";
-    let near_misses = [("at += steps[at]", "3"), ("at += 3; at %= 5", "3"), ("at += 1; if at == 4 { at -= 3 }", "2"), ("at += abs(steps[at])", "-1")];
+    let near_misses = [
+        ("at += steps[at]", "3"),
+        ("at += 3; at %= 5", "3"),
+        ("at += 1; if at == 4 { at -= 3 }", "2"),
+        ("at += abs(steps[at])", "-1"),
+    ];
     stops_short(space, "every move advances", "at += 1", &near_misses);
 }
 
@@ -89,4 +96,45 @@ fn a_move_that_only_looks_reversible_is_not_searched_backwards() {
     assert_eq!(run(&puzzle, "", eager(), None).output, "7\n");
     let forced = run(&puzzle, "", Settings { strategy: Some(Strategy::Bidirectional), ..eager() }, None);
     assert!(forced.error.is_some_and(|error| error.message.contains("refused")));
+}
+
+#[track_caller]
+fn prints(source: &str, expected: &str) {
+    let puzzle = Puzzle::compile(source).unwrap();
+    for settings in [Settings::default(), Settings { check_claims: true, ..eager() }] {
+        assert_eq!(run(&puzzle, "", settings, None).to_string(), format!("{expected:?}"));
+    }
+}
+
+#[test]
+fn a_route_keeps_to_its_own_side_of_a_mirror() {
+    let source = "space s {
+          state at: 0..=2 = 0
+          state side: bool = false
+          move dear { require at == 0; cost = 5; at = 1; side = not side }
+          move cheap { cost = 1; at += 1 }
+          goal at == 2
+          assume same at
+        }
+        print join(shortest(s)!.moves, ' '), shortest(s)!.end.side";
+    prints(source, "cheap cheap false\n");
+}
+
+#[test]
+fn a_bound_on_moves_holds_with_negative_costs() {
+    let source = "space s { state at: 0..9 = 0; move on { cost = -1; at += 1 } }
+        print len(reachable(within(s, moves: 2))), len(distances(within(s, moves: 2)))";
+    prints(source, "3 3\n");
+}
+
+#[test]
+fn mirror_images_need_not_have_spent_the_same() {
+    let source = "space s {
+          state at: -2..=2 = 0
+          move step(d in [-1, 1]) { require spent < 3; at += d }
+          goal abs(at) == 2
+          assume same abs(at)
+        }
+        print ways(s)";
+    prints(source, "2\n");
 }

@@ -27,11 +27,21 @@ impl Path {
     }
 
     fn after(&self, start: usize, choice: usize, cost: i64) -> Path {
-        Path { cost: self.cost + cost, length: self.length + 1, start, choices: [&[choice], &self.choices[..]].concat() }
+        Path {
+            cost: self.cost + cost,
+            length: self.length + 1,
+            start,
+            choices: [&[choice], &self.choices[..]].concat(),
+        }
     }
 
     fn then(&self, choice: usize, cost: i64) -> Path {
-        Path { cost: self.cost + cost, length: self.length + 1, start: self.start, choices: [&self.choices[..], &[choice]].concat() }
+        Path {
+            cost: self.cost + cost,
+            length: self.length + 1,
+            start: self.start,
+            choices: [&self.choices[..], &[choice]].concat(),
+        }
     }
 }
 
@@ -58,14 +68,21 @@ impl Graph {
     /// For each node, the path to an end that is least in `sign` times its cost.
     fn finishes(&self, sign: i64) -> Answer<Vec<Option<Path>>> {
         self.settle(None, |at, known: &[Option<Path>]| {
-            let onward = self.nodes[at].moves().filter_map(|(choice, cost, to)| Some(known[to].as_ref()?.after(at, choice, sign * cost)));
+            let onward = self.nodes[at]
+                .moves()
+                .filter_map(|(choice, cost, to)| Some(known[to].as_ref()?.after(at, choice, sign * cost)));
             onward.chain(self.nodes[at].end.map(|pays| Path::at(at, sign * pays))).min()
         })
     }
 
     fn best(&self, sign: i64) -> Answer<Option<Path>> {
         let finishes = self.finishes(sign)?;
-        Ok(self.starts.iter().filter_map(|&start| finishes[start].clone()).min().map(|path| Path { cost: sign * path.cost, ..path }))
+        Ok(self
+            .starts
+            .iter()
+            .filter_map(|&start| finishes[start].clone())
+            .min()
+            .map(|path| Path { cost: sign * path.cost, ..path }))
     }
 
     fn arrivals(&self, weight: i64) -> Answer<Vec<Option<Path>>> {
@@ -74,7 +91,9 @@ impl Graph {
             node.moves().for_each(|(choice, cost, to)| into[to].push((from, choice, cost)));
         }
         self.settle(None, |at, known: &[Option<Path>]| {
-            let onward = into[at].iter().filter_map(|&(from, choice, cost)| Some(known[from].as_ref()?.then(choice, weight * cost)));
+            let onward = into[at]
+                .iter()
+                .filter_map(|&(from, choice, cost)| Some(known[from].as_ref()?.then(choice, weight * cost)));
             onward.chain(self.starts.contains(&at).then(|| Path::at(at, 0))).min()
         })
     }
@@ -102,7 +121,9 @@ impl Graph {
     fn solutions(&self, path: Path, at: usize, depths: &[Option<usize>], found: &mut Vec<Path>) {
         if depths[at].is_some() && found.len() < 8 {
             found.extend(self.nodes[at].end.map(|pays| Path { cost: path.cost + pays, ..path.clone() }));
-            self.nodes[at].moves().for_each(|(choice, cost, to)| self.solutions(path.then(choice, cost), to, depths, found));
+            self.nodes[at]
+                .moves()
+                .for_each(|(choice, cost, to)| self.solutions(path.then(choice, cost), to, depths, found));
         }
     }
 
@@ -113,13 +134,15 @@ impl Graph {
         }
         let plays = self.settle(None, |at, known: &[Option<Path>]| {
             let (node, sign) = (&self.nodes[at], [1, -1][self.nodes[at].turn]);
-            let onward = node.moves().filter_map(|(choice, cost, to)| Some(known[to].as_ref()?.after(at, choice, cost)));
+            let onward =
+                node.moves().filter_map(|(choice, cost, to)| Some(known[to].as_ref()?.after(at, choice, cost)));
             onward.min_by_key(|path| (sign * path.cost, path.length)).or(node.end.map(|pays| Path::at(at, pays)))
         })?;
         plays.first().cloned().flatten().ok_or(NoAnswer::Error)
     }
 
     /// The value of the start, where `lost` is that of a lost game and `weight` says how much costs count.
+    /// Not even `MAX` chooses a total that does not exist.
     fn play(&self, won: f64, lost: f64, weight: f64) -> f64 {
         let mut values = vec![lost; self.nodes.len()];
         for _ in 0..2000 {
@@ -128,8 +151,12 @@ impl Graph {
                 let all_odds: i64 = node.edges.iter().map(|edge| edge.odds).sum();
                 let onward = match node.turn {
                     0 => node.edges.iter().map(worth).reduce(f64::min),
-                    1 => node.edges.iter().map(worth).reduce(f64::max),
-                    _ => node.edges.iter().map(|edge| worth(edge) * edge.odds as f64 / all_odds as f64).reduce(|a, b| a + b),
+                    1 => node.edges.iter().map(worth).filter(|value| value.is_finite()).reduce(f64::max),
+                    _ => node
+                        .edges
+                        .iter()
+                        .map(|edge| worth(edge) * edge.odds as f64 / all_odds as f64)
+                        .reduce(|a, b| a + b),
                 };
                 values[at] = node.end.map(|pays| won + weight * pays as f64).or(onward).unwrap_or(lost);
             }
@@ -164,7 +191,9 @@ pub fn answer(graph: Graph, rules: &Rules) -> Answer<String> {
     let told = |path: &Path| graph.told(path, rules);
     let rounded = |value: f64| if value.is_finite() { format!("{:.3}\n", value + 0.0000137) } else { String::new() };
     let paid = || -> Answer<Vec<Option<Path>>> {
-        let pay = |(path, node): (Option<Path>, &Node)| path.map(|path| Path { cost: path.cost + node.end.unwrap_or(0), ..path });
+        let pay = |(path, node): (Option<Path>, &Node)| {
+            path.map(|path| Path { cost: path.cost + node.end.unwrap_or(0), ..path })
+        };
         Ok(graph.arrivals(1)?.into_iter().zip(&graph.nodes).map(pay).collect())
     };
     let text = match rules.question {
@@ -173,7 +202,8 @@ pub fn answer(graph: Graph, rules: &Rules) -> Answer<String> {
         Question::Ways | Question::WaysModulo => {
             graph.refuse_cycles(false)?;
             let ways = graph.settle(0, |at, ways: &[u128]| {
-                graph.nodes[at].moves().map(|(.., to)| ways[to]).sum::<u128>() + u128::from(graph.nodes[at].end.is_some())
+                graph.nodes[at].moves().map(|(.., to)| ways[to]).sum::<u128>()
+                    + u128::from(graph.nodes[at].end.is_some())
             })?;
             let total: u128 = graph.starts.iter().map(|&start| ways[start]).sum();
             let total = if rules.question == Question::Ways { total } else { total % 5 };

@@ -57,7 +57,9 @@ impl Case<'_> {
         let target = dice.below(places.moves.len()).max(dice.below(places.moves.len()));
         let fact = |at: usize| Fact {
             is_goal: match rules.goal {
-                Goal::Table => dice.one_in(5) || at == target || (rules.question.is_game() && places.moves[at].is_empty()),
+                Goal::Table => {
+                    dice.one_in(5) || at == target || (rules.question.is_game() && places.moves[at].is_empty())
+                }
                 goal => goal == Goal::Single && at == target,
             },
             pays: if rules.has_pays { dice.between(low.min(0), 4) } else { 0 },
@@ -88,7 +90,9 @@ impl Case<'_> {
         let count = least.len();
         for round in 0..2 * count + 2 {
             for at in (0..count).filter(|&at| !self.facts[at].is_goal || self.rules.extra == Extra::FalseFuel) {
-                let onward = self.places.moves[at].iter().filter_map(|&(_, salt, to)| Some(sign * self.cost(at, salt) + least[to]?));
+                let onward = self.places.moves[at]
+                    .iter()
+                    .filter_map(|&(_, salt, to)| Some(sign * self.cost(at, salt) + least[to]?));
                 let best = onward.chain(least[at]).min();
                 // What still falls after so many rounds lies on the way to a cycle.
                 least[at] = if best != least[at] && round > count { Some(-UNBOUNDED) } else { best };
@@ -102,12 +106,18 @@ impl Case<'_> {
         let (least, most) = (self.remaining(1), self.remaining(-1));
         let facts = self.facts.iter().enumerate().map(|(at, Fact { is_goal, pays, deadline, turn })| {
             let is_dead = least[at].is_none() && !dice.one_in(4);
-            let [least, negated_most] = [&least, &most].map(|bounds| bounds[at].unwrap_or(5) - dice.pick(&[0, 0, 1, 3]));
+            let [least, negated_most] =
+                [&least, &most].map(|bounds| bounds[at].unwrap_or(5) - dice.pick(&[0, 0, 1, 3]));
             format!("{is_goal} {pays} {deadline} {turn} {least} {} {is_dead}\n", -negated_most)
         });
         let facts: String = facts.collect();
         let (prices, starts) = (spaced(self.prices), spaced(&places.starts));
-        format!("{}\n{tank} {bound} {target} {prices}\n{} {starts} {}\n{facts}", places.input, places.starts.len(), self.facts.len())
+        format!(
+            "{}\n{tank} {bound} {target} {prices}\n{} {starts} {}\n{facts}",
+            places.input,
+            places.starts.len(),
+            self.facts.len()
+        )
     }
 
     fn is_goal(&self, (at, extra): (usize, i64)) -> bool {
@@ -150,7 +160,12 @@ impl Case<'_> {
                 };
                 let cost = self.cost(at, *salt);
                 let key = ((*to, extra), (spent + cost) * keeps_cost, (moves + 1) * keeps_moves);
-                (extra >= 0).then(|| Edge { label: label.clone(), cost, odds: 1 + salt.rem_euclid(3), to: number(&mut keys, key) })
+                (extra >= 0).then(|| Edge {
+                    label: label.clone(),
+                    cost,
+                    odds: 1 + salt.rem_euclid(3),
+                    to: number(&mut keys, key),
+                })
             });
             let end = (is_goal || rules.goal == Goal::Absent).then_some(self.facts[at].pays);
             nodes.push(Node { state, end, turn: self.facts[at].turn, edges: edges.collect() });

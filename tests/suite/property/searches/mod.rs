@@ -54,7 +54,9 @@ pub fn examine(seed: u64) -> Result<String, String> {
             let ending = run(&puzzle, &input, settings.clone(), PATIENCE);
             let code = ending.error.as_ref().map(|error| error.code);
             let is_refused = code == Some(Code::RefusedStrategy) && standard.output.starts_with(&ending.output);
-            if !is_refused && (&ending.output, code) != (&standard.output, standard.error.as_ref().map(|error| error.code)) {
+            if !is_refused
+                && (&ending.output, code) != (&standard.output, standard.error.as_ref().map(|error| error.code))
+            {
                 return Err(failure(format!("the reference gives {standard}\nbut this gives {ending}\n{settings:?}")));
             }
         }

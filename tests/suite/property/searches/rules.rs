@@ -87,11 +87,29 @@ impl Question {
 impl Rules {
     pub fn random(dice: &mut Dice) -> Rules {
         use Question::*;
-        let others = [Longest, Longest, Ways, WaysModulo, Solutions, Reachable, Distances, PathsTo, PathsFrom, Minimax, Probability, Expected];
+        let others = [
+            Longest,
+            Longest,
+            Ways,
+            WaysModulo,
+            Solutions,
+            Reachable,
+            Distances,
+            PathsTo,
+            PathsFrom,
+            Minimax,
+            Probability,
+            Expected,
+        ];
         let question = if dice.one_in(3) { Shortest } else { dice.pick(&others) };
         let is_plain = question.is_game() || question == PathsFrom || !dice.one_in(3);
-        let narrowing = if is_plain { Narrowing::Whole } else { dice.pick(&[Narrowing::Cost, Narrowing::Moves, Narrowing::Optimal]) };
-        let needs_goal = matches!(question, Shortest | PathsFrom) || question.is_game() || narrowing == Narrowing::Optimal;
+        let narrowing = if is_plain {
+            Narrowing::Whole
+        } else {
+            dice.pick(&[Narrowing::Cost, Narrowing::Moves, Narrowing::Optimal])
+        };
+        let needs_goal =
+            matches!(question, Shortest | PathsFrom) || question.is_game() || narrowing == Narrowing::Optimal;
         let goal = dice.pick(&[Goal::Single, Goal::Table, Goal::Absent][..if needs_goal { 2 } else { 3 }]);
         let (has_goal, has_pays) = (goal != Goal::Absent, goal != Goal::Absent && dice.one_in(4));
         let mixed = [(0, 1), (0, 4), (1, 3), (0, 9000), (-2, 5)].map(|(low, high)| Costs::Mixed(low, high));
@@ -138,7 +156,11 @@ impl Rules {
         let goal = if self.goal == Goal::Single { text.is_at_target.into() } else { format!("facts[{place}].is_goal") };
         let parity = if self.extra == Extra::FalseFuel { " and extra % 2 == 0" } else { "" };
         let pays = if self.has_pays { format!(" pays facts[{place}].pays") } else { String::new() };
-        let start = if self.has_starts { text.variables.replace("START", "any") } else { text.variables.replace("START ", "") + "[0]" };
+        let start = if self.has_starts {
+            text.variables.replace("START", "any")
+        } else {
+            text.variables.replace("START ", "") + "[0]"
+        };
         let members = [
             (true, start),
             (has_extra, "state extra: 0..=tank = tank".into()),
@@ -152,7 +174,8 @@ impl Rules {
             (self.extra == Extra::ClaimedFuel, "assume better high extra".into()),
             (self.extra == Extra::Mirror, format!("assume same {place}")),
         ];
-        let members: String = members.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text + "\n").collect();
+        let members: String =
+            members.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text + "\n").collect();
         let (fields, number) = (text.fields, text.place.replace('§', "it."));
         let (extra, question) = (if has_extra { "it.extra" } else { "0" }, self.question_text());
         format!(
@@ -172,8 +195,11 @@ impl Rules {
         };
         let says_past = self.goal != Goal::Absent && self.narrowing != Narrowing::Optimal;
         let past = if says_past { format!(", past_goals: {}", self.past_goals) } else { String::new() };
-        let path = if self.reads_route { "\"{path.cost} {name(path.start)} {join(path.moves, ' ')}\"" } else { "path.cost" };
-        let listed = |line: &str, each: String| format!("for (key, line) in sorted((name(it), {line}) for {each}) {{ print key, line }}");
+        let path =
+            if self.reads_route { "\"{path.cost} {name(path.start)} {join(path.moves, ' ')}\"" } else { "path.cost" };
+        let listed = |line: &str, each: String| {
+            format!("for (key, line) in sorted((name(it), {line}) for {each}) {{ print key, line }}")
+        };
         // The offset keeps round values clear of a change in the last digit.
         let rounded = "print fixed(value + 0.0000137, 3)";
         match self.question {

@@ -75,7 +75,9 @@ impl Shape {
                 is_at_target: "held == {k for k in 0..n if target >> k & 1 == 1}",
             },
             Shape::Maze => maze("move step(d in DIRS4) { PRICE(d.0); at += d }"),
-            Shape::OneWayMaze => maze("move step(d in DIRS4) { require maze[at] != 'v' or d == DOWN; PRICE(d.0); at += d }"),
+            Shape::OneWayMaze => {
+                maze("move step(d in DIRS4) { require maze[at] != 'v' or d == DOWN; PRICE(d.0); at += d }")
+            }
         }
     }
 
@@ -96,30 +98,41 @@ impl Shape {
             }
             Shape::Forward => {
                 let hops = [(); 3].map(|()| dice.below(3) + 1);
-                (format!("{n} {}", spaced(hops)), graph(n, &|at| hops.map(|k| (format!("hop({k})"), k as i64, at + k)).into()))
+                (
+                    format!("{n} {}", spaced(hops)),
+                    graph(n, &|at| hops.map(|k| (format!("hop({k})"), k as i64, at + k)).into()),
+                )
             }
             Shape::Chain => (n.to_string(), graph(n, &|at| vec![("next".into(), 0, at + 2)])),
             Shape::Arithmetic => {
-                let from = |at: usize| vec![("up".into(), 0, at + 3), ("down".into(), 1, at.wrapping_sub(1)), ("twice".into(), 2, 2 * at)];
+                let from = |at: usize| {
+                    vec![("up".into(), 0, at + 3), ("down".into(), 1, at.wrapping_sub(1)), ("twice".into(), 2, 2 * at)]
+                };
                 (n.to_string(), graph(n, &from))
             }
             Shape::Subsets => {
                 let n = n / 2;
                 open = (0..1 << n).collect();
                 let from = |held: usize| {
-                    (0..n).filter(|k| held >> k & 1 == 0).map(|k| (format!("add({k})"), k as i64, held | 1 << k)).collect()
+                    (0..n)
+                        .filter(|k| held >> k & 1 == 0)
+                        .map(|k| (format!("add({k})"), k as i64, held | 1 << k))
+                        .collect()
                 };
                 (n.to_string(), graph(1 << n, &from))
             }
             Shape::Maze | Shape::OneWayMaze => {
                 let (rows, cols) = (dice.below(4) + 1, dice.below(4) + 1);
-                let cells: Vec<_> = (0..rows * cols).map(|at| if at == 0 { '.' } else { dice.pick(&['.', '.', '.', 'v', '#']) }).collect();
+                let cells: Vec<_> = (0..rows * cols)
+                    .map(|at| if at == 0 { '.' } else { dice.pick(&['.', '.', '.', 'v', '#']) })
+                    .collect();
                 open = (0..rows * cols).filter(|&at| cells[at] != '#').collect();
                 let step = |at: usize, (down, right): (isize, isize)| {
                     let row = (at / cols).checked_add_signed(down).filter(|&row| row < rows)?;
                     let to = row * cols + (at % cols).checked_add_signed(right).filter(|&col| col < cols)?;
                     let is_forced_down = self == Shape::OneWayMaze && cells[at] == 'v';
-                    (cells[to] != '#' && (!is_forced_down || down == 1)).then(|| (format!("step(({down}, {right}))"), down as i64, to))
+                    (cells[to] != '#' && (!is_forced_down || down == 1))
+                        .then(|| (format!("step(({down}, {right}))"), down as i64, to))
                 };
                 let from = |at| [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().filter_map(|d| step(at, d)).collect();
                 let picture: String = cells.chunks(cols).flat_map(|row| row.iter().chain(&['\n'])).collect();
