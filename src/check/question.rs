@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
     ) -> Node {
         if self.open_space.is_some() {
             let error = Diagnostic::new(Code::Misplaced, "a question cannot be asked inside a space").at(span);
-            let help = "ask it beforehand, in a `let`; `distances` and `paths_from` answer for every state at once";
+            let help = "ask it beforehand, in a `let` above the space; `distances` and `paths_from` answer for every state at once";
             return self.fail(self.with_calls(error).help(help));
         }
         let options: &[(&str, Type)] = match question {

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
         if self.open_space.is_some() {
             let error =
                 Diagnostic::new(Code::Misplaced, "a space cannot be declared inside a space").at(space.name.span);
-            self.report(self.with_calls(error).help("work out what you need from it beforehand, in a `let`"));
+            self.report(self.with_calls(error).help("work out what you need from it in a `let` above the outer space"));
         } else if space.inputs.is_empty() {
             self.instance(self.scope.height() - 1, vec![], space.name.span);
         }
@@ -139,6 +139,7 @@ impl<'a> Checker<'a> {
         let (mut variables, mut names, mut slots) = (Vec::new(), Vec::new(), BTreeSet::new());
         for member in &written.members {
             if let MemberKind::Let { pattern, domain, value } = &member.kind {
+                names.extend(pattern.names());
                 self.derive(pattern, domain.as_ref(), value, &slots);
             }
             let MemberKind::State { name, domain, any, start } = &member.kind else { continue };
@@ -167,7 +168,7 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::new(Code::MissingMember, format!("`{}` has no state", written.name.text));
             self.report(error.at(written.name.span).help("declare what moves change, as in `state at: 0..n = 0`"));
         }
-        self.refuse_repeats(names, "state variable");
+        self.refuse_repeats(names, "variable");
         variables
     }
 

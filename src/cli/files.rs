@@ -22,7 +22,12 @@ impl PuzzleFile {
             return Ok(PuzzleFile { name: name + ".puz", text: example.into() });
         }
         let bytes = read_bytes(path).map_err(|error| examples::suggest(error, path))?;
-        let text = syntax::decode(&bytes).map_err(|error| error.note(format!("in {name}")))?;
+        PuzzleFile::decode(path, &bytes)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<PuzzleFile> {
+        let name = path.display().to_string();
+        let text = syntax::decode(bytes).map_err(|error| error.note(format!("in {name}")))?;
         Ok(PuzzleFile { name, text })
     }
 
@@ -79,7 +84,7 @@ pub fn load_first(paths: &PuzzleAndInput) -> Outcome<(PuzzleFile, Puzzle)> {
     Ok((file, puzzle))
 }
 
-fn is_puzzle(path: &Path) -> bool {
+pub fn is_puzzle(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "puz")
 }
 

@@ -12,9 +12,8 @@ pub fn format(paths: &[PathBuf], only_check: bool) -> Outcome {
 }
 
 fn format_file(path: &Path, only_check: bool) -> Outcome {
-    let (name, bytes) = (path.display().to_string(), files::read_bytes(path).map_err(fail)?);
-    let text = syntax::decode(&bytes).map_err(|error| fail(error.note(format!("in {name}"))))?;
-    let file = PuzzleFile { name, text };
+    let bytes = files::read_bytes(path).map_err(fail)?;
+    let file = PuzzleFile::decode(path, &bytes).map_err(fail)?;
     let formatted = limits::with_deep_stack(|| syntax::format(&file.text)).map_err(fail)?;
     let formatted = formatted.map_err(|errors| file.report_all(&errors))?;
     if formatted.as_bytes() == bytes {

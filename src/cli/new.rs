@@ -11,7 +11,7 @@ const TEMPLATE: &str = include_str!("template.puz");
 pub fn new(name: &Path, example: Option<&str>) -> Outcome {
     let source = example.map_or(Ok(TEMPLATE), examples::find)?;
     let mut path = name.to_path_buf();
-    if path.extension().is_none_or(|extension| extension != "puz") && !path.add_extension("puz") {
+    if !files::is_puzzle(&path) && !path.add_extension("puz") {
         return Err(fail(Diagnostic::new(Code::Usage, format!("`{}` is no name for a file", name.display()))));
     }
     let mut file = File::create_new(&path).map_err(|error| match error.kind() {

@@ -152,7 +152,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// An error at the token that starts here.
-    pub fn fault_ahead(&self, message: String, label: &str) -> Diagnostic {
+    fn fault_ahead(&self, message: String, label: &str) -> Diagnostic {
         let start = self.cursor.place();
         let error = self.fault(message, start..start + self.cursor.token().len(), label);
         if self.cursor.token().contains(&0) { error.help("if the input is UTF-16, save it as UTF-8") } else { error }
@@ -185,7 +185,7 @@ impl<'a> Scanner<'a> {
         error
     }
 
-    pub fn quoted_token(&self) -> String {
+    fn quoted_token(&self) -> String {
         const LONGEST: usize = 40;
         let token = self.cursor.token();
         let kept = String::from_utf8_lossy(&token[..token.len().min(LONGEST)]);

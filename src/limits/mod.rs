@@ -260,7 +260,7 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     std::thread::scope(|scope| spawn(scope, work).map(join))
 }
 
-pub fn show_bytes(bytes: usize) -> String {
+fn show_bytes(bytes: usize) -> String {
     match bytes {
         ..0x10_0000 => format!("{} KiB", bytes >> 10),
         0x10_0000..0x4000_0000 => format!("{} MiB", bytes >> 20),

@@ -50,7 +50,7 @@ impl<'a> Iterator for Children<'a> {
 }
 
 /// The rules named `k_…` stand together at the end of the grammar.
-pub fn is_keyword(rule: Rule) -> bool {
+fn is_keyword(rule: Rule) -> bool {
     rule >= Rule::k_any
 }
 

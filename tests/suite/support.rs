@@ -1,5 +1,4 @@
 //! Runs the real binary, in a folder of its own.
-#![allow(dead_code)]
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
