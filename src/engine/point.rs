@@ -25,8 +25,8 @@ use std::time::Duration;
 
 /// The most key bits for which a graph is kept.
 const KEPT_BITS: usize = 22;
-/// So many questions are searched in the usual way before a graph is begun.
-const PATIENCE: u32 = 3;
+/// Building a graph may take this many times as long as the questions before it have.
+const BUILDING_SHARE: u32 = 3;
 /// The most tiles for which slides are tried in every place.
 const MOST_TILES: usize = 256;
 
@@ -42,7 +42,9 @@ pub struct Point {
 struct Learnt {
     captures: Option<Arc<[Value]>>,
     is_reversible: Option<bool>,
-    asked: u32,
+    /// When the first question was asked, and how long has been spent on the graph since.
+    begun: Option<Duration>,
+    spent: Duration,
     kept: Option<Kept>,
     is_unfit: bool,
 }
@@ -50,9 +52,6 @@ struct Learnt {
 struct Kept {
     atlas: Atlas,
     layout: Arc<Layout>,
-    /// When the graph was begun, and how long has been spent on it.
-    begun: Duration,
-    spent: Duration,
 }
 
 impl Point {
@@ -81,11 +80,12 @@ impl Query<'_> {
         self.bound.variant.point.as_ref().filter(|_| applies)
     }
 
-    /// The words of the goal, unless working it out fails or it lies outside the domains.
-    fn goal_state(&self, point: &Point) -> Option<Vec<u64>> {
+    /// The words of the goal, unless working it out fails or it does not fit. One that is to be expanded must also
+    /// lie in the domains.
+    fn goal_state(&self, point: &Point, is_expanded: bool) -> Option<Vec<u64>> {
         let (mut slots, mut words) = (self.bound.slots(), Vec::new());
         let values = point.goal.iter().zip(&self.bound.packing.domains).map(|(node, domain)| {
-            evaluate(node, &mut slots).ok().filter(|value| domain.contains(value).unwrap_or(false))
+            evaluate(node, &mut slots).ok().filter(|value| !is_expanded || domain.contains(value).unwrap_or(false))
         });
         self.bound.layout().encode(&values.collect::<Option<Vec<_>>>()?, &mut words).ok()?;
         Some(words)
@@ -103,34 +103,35 @@ impl Query<'_> {
             && self.bound.layout().shape.key_bits <= KEPT_BITS
     }
 
-    /// Answers from the kept graph, or declines. Building it takes at most half of the time since it was begun.
+    /// Answers from the kept graph, or declines.
     pub fn recalled(&self, strategy: Strategy) -> Found<Option<Trail>> {
         let point = self.point().filter(|_| self.keeps_graph(strategy)).ok_or(Halt::Declined)?;
         let learnt = &mut *point.learnt(&self.bound.captures);
-        learnt.asked = learnt.asked.saturating_add(1);
-        if learnt.is_unfit || learnt.asked <= PATIENCE {
+        let (layout, now) = (&self.bound.packing.layout, || Guard::with_current(Guard::elapsed));
+        let Some(begun) = learnt.begun.filter(|_| !learnt.is_unfit) else {
+            learnt.begun = Some(now());
             return Err(Halt::Declined);
-        }
-        let (start, goal) = (self.bound.starts()?, self.goal_state(point).ok_or(Halt::Declined)?);
+        };
+        let (start, goal) = (self.bound.starts()?, self.goal_state(point, false).ok_or(Halt::Declined)?);
         if start.len() != goal.len() {
             learnt.is_unfit = true;
             return Err(Halt::Declined);
         }
-        let (layout, now) = (&self.bound.packing.layout, || Guard::with_current(Guard::elapsed));
         learnt.kept.take_if(|kept| !Arc::ptr_eq(&kept.layout, layout));
         let kept = learnt.kept.get_or_insert_with(|| {
             let atlas = Atlas::new(self.past_goals().words());
-            Kept { atlas, layout: layout.clone(), begun: now(), spent: Duration::ZERO }
+            Kept { atlas, layout: layout.clone() }
         });
         if kept.atlas.charted(&start).is_none() {
             let resumed = now();
-            let allowed = resumed.saturating_sub(kept.begun).checked_sub(2 * kept.spent).ok_or(Halt::Declined)?;
+            let earned = resumed.saturating_sub(begun + learnt.spent) * BUILDING_SHARE;
+            let allowed = earned.checked_sub(learnt.spent).ok_or(Halt::Declined)?;
             if kept.atlas.chart(&mut self.past_goals(), &start, || now() < resumed + allowed).is_err() {
                 (learnt.kept, learnt.is_unfit) = (None, true);
                 limits::poll()?;
                 return Err(Halt::Declined);
             }
-            kept.spent += now() - resumed;
+            learnt.spent += now() - resumed;
         }
         let from = kept.atlas.charted(&start).ok_or(Halt::Declined)?;
         let cost = |moves: u32| self.facts.cost.low.checked_mul(moves.into()).filter(|&cost| cost < i64::MAX);
@@ -156,7 +157,7 @@ impl Query<'_> {
 
     /// Declines if the goal is no state.
     pub fn met(&self) -> Found<Option<Trail>> {
-        let goal = self.point().and_then(|point| self.goal_state(point)).ok_or(Halt::Declined)?;
+        let goal = self.point().and_then(|point| self.goal_state(point, true)).ok_or(Halt::Declined)?;
         meeting::search(&mut self.past_goals(), &goal, self.facts.cost.low, self.request.reads_routes)
     }
 

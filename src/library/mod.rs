@@ -6,6 +6,7 @@ mod fold;
 mod grids;
 mod numbers;
 mod paths;
+mod sieve;
 mod signature;
 mod table;
 mod text;

@@ -140,22 +140,21 @@ pub fn lcm(a: &mut [Value]) -> Result<Value> {
 /// Miller–Rabin, with witnesses that are known to decide every number of the size.
 pub fn is_prime(n: i64) -> bool {
     const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    let n = n.max(0) as u64;
-    if let Some(&factor) = WITNESSES.iter().find(|&&prime| n.is_multiple_of(prime)) {
-        return n == factor;
+    if n < 3 || n % 2 == 0 {
+        return n == 2;
     }
-    if n < 41 * 41 {
-        return n > 1;
+    let n = n as u64;
+    if let Some(is_prime) = super::sieve::is_odd_prime(n) {
+        return is_prime;
+    }
+    if WITNESSES.iter().any(|&prime| n.is_multiple_of(prime)) {
+        return false;
     }
     let times =
         |a: u64, b: u64| if n >> 32 == 0 { a * b % n } else { (u128::from(a) * u128::from(b) % u128::from(n)) as u64 };
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
-    let needed = match n {
-        ..1_373_653 => 2,
-        1_373_653..3_215_031_751 => 4,
-        _ => 12,
-    };
+    let needed = if n < 3_215_031_751 { 4 } else { 12 };
     WITNESSES[..needed].iter().all(|&witness| {
         let raised = (0..=odd.ilog2())
             .rev()

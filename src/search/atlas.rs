@@ -99,7 +99,9 @@ impl Atlas {
 
     /// The fewest moves from a charted state. A start gets a row once its searches have cost as much as one does.
     pub fn moves(&mut self, from: u32, to: &[u64]) -> Option<u32> {
-        let (to, (spent, row)) = (self.charted(to)?, self.starts[from as usize]);
+        let to = self.charted(to)?;
+        let (from, to) = if self.is_symmetric && self.starts[to as usize].1 != 0 { (to, from) } else { (from, to) };
+        let (spent, row) = self.starts[from as usize];
         if row == 0 && spent as usize > self.graph.targets.len() / 4 {
             self.starts[from as usize] = (0, self.add_row(from).unwrap_or(0));
         }
