@@ -17,6 +17,8 @@ pub struct Facts {
     pub progress: Vec<(usize, bool)>,
     /// The most that one move changes the last of them, which is the int that moves least.
     pub longest_step: u64,
+    /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
+    pub is_in_key_order: bool,
 }
 
 /// What holds at one point of a move.
@@ -71,12 +73,25 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
     };
     let mut progress = progress(space, &run.attempts);
     progress.sort_by_key(|way| std::cmp::Reverse(step(way)));
+    let is_in_key_order = !progress.iter().any(|&(variable, _)| gains_and_loses(space, space.variables[variable].slot));
     Facts {
+        is_in_key_order,
         cost: run.cost.unwrap_or(Interval::point(1)),
         pays,
         longest_step: progress.last().map_or(u64::MAX, step),
         progress,
     }
+}
+
+fn gains_and_loses(space: &Space, slot: Slot) -> bool {
+    let does = |ops: &[Op]| {
+        let mut is_one = |node: &Node| {
+            matches!(node.kind, Kind::Assign(target, _) if target == slot)
+                && node.updates_in_place().is_some_and(|op| ops.contains(&op))
+        };
+        space.moves.iter().any(|each| each.code.any(&mut is_one))
+    };
+    does(&[Op::Insert, Op::Union]) && does(&[Op::Remove, Op::Difference, Op::Intersection])
 }
 
 fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {

@@ -45,11 +45,13 @@ pub struct Variant {
     pub work: AtomicU64,
 }
 
+type Progress = Vec<(usize, bool)>;
+
 #[derive(Default)]
 struct Memory {
     summaries: Summaries,
     /// Each with the variables that it puts in the highest bits.
-    shapes: Vec<(Arc<Shape>, Vec<(usize, bool)>)>,
+    shapes: Vec<(Arc<Shape>, Progress)>,
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
 }
 

@@ -17,6 +17,9 @@ const EXPLORED: usize = 200_000;
 /// How many other states of its group each state is compared with, for `better`.
 const COMPARED: usize = 64;
 
+/// A state, its scores turned so that low is better, and its best total.
+type Rival = (u32, Vec<i128>, i64);
+
 struct Evidence<'a> {
     query: Query<'a>,
     graph: Graph,
@@ -142,7 +145,7 @@ impl Evidence<'_> {
             return Ok(());
         }
         let spent = bound.space().tracks_spent.then(|| bound.variant.visible);
-        let mut groups: BTreeMap<Vec<Value>, Vec<(u32, Vec<i128>, i64)>> = BTreeMap::new();
+        let mut groups: BTreeMap<Vec<Value>, Vec<Rival>> = BTreeMap::new();
         for number in graph.numbers() {
             let read = |variable| bound.layout().decode(variable, graph.store.state(number));
             let others =
@@ -161,9 +164,8 @@ impl Evidence<'_> {
         for group in groups.values_mut() {
             group.sort_by(|a, b| a.1.cmp(&b.1));
             for (at, (worse, scores, total)) in group.iter().enumerate() {
-                let is_beaten = |(_, own, own_total): &&(u32, Vec<i128>, i64)| {
-                    own_total > total && own.iter().zip(scores).all(|(a, b)| a <= b)
-                };
+                let is_beaten =
+                    |(_, own, own_total): &&Rival| own_total > total && own.iter().zip(scores).all(|(a, b)| a <= b);
                 if let Some((better, _, own)) = group[..at].iter().rev().take(COMPARED).find(is_beaten) {
                     let fate = if *own == NEVER {
                         "cannot finish".into()

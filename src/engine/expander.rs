@@ -171,12 +171,12 @@ impl Expander {
             head.turn = [Player::Min, Player::Max, Player::Chance][member(&space.turn)?.int() as usize];
         }
         let mut stats = bound.variant.settings.stats.then(|| lock(&bound.variant.stats));
-        stats.as_mut().map(|stats| stats.expanded(head));
+        stats.iter_mut().for_each(|stats| stats.expanded(head));
         if head.status == Status::Goal && style.goals != Goals::Pass {
             return Ok(());
         }
         let rounds = attempt_moves(space, &bound.packing.domains, slots, &mut |index, slots, outcome| {
-            stats.as_mut().map(|stats| stats.attempted(index, &outcome));
+            stats.iter_mut().for_each(|stats| stats.attempted(index, &outcome));
             let Outcome::Taken(after) = outcome else { return Ok(()) };
             bound.layout().encode(after, words)?;
             words.extend([slots[space.cost].int() as u64, if style.odds { slots[space.odds].int() as u64 } else { 0 }]);

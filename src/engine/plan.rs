@@ -124,6 +124,7 @@ impl Query<'_> {
         let shape = &self.bound.layout().shape;
         let needs_route = self.request.reads_routes && self.question() != Question::Ways;
         self.has_measure()
+            && self.facts.is_in_key_order
             && shape.width == 1
             && shape.key_bits <= SWEEP_BITS
             && self.table_bits() <= TABLE_BITS

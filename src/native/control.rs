@@ -114,7 +114,7 @@ impl Compiler<'_> {
         self.statics.derive(&format!("node {node:p}"), &from, function_of(node, free, HOISTED_FUEL))
     }
 
-    fn tabulate_node(&mut self, node: &Node) -> Flow<Option<Val>> {
+    pub fn tabulate_node(&mut self, node: &Node) -> Flow<Option<Val>> {
         let is_listable = |value: &Val| {
             !matches!(value, Val::Stored(_) | Val::Packed(_) | Val::Boxed(_) | Val::Items(_) | Val::Grid(..))
         };
@@ -211,7 +211,9 @@ impl Compiler<'_> {
                     Kind::Continue => &mut self.continues,
                     _ => &mut self.returns,
                 };
-                exits.last_mut().map(|exits| exits.arrivals.push(arrival));
+                if let Some(exits) = exits.last_mut() {
+                    exits.arrivals.push(arrival);
+                }
                 return Err(Stop::Dead);
             }
             Kind::Function => {

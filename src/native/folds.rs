@@ -4,10 +4,12 @@ use super::compiler::{Compiler, Flow, Stop};
 use super::merge::Arrival;
 use super::numbers::ONE;
 use super::val::{Num, Val};
+use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
+use crate::layout::rank;
 use crate::library::{Fold, Op};
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 pub struct Folding {
@@ -31,6 +33,11 @@ fn yielded(node: &Node) -> Type {
 
 impl Compiler<'_> {
     pub fn fold(&mut self, given: Op, node: &Node) -> Flow {
+        if given == Op::GatherSet
+            && let Some(image) = self.image_of_set(&node.args[0])?
+        {
+            return Ok(image);
+        }
         let element = yielded(&node.args[0]);
         let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
         let is_optional = matches!(element, Type::Optional(_) | Type::Never);
@@ -81,6 +88,44 @@ impl Compiler<'_> {
             }
             _ => Ok(result),
         }
+    }
+
+    /// `{f(x) for x in set}`, a byte of the set at a time, by a table of the image of every byte.
+    fn image_of_set(&mut self, body: &Node) -> Flow<Option<Val>> {
+        let (Kind::For(slot), [set, each]) = (&body.kind, &body.args[..]) else { return Ok(None) };
+        let (Some(Val::Bits(universe, words)), Kind::Yield) =
+            (set.slot().map(|set| self.slots[set].clone()), &each.kind)
+        else {
+            return Ok(None);
+        };
+        let (&[word], size) = (&words[..], self.statics.values[universe].size()) else { return Ok(None) };
+        let place = self.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
+        self.slots[*slot] = Val::Pick(universe, place);
+        let image = self.tabulate_node(&each.args[0]);
+        self.slots[*slot] = Val::Unset;
+        let Some(Val::Pick(image, at)) = image? else { return Ok(None) };
+        if at != place || !self.statics.is_fixed(image) || self.statics.root(image) != self.statics.root(universe) {
+            return Ok(None);
+        }
+        let target = self.distinct(image)?;
+        let table = self.derived("images of bytes", &[image, target], |from| {
+            let bits: Vec<i64> =
+                from[0].iter().map(|member| Some(1 << rank(from[1].list(), &member)?)).collect::<Option<_>>()?;
+            let of_byte = |bits: &[i64], byte: usize| {
+                bits.iter().enumerate().fold(0, |all, (at, bit)| if byte >> at & 1 == 1 { all | bit } else { all })
+            };
+            Some(
+                List::Ints(bits.chunks(8).flat_map(|bits| (0..256).map(move |byte| of_byte(bits, byte))).collect())
+                    .into(),
+            )
+        })?;
+        let all = (0..size.div_ceil(8)).fold(Num::constant(0), |all, index| {
+            let byte = self.extract(word, (8 * index).into(), 8);
+            let row = self.plus(byte, (256 * index).into());
+            let bits = self.read_column(table, row, 8, Interval::ALL);
+            self.or(all, bits)
+        });
+        Ok(Some(Val::Bits(target, [all].into())))
     }
 
     /// Ends the innermost fold with `result` unless `goes_on`.

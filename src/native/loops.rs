@@ -12,7 +12,7 @@ use cranelift_codegen::ir::{InstBuilder, TrapCode};
 use std::sync::Arc;
 
 /// Unrolling stops at this many nodes of IR.
-const UNROLLED: usize = 1000;
+const UNROLLED: usize = 2400;
 
 pub type Body<'b, 'a, T> = &'b mut dyn FnMut(&mut Compiler<'a>, T) -> Flow<()>;
 
@@ -137,8 +137,9 @@ impl<'a> Compiler<'a> {
             let ended = this.round(scope, |this| body(this, ()));
             this.depth -= 1;
             ended?;
-            let mut fits = true;
-            for ((key, form), value) in keys.into_iter().zip(&forms).zip(values(this)) {
+            // After a wrong guess, what is seen here may be of a form that never occurs.
+            let (mut fits, is_reliable) = (!this.is_outdated, !this.is_outdated);
+            for ((key, form), value) in keys.into_iter().zip(&forms).zip(values(this)).filter(|_| is_reliable) {
                 let grown = this.join(form, &value, &key.2)?;
                 if grown != *form {
                     let rounds = this.hints.get(&key).map_or(0, |(_, rounds)| rounds + 1);

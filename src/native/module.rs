@@ -18,7 +18,7 @@ use cranelift_module::Module;
 use std::mem::offset_of;
 use std::sync::{Arc, OnceLock};
 
-const MOST_PASSES: usize = 40;
+const MOST_PASSES: usize = 200;
 const MOST_NODES: usize = 20_000;
 const MOST_INSTRUCTIONS: usize = 400_000;
 

@@ -16,6 +16,9 @@ use std::collections::BTreeSet;
 /// The largest universe that is made for a set that is no state variable.
 const LARGEST_UNIVERSE: usize = 512;
 
+/// A number that is worked out from a set and a universe.
+type OfSet = Box<dyn Fn(&Value, &Value) -> Option<Value> + Send + Sync>;
+
 fn mask_word(set: &Value, universe: &Value, word: usize) -> Option<Value> {
     let ranks = set.iter().map(|member| rank(universe.list(), &member));
     let bits = ranks.flatten().filter(|rank| rank / 64 == word).fold(0, |bits, rank| bits | 1 << (rank % 64));
@@ -93,20 +96,19 @@ impl Compiler<'_> {
         let is_inside = |set: &Value, universe: &Value| {
             Some(Value::Bool(set.iter().all(|member| rank(universe.list(), &member).is_some())))
         };
-        let answer =
-            |this: &mut Self, name: &str, f: Box<dyn Fn(&Value, &Value) -> Option<Value> + Send + Sync>| match set {
-                Val::Pick(table, index) => {
-                    let image = this.image(name, *table, &[universe], move |set, others| {
-                        f(&(!set.is_none()).then_some(set)?, &others[0])
-                    })?;
-                    this.entry(image, *index)
-                }
-                Val::Static(id) => {
-                    let word = this.derived(name, &[*id, universe], move |from| f(&from[0], &from[1]))?;
-                    Ok(this.static_word(word, 0, Interval::ALL))
-                }
-                _ => this.fail(),
-            };
+        let answer = |this: &mut Self, name: &str, f: OfSet| match set {
+            Val::Pick(table, index) => {
+                let image = this.image(name, *table, &[universe], move |set, others| {
+                    f(&(!set.is_none()).then_some(set)?, &others[0])
+                })?;
+                this.entry(image, *index)
+            }
+            Val::Static(id) => {
+                let word = this.derived(name, &[*id, universe], move |from| f(&from[0], &from[1]))?;
+                Ok(this.static_word(word, 0, Interval::ALL))
+            }
+            _ => this.fail(),
+        };
         match set {
             Val::Bits(own, bits) if *own == universe => {
                 Ok(bits.iter().copied().chain(std::iter::repeat(ZERO)).take(words).collect())

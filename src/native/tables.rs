@@ -322,7 +322,7 @@ impl Compiler<'_> {
         f: impl Fn(&mut [Value]) -> Option<Value> + Send + Sync + 'static,
     ) -> Flow<Option<Val>> {
         // Inputs that are entries at the same place of parallel tables share an axis.
-        let (mut axes, mut from, mut axis_of): (Vec<(Id, Num)>, Vec<Id>, Vec<Option<usize>>) = Default::default();
+        let (mut axes, mut from, mut axis_of) = (Vec::<(Id, Num)>::new(), Vec::new(), Vec::new());
         for (value, ty) in inputs {
             if let Some(id) = self.as_static(value, ty) {
                 from.push(id);

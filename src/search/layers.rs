@@ -117,7 +117,10 @@ impl Layered<'_> {
         if order.len() == groups {
             return Ok(order);
         }
-        order.sort_by_key(|&(cost, _)| cost);
+        // Among equal costs the better state must come first, or the worse would be kept too.
+        order.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| self.dominance.scores(state(a.1)).cmp(self.dominance.scores(state(b.1))))
+        });
         let mut front = Front::new(self.dominance);
         order.retain(|&(_, row)| front.admit(state(row)).unwrap_or(true));
         Ok(order)

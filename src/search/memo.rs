@@ -188,7 +188,9 @@ impl<'a> Memo<'a> {
         let (depth, size) = (&mut self.depths[self.frames.len()], size.min(LARGE));
         depth.size = (3 * depth.size + size + 3) / 4;
         depth.credit += size / 32;
-        self.frames.last_mut().map(|parent| parent.size += size);
+        if let Some(parent) = self.frames.last_mut() {
+            parent.size += size;
+        }
     }
 
     /// Walks a small subtree in one piece of native code.
