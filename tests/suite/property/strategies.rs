@@ -5,7 +5,7 @@ use super::{searches, seeds};
 use puzzle::{Options, Puzzle, Settings, Strategy};
 
 /// Words from each line of `explain` that names a technique.
-const TECHNIQUES: [&str; 12] = [
+const TECHNIQUES: [&str; 13] = [
     "only rises, and every move advances",
     "only falls, and every move advances",
     "proved: `extra` is better high",
@@ -16,6 +16,7 @@ const TECHNIQUES: [&str; 12] = [
     "assumed: `remaining <=`",
     "shortcut: states are taken in layers",
     "shortcut: the table is filled in the order of its index",
+    "shortcut: that table rolls",
     "shortcut: the memo is dropped",
     "shortcut: if the states do not fit",
 ];

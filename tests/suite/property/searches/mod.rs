@@ -46,7 +46,9 @@ pub fn examine(seed: u64) -> Result<String, String> {
     let mut explained = String::new();
     for strategy in [None].into_iter().chain(Strategy::ALL.map(Some)) {
         let interpreted = Settings { strategy, jit: false, ..Settings::default() };
-        let mut ways = vec![interpreted.clone(), Settings { strategy, ..eager() }];
+        let mut ways = vec![interpreted.clone()];
+        // Compiling takes most of the time.
+        ways.extend((strategy.is_none() || dice.one_in(3)).then(|| Settings { strategy, ..eager() }));
         if strategy.is_none() {
             ways.extend([Settings { threads: 2, ..eager() }, Settings { check_claims: true, ..interpreted.clone() }]);
         }

@@ -10,6 +10,7 @@ pub enum Shape {
     Chain,
     Arithmetic,
     Subsets,
+    Knapsack,
     Maze,
     OneWayMaze,
 }
@@ -38,8 +39,16 @@ pub fn spaced<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
 }
 
 impl Shape {
-    pub const ALL: [Shape; 7] =
-        [Shape::Graph, Shape::Forward, Shape::Chain, Shape::Arithmetic, Shape::Subsets, Shape::Maze, Shape::OneWayMaze];
+    pub const ALL: [Shape; 8] = [
+        Shape::Graph,
+        Shape::Forward,
+        Shape::Chain,
+        Shape::Arithmetic,
+        Shape::Subsets,
+        Shape::Knapsack,
+        Shape::Maze,
+        Shape::OneWayMaze,
+    ];
 
     pub fn text(self) -> Text {
         let line = |fields, moves| Text {
@@ -73,6 +82,13 @@ impl Shape {
                 place: "sum(1 << k for k in §held)",
                 moves: "move add(k in 0..n if k not in held) { PRICE(k); held += k }",
                 is_at_target: "held == {k for k in 0..n if target >> k & 1 == 1}",
+            },
+            Shape::Knapsack => Text {
+                fields: "n: int, hops: list[3] of 1..",
+                variables: "state load: 0..12 = 0\nstate item: 0..n = START [p / 12 for p in starts]",
+                place: "(§item * 12 + §load)",
+                moves: "move skip { PRICE(0); item += 1 }\nmove take(k in hops) { PRICE(k); item += k; load = (load + 5 * k) % 12 }",
+                is_at_target: "item * 12 + load == target",
             },
             Shape::Maze => maze("move step(d in DIRS4) { PRICE(d.0); at += d }"),
             Shape::OneWayMaze => {
@@ -120,6 +136,15 @@ impl Shape {
                         .collect()
                 };
                 (n.to_string(), graph(1 << n, &from))
+            }
+            Shape::Knapsack => {
+                let hops = [(); 3].map(|()| dice.below(3) + 1);
+                open = (0..n).map(|item| 12 * item).collect();
+                let from = |at: usize| {
+                    let take = |k: usize| (format!("take({k})"), k as i64, (at / 12 + k) * 12 + (at + 5 * k) % 12);
+                    [("skip".into(), 0, at + 12)].into_iter().chain(hops.map(take)).collect()
+                };
+                (format!("{n} {}", spaced(hops)), graph(12 * n, &from))
             }
             Shape::Maze | Shape::OneWayMaze => {
                 let (rows, cols) = (dice.below(4) + 1, dice.below(4) + 1);
