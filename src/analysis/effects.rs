@@ -19,6 +19,8 @@ pub struct Facts {
     pub longest_step: u64,
     /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
     pub is_in_key_order: bool,
+    /// For each move, how far it changes each variable.
+    pub changes: Vec<Vec<Interval>>,
 }
 
 /// What holds at one point of a move.
@@ -58,7 +60,13 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
     for guess in [Interval::NATURAL, Interval::ALL] {
         spent.inspect(|spent| point.slots[spent.slot] = Bounds::Number(guess));
         run.attempts.clear();
-        space.moves.iter().for_each(|each| drop(run.eval(&each.code, &mut point.clone())));
+        for each in &space.moves {
+            // A loop is run again until its guesses hold, so the last attempt is the one that counts.
+            let before = run.attempts.len();
+            run.eval(&each.code, &mut point.clone());
+            run.attempts.drain(before..run.attempts.len().max(before + 1) - 1);
+            run.attempts.resize(before + 1, vec![Interval::ALL; space.variables.len()]);
+        }
         if spent.is_none() || run.cost.is_none_or(|cost| cost.low >= 0) {
             break;
         }
@@ -80,6 +88,7 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         pays,
         longest_step: progress.last().map_or(u64::MAX, step),
         progress,
+        changes: run.attempts,
     }
 }
 
@@ -163,12 +172,11 @@ impl Run<'_> {
                 let collection = self.eval(&args[0], point);
                 self.repeat(&args[1], point, |run, point| {
                     point.slots[*slot] = run.summaries.element(&collection);
-                    if let Some(set) = args[0].slot().filter(|&set| !assigns_outside_attempt(&args[1], set)) {
-                        point.memberships.push((
-                            Node::new(Kind::Read(*slot), vec![], Type::Never, node.span),
-                            set,
-                            true,
-                        ));
+                    let (set, holds) =
+                        args[0].call_of(Op::Difference).map_or((&args[0], true), |sets| (&sets[1], false));
+                    if let Some(set) = set.slot().filter(|&set| !assigns_outside_attempt(&args[1], set)) {
+                        let element = Node::new(Kind::Read(*slot), vec![], Type::Never, node.span);
+                        point.memberships.push((element, set, holds));
                     }
                 });
             }

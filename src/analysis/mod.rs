@@ -2,17 +2,23 @@
 
 mod assume;
 mod bounds;
+mod collector;
 mod effects;
 mod point;
+mod rearrangement;
 mod resource;
 mod reversal;
+mod walker;
 
 pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
+pub use collector::{Collector, collector};
 pub use effects::{Facts, facts};
 pub use point::{captures_of_moves, point_goal};
+pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::resources;
 pub use reversal::{Reversal, reversal};
+pub use walker::{Probe, Walker, walker};
 
 use crate::ir::{Kind, Space};
 

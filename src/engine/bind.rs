@@ -1,14 +1,14 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::expander::Compiled;
-use super::point::Point;
+use super::shortcuts::Forms;
 use super::sites::Sites;
 use super::stats::Stats;
 use super::{Settings, lock};
 use crate::analysis::{self, Assumed, Facts, Summaries, Uses};
 use crate::diagnostic::Result;
 use crate::interpret::evaluate;
-use crate::ir::Space;
+use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
 use crate::value::domain::Domain;
 use crate::value::{Pictures, State, Value};
@@ -30,7 +30,7 @@ pub struct Variant {
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
-    pub point: Option<Point>,
+    pub forms: Forms,
     /// For each variable, whether a later one's start reads it or one before it.
     pub is_read_later: Vec<bool>,
     /// The facts that hold for every input.
@@ -82,6 +82,7 @@ impl Variant {
                 .any(|later| space.variables[..=index].iter().any(|earlier| later.start.reads(earlier.slot)))
         };
         let settings = Settings { jit: settings.jit && !is_plain, ..settings.clone() };
+        let facts = Arc::new(analysis::facts(original, None, &mut Summaries::default()));
         Variant {
             uses,
             is_plain,
@@ -89,9 +90,9 @@ impl Variant {
             remaining,
             visible: original.visible().len(),
             resources: analysis::resources(original),
-            point: Point::of(&space),
+            forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
-            facts: Arc::new(analysis::facts(original, None, &mut Summaries::default())),
+            facts,
             domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),
             memory: Mutex::default(),
             compiled: Mutex::default(),
@@ -197,6 +198,12 @@ impl Bound {
 
     pub fn slots(&self) -> Vec<Value> {
         self.variant.slots(&self.captures)
+    }
+
+    /// The value of an expression that reads nothing but captures, unless it fails.
+    pub fn given(&self, node: &Node) -> Option<Value> {
+        let captured = node.slot().and_then(|slot| self.space().captures.iter().position(|&other| other == slot));
+        captured.map(|index| self.captures[index].clone()).or_else(|| evaluate(node, &mut self.slots()).ok())
     }
 
     /// Puts a state's variables in their slots.

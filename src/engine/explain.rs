@@ -108,6 +108,22 @@ impl Query<'_> {
                 strategy == Strategy::Bfs && self.can_expand_ahead() && self.bound.layout().shape.key_bits > MARK_BITS,
                 "spare threads expand the states that wait in a long queue",
             ),
+            (
+                self.walks(strategy) && self.bound.space().variables.len() == 1,
+                "the moves are fixed steps through a grid, so cells that look alike are tried once, and each takes one byte",
+            ),
+            (
+                self.walks(strategy) && self.bound.space().variables.len() > 1,
+                "the moves are fixed steps through a grid, so if only a few cells change the state, it goes straight from one of them to the next",
+            ),
+            (
+                self.collector(strategy).is_some(),
+                "moves only take new elements of a set, so they are listed once, and many sets are solved at a time or stranded elements noticed",
+            ),
+            (
+                self.rearranges(strategy),
+                "the one move only rearranges a list, so the cycles of that permutation give the number of moves",
+            ),
             (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()

@@ -57,8 +57,10 @@ impl Query<'_> {
         if strategy == Strategy::Bidirectional {
             return tried(self.met())?.map_or_else(|| self.shortest(Strategy::Bfs, expander), Ok);
         }
-        if let Some(trail) = tried(self.recalled(strategy))? {
-            return Ok(trail);
+        for shortcut in [Query::shortest_walk, Query::rearranged, Query::recalled] {
+            if let Some(trail) = tried(shortcut(self, strategy))? {
+                return Ok(trail);
+            }
         }
         if let (Strategy::Bfs, true, [_]) = (strategy, self.can_fuse(expander) && step < 1 << 31, self.dominance())
             && let [resource] = self.dominance_rule(expander).fields[..]
@@ -191,6 +193,9 @@ impl Query<'_> {
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(count);
         }
+        if let Some(count) = tried(self.collected(strategy, Sum::Count(modulus), expander))? {
+            return Ok(count.unwrap_or(0));
+        }
         match self.swept(strategy, Sum::Count(modulus), expander)? {
             Some(summed) => Ok(summed.count as i64),
             None if self.splits_count(strategy) => self.count_on_threads(strategy, expander),
@@ -222,7 +227,7 @@ impl Query<'_> {
             && !self.is_limited()
         {
             let (starts, width) = (expander.starts()?, expander.words().width);
-            if let Ok(Summed { best, .. }) = dense::walk(expander, &starts, sum, u64::MAX, &mut Vec::new()) {
+            if let Some(Summed { best, .. }) = tried(dense::follow(expander, &starts, sum))? {
                 let Some((_, _, start)) = best else { return Ok(None) };
                 return solve(self.memo(
                     Strategy::Exhaustive,
@@ -230,6 +235,9 @@ impl Query<'_> {
                     &mut Restarted(expander, starts[start * width..][..width].to_vec()),
                 ));
             }
+        }
+        if let Some(best) = tried(self.collected(strategy, sum, expander))? {
+            return Ok(best.map(Trail::costing));
         }
         if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(best);
@@ -242,6 +250,9 @@ impl Query<'_> {
 
     /// `reachable`, `distances` or `paths_to`.
     pub fn survey(&self, strategy: Strategy, expander: &mut Expander) -> Found<Table> {
+        if let Some(table) = tried(self.survey_walk(strategy, expander))? {
+            return Ok(table);
+        }
         let (question, space) = (self.question(), self.bound.space());
         let has_routes = question == Question::PathsTo && self.request.reads_routes;
         let ignores_costs = question == Question::Reachable && !self.is_limited();

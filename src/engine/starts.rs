@@ -14,15 +14,21 @@ impl Bound {
         self.starts_from(0, &mut self.slots())
     }
 
+    /// A variable's start, or with `any` the collection of them.
+    pub fn start_of(&self, index: usize, slots: &mut [Value]) -> Found<Value> {
+        let start = &self.space().variables[index].start;
+        Ok(match start.slot() {
+            Some(slot) => slots[slot].clone(),
+            None => lock(&self.variant.sites).run(start, &self.space().slots, slots)?,
+        })
+    }
+
     /// The words of every choice of the variables from `first` on.
     fn starts_from(&self, first: usize, slots: &mut [Value]) -> Found<Vec<u64>> {
         let (space, width) = (self.space(), self.layout().shape.width);
         let mut common = vec![0; width];
         for (index, variable) in space.variables.iter().enumerate().skip(first) {
-            let value = match variable.start.slot() {
-                Some(slot) => slots[slot].clone(),
-                None => lock(&self.variant.sites).run(&variable.start, &space.slots, slots)?,
-            };
+            let value = self.start_of(index, slots)?;
             if !variable.any {
                 self.place(index, &value, &mut common)?;
                 slots[variable.slot] = value;
@@ -75,7 +81,7 @@ impl Bound {
         is_simple.then(|| (Field { at: *at, bits: codec.bits() }, first.abs_diff(*low)..=last.abs_diff(*low)))
     }
 
-    fn place(&self, index: usize, value: &Value, words: &mut [u64]) -> Found<()> {
+    pub fn expect_in_domain(&self, index: usize, value: &Value) -> Found<()> {
         let (variable, domain) = (&self.space().variables[index], &self.packing.domains[index]);
         let is_hidden = index >= self.variant.visible;
         if !is_hidden && !domain.contains(value).map_err(|error| error.or_at(variable.start.span))? {
@@ -85,6 +91,11 @@ impl Bound {
                 .help("widen the domain, or test the start before asking");
             return Err(error.into());
         }
+        Ok(())
+    }
+
+    fn place(&self, index: usize, value: &Value, words: &mut [u64]) -> Found<()> {
+        self.expect_in_domain(index, value)?;
         let (codec, at) = &self.layout().shape.variables[index];
         self.layout().write(codec, *at, value, words)?.ok_or(Halt::Declined)
     }

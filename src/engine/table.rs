@@ -16,6 +16,8 @@ use std::sync::{Arc, OnceLock};
 enum Rows {
     /// With the cost of a step, and where the marks go afterwards.
     Marked(Marked, i64, Arc<Spare>),
+    /// The cells of a maze, of which those that were reached are 1, and their number.
+    Reached(Vec<u8>, usize),
     /// With the total of each state.
     Tree(Tree, Vec<i64>),
     Towards(Towards),
@@ -48,12 +50,20 @@ impl Table {
     fn new(query: &Query, rows: Rows, records: Option<(Store, Vec<u32>)>) -> Table {
         let (bound, question, reads_routes) = (query.bound.clone(), query.question(), query.request.reads_routes);
         let mut table = Table { bound, question, reads_routes, rows, records, size: 0, ascending: OnceLock::new() };
-        table.size = if let Rows::Marked(marked, ..) = &table.rows { marked.count } else { table.members().count() };
+        table.size = match &table.rows {
+            Rows::Marked(marked, ..) => marked.count,
+            Rows::Reached(_, count) => *count,
+            _ => table.members().count(),
+        };
         table
     }
 
     pub fn marked(query: &Query, marked: Marked, step: i64) -> Table {
         Table::new(query, Rows::Marked(marked, step, query.shared.spare.clone()), None)
+    }
+
+    pub fn reached(query: &Query, cells: Vec<u8>, count: usize) -> Table {
+        Table::new(query, Rows::Reached(cells, count), None)
     }
 
     pub fn tree(query: &Query, mut tree: Tree) -> Found<Table> {
@@ -106,7 +116,7 @@ impl Table {
 
     fn store(&self) -> Option<&Store> {
         match &self.rows {
-            Rows::Marked(..) => None,
+            Rows::Marked(..) | Rows::Reached(..) => None,
             Rows::Tree(tree, _) => Some(&tree.labels.store),
             Rows::Towards(towards) => Some(&towards.graph.store),
             Rows::Trails(keys, _) => Some(keys),
@@ -117,6 +127,7 @@ impl Table {
     fn cost(&self, row: u32) -> Option<i64> {
         let cost = match &self.rows {
             Rows::Marked(marked, step, _) => i64::from(marked.marks[row as usize].checked_sub(1)?) * step,
+            Rows::Reached(cells, _) => (cells[row as usize] == 1).then_some(0)?,
             Rows::Tree(_, totals) => totals[row as usize],
             Rows::Towards(towards) => towards.remaining[row as usize].0,
             Rows::Trails(_, trails) => trails[row as usize].as_ref()?.cost,
@@ -128,6 +139,7 @@ impl Table {
         let rows: Box<dyn Iterator<Item = u32>> = match (&self.records, &self.rows) {
             (Some((_, rows)), _) => Box::new(rows.iter().copied()),
             (_, Rows::Marked(marked, ..)) => marked.keys(),
+            (_, Rows::Reached(cells, _)) => Box::new(0..cells.len() as u32),
             _ => Box::new(0..self.store().map_or(0, Store::len) as u32),
         };
         rows.filter(|&row| self.cost(row).is_some())

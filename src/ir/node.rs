@@ -162,6 +162,17 @@ impl Node {
         test(self) || self.args.iter().any(|arg| arg.any(test))
     }
 
+    pub fn count(&self, test: impl Fn(&Node) -> bool) -> usize {
+        let mut count = 0;
+        self.walk(&mut |node| count += usize::from(test(node)));
+        count
+    }
+
+    /// The statements that run one after another here, with nested blocks opened.
+    pub fn statements(&self) -> Vec<&Node> {
+        if let Kind::Block = self.kind { self.args.iter().flat_map(Node::statements).collect() } else { vec![self] }
+    }
+
     pub fn size(&self) -> usize {
         1 + self.args.iter().map(Node::size).sum::<usize>()
     }
@@ -175,6 +186,11 @@ impl Node {
         let mut places = Vec::new();
         self.walk(&mut |node| places.extend(node.slot().filter(|slot| slots.contains(slot)).map(|_| node.span)));
         places
+    }
+
+    /// Whether this gives something to a fold round it.
+    pub fn yields(&self) -> bool {
+        matches!(self.kind, Kind::Yield) || (!matches!(self.kind, Kind::Fold(_)) && self.args.iter().any(Node::yields))
     }
 
     pub fn assigns(&self, slot: Slot) -> bool {
@@ -207,12 +223,15 @@ impl Node {
         (place.slot() == Some(*slot)).then_some(*op)
     }
 
-    /// Whether both are the same expression of calls, fields, slots and constants.
+    /// Whether both are the same code, with no loop or declaration in it.
     pub fn is_same(&self, other: &Node) -> bool {
         let same_kind = match (&self.kind, &other.kind) {
             (Kind::Const(a), Kind::Const(b)) => self.ty == other.ty && a.is_surely(b),
             (Kind::Read(a), Kind::Read(b)) | (Kind::Field(a), Kind::Field(b)) => a == b,
             (Kind::Call(a), Kind::Call(b)) => a == b,
+            (Kind::Assign(a, p), Kind::Assign(b, q)) => (a, p) == (b, q),
+            (Kind::Check { variable: a, sets_only: p }, Kind::Check { variable: b, sets_only: q }) => (a, p) == (b, q),
+            (Kind::Block, Kind::Block) | (Kind::If, Kind::If) | (Kind::Require, Kind::Require) => true,
             _ => false,
         };
         same_kind && self.args.len() == other.args.len() && self.args.iter().zip(&other.args).all(|(a, b)| a.is_same(b))

@@ -161,6 +161,12 @@ impl Shape {
         Shape { variables, width, key_width, key_bits }
     }
 
+    /// The same variables, each in words of its own.
+    pub fn spread(&self) -> Shape {
+        let groups: Vec<_> = (0..self.variables.len()).map(|variable| vec![variable]).collect();
+        Shape::new(self.variables.iter().map(|(codec, _)| codec.clone()).collect(), &groups, groups.len())
+    }
+
     /// Whether it holds these codecs without wasting much.
     pub fn suits(&self, wanted: &[Codec]) -> bool {
         self.variables.iter().zip(wanted).all(|((codec, _), wanted)| codec.covers(wanted)) && {

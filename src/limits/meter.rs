@@ -25,7 +25,8 @@ impl Meter {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         {
             // With the padding, what one case frees is still mapped for the next.
-            let mut settings = vec![(libc::M_TOP_PAD, 4 << 20), (libc::M_MMAP_THRESHOLD, 4 << 20)];
+            let kept = if address_space() < 8 << 30 { 4 << 20 } else { 32 << 20 };
+            let mut settings = vec![(libc::M_TOP_PAD, 2 * kept), (libc::M_MMAP_THRESHOLD, kept)];
             if address_space() < 8 << 30 {
                 // A thread's own heap reserves address space that the meter cannot see.
                 settings.push((libc::M_ARENA_MAX, 1));

@@ -31,12 +31,7 @@ fn extent_of(value: &Value) -> Option<Extent> {
 }
 
 fn framed(frame: Frame, extent: Extent, cells: &[u8]) -> Option<Value> {
-    let mut padded = crate::limits::filled(0, frame.span(extent)).ok()?;
-    frame
-        .rows(extent)
-        .zip(cells.chunks_exact(extent.cols().max(1)))
-        .for_each(|(at, row)| padded[at..at + row.len()].copy_from_slice(row));
-    Some(bytes(padded))
+    frame.combined(extent, cells, cells, |cell, _| cell).map(bytes)
 }
 
 impl Cell {
@@ -236,14 +231,8 @@ impl Compiler<'_> {
             let frame = cell.frame;
             let edges = self.derived(&format!("edges {frame:?}"), &[grid], move |from| {
                 let extent = from[0].grid().extent;
-                let ([levels, rows, cols], mut edges) =
-                    (extent.sizes, crate::limits::filled(0, frame.span(extent)).ok()?);
-                for (line, at) in frame.rows(extent).enumerate().filter(|_| cols > 0) {
-                    let is_outer = [0, rows - 1].contains(&(line % rows))
-                        || (extent.rank == 3 && [0, levels - 1].contains(&(line / rows)));
-                    edges[at..at + if is_outer { cols } else { 1 }].fill(1);
-                    edges[at + cols - 1] = 1;
-                }
+                let mut edges = crate::limits::filled(0, frame.span(extent)).ok()?;
+                frame.border(extent).for_each(|number| edges[number] = 1);
                 Some(bytes(edges))
             })?;
             let number = self.cell_number(cell);

@@ -67,10 +67,6 @@ fn copies(node: &Node, slot: Slot) -> bool {
     node.args.iter().enumerate().any(|(at, arg)| (at != looked_into || arg.slot().is_none()) && copies(arg, slot))
 }
 
-fn yields(node: &Node) -> bool {
-    matches!(node.kind, Kind::Yield) || (!matches!(node.kind, Kind::Fold(_)) && node.args.iter().any(yields))
-}
-
 impl Compiler<'_> {
     pub fn eval(&mut self, node: &Node) -> Flow {
         if let Some(id) = self.hoist(node) {
@@ -348,7 +344,7 @@ impl Compiler<'_> {
         let assigned =
             body.free_slots().into_iter().filter(|&slot| changes(body, slot) && self.slots[slot] != Val::Unset);
         let carried: Vec<Slot> =
-            assigned.chain(self.folds.last().filter(|_| yields(body)).map(|fold| fold.slot)).collect();
+            assigned.chain(self.folds.last().filter(|_| body.yields()).map(|fold| fold.slot)).collect();
         if carried.iter().any(|&slot| !self.types[slot].is_scalar()) {
             for slot in body.free_slots().into_iter().filter(|slot| !carried.contains(slot) && copies(body, *slot)) {
                 self.slots[slot] = self.slots[slot].shared();

@@ -255,6 +255,10 @@ impl Instance {
                 (context.table, context.end) = (table.as_mut_ptr() as usize, keys as u64);
                 (cursor, None, 0, 0, false)
             }
+            Job::Follow { starts, cursor, .. } => {
+                (context.input, context.end) = (starts.as_ptr() as usize, (starts.len() / self.width()) as u64);
+                (cursor, None, 0, 0, false)
+            }
             Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),
         };
         (context.next, context.fuel, context.count, context.best, context.tie) =

@@ -1,7 +1,7 @@
 //! The loop round a space's code: takes each state, tests it, runs its moves, and does with each successor what
 //! the [`Mode`] says. `search::dense` describes the tables of the fused modes.
 
-use super::compiler::{Compiler, Flow};
+use super::compiler::{Compiler, Flow, Stop};
 use super::instance::{Context, Exit};
 use super::numbers::{ONE, ZERO};
 use super::packing::Packet;
@@ -61,7 +61,8 @@ impl<'a> Compiler<'a> {
         matches!(codec, Some(Codec::Bits { universe: own, .. }) if self.universe(*own) == universe)
     }
 
-    pub fn space(&mut self, space: &'a Space, shape: &'a Shape, options: Options<'a>) -> Flow<()> {
+    /// States come in the `given` shape, and are worked on in the other.
+    pub fn space(&mut self, space: &'a Space, [given, shape]: [&'a Shape; 2], options: Options<'a>) -> Flow<()> {
         space.captures.iter().enumerate().for_each(|(id, &slot)| self.slots[slot] = self.wrap(id));
         let mut ids = space.captures.len()..;
         let domains = space.variables.iter().map(|variable| variable.domain.map(|_| ids.next().unwrap_or(0))).collect();
@@ -105,7 +106,7 @@ impl<'a> Compiler<'a> {
             let scratch = this.setting(offset_of!(Context, scratch));
             this.set(this.scratch, scratch);
             this.set(this.pool, ZERO);
-            this.take_state(&mut kernel, head, done)?;
+            this.take_state(&mut kernel, given, head, done)?;
             this.expand(kernel, head, goal)
         })?;
         self.fill_detours();
@@ -159,7 +160,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Finds the next state. `next` moves past it only once it is expanded, so that it can be taken again.
-    fn take_state(&mut self, kernel: &mut Kernel, head: Block, done: Block) -> Flow<()> {
+    fn take_state(&mut self, kernel: &mut Kernel, given: &Shape, head: Block, done: Block) -> Flow<()> {
         let (mode, width) = (kernel.options.mode, kernel.shape.width);
         let (next, end, keys) = (
             self.get(kernel.next, Interval::NATURAL),
@@ -225,6 +226,10 @@ impl<'a> Compiler<'a> {
                 };
                 ZERO
             }
+            Mode::Follow(_) => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                return self.take_start(kernel, given, next);
+            }
             Mode::Walk(_) => {
                 let (out, bottom) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, input)));
                 self.guard_that(IntCC::NotEqual, out, bottom, done)?;
@@ -252,6 +257,35 @@ impl<'a> Compiler<'a> {
             self.guard(has_room, kernel.again)?;
         }
         Ok(())
+    }
+
+    /// Loads a start, and opens the loop that each successor jumps back to, through `again`.
+    fn take_start(&mut self, kernel: &mut Kernel, given: &Shape, number: Num) -> Flow<()> {
+        let address = self.indexed(offset_of!(Context, input), number, 8 * given.width);
+        let packed: Vec<Num> = (0..given.width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
+        let mut words = vec![ZERO; kernel.shape.width];
+        for variable in 0..given.variables.len() {
+            for (from, to) in given.fields(variable).into_iter().zip(kernel.shape.fields(variable)) {
+                words[to.at / 64] = self.read_field(&packed, from);
+            }
+        }
+        let forms: Vec<Val> = words
+            .iter()
+            .map(|&word| Val::Num(word))
+            .chain([ALL; 2].map(|range| Val::Num(Num { register: None, range })))
+            .collect();
+        self.poll()?;
+        kernel.again = self.block();
+        self.jump_with(kernel.again, &[words, vec![ZERO, number]].concat());
+        self.enter(kernel.again);
+        kernel.words = self.parameters(kernel.again, &forms).iter().flat_map(Val::leaves).collect();
+        (kernel.note, kernel.spent) = (kernel.words.pop().unwrap_or(ZERO), kernel.words.pop().unwrap_or(ZERO));
+        let scratch = self.setting(offset_of!(Context, scratch));
+        self.set(self.scratch, scratch);
+        self.set(self.pool, ZERO);
+        // Progress ends the loop, but only a narrow variable ends it soon.
+        let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
+        if bits.max().is_some_and(|bits| bits <= 20) { Ok(()) } else { self.poll() }
     }
 
     /// Moves `next` to the last of its line of cells if they are all empty.
@@ -389,7 +423,7 @@ impl<'a> Compiler<'a> {
                 let after = self.add_count(before, kernel.spent, modulus)?;
                 self.set(kernel.count, after);
             }
-            Mode::Sweep(sum, _) | Mode::Walk(sum) => {
+            Mode::Sweep(sum, _) | Mode::Walk(sum) | Mode::Follow(sum) => {
                 let (total, best, tie) =
                     (self.total(kernel, sum, pays)?, self.get(kernel.best, ALL), self.get(kernel.tie, ALL));
                 let (is_less, is_equal) =
@@ -423,7 +457,8 @@ impl<'a> Compiler<'a> {
         self.choices.push(Choice { kind, label });
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
-        self.life = is_short_move(body).then(|| self.temporary(Val::Num(ONE), Type::Bool));
+        let is_guessable = matches!(kernel.options.mode, Mode::Follow(_));
+        self.life = (is_short_move(body) && !is_guessable).then(|| self.temporary(Val::Num(ONE), Type::Bool));
         let ended = self.survives(|this| {
             filter.map_or(Ok(()), |filter| this.demand(filter))?;
             this.eval(body).and_then(|_| this.emit_successor(&kernel))
@@ -465,7 +500,7 @@ impl<'a> Compiler<'a> {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
             }
             Mode::Walk(Sum::Count(_)) => words,
-            Mode::Walk(sum) => {
+            Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
             Mode::Sweep(sum, size) => {
@@ -474,6 +509,10 @@ impl<'a> Compiler<'a> {
             }
             Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
+        if let Mode::Follow(_) = mode {
+            self.jump_with(kernel.again, &row);
+            return Err(Stop::Dead);
+        }
         let size = self
             .times(is_new, (8 * if matches!(mode, Mode::Flood(_) | Mode::Relax) { 1 } else { shape.width + 2 }).into());
         let out = self.get(kernel.out, ALL);

@@ -94,9 +94,13 @@ impl Compiler<'_> {
         for ((value, form), ty) in values.iter().zip(forms).zip(types) {
             leaves.extend(self.convert(value, form, ty)?.leaves());
         }
-        let arguments: Vec<BlockArg> = leaves.into_iter().map(|leaf| self.register(leaf).into()).collect();
-        self.builder.ins().jump(block, &arguments);
+        self.jump_with(block, &leaves);
         Ok(())
+    }
+
+    pub fn jump_with(&mut self, block: Block, leaves: &[Num]) {
+        let arguments: Vec<BlockArg> = leaves.iter().map(|&leaf| self.register(leaf).into()).collect();
+        self.builder.ins().jump(block, &arguments);
     }
 
     /// Runs `emit` in a block that is never reached, only to learn the form of its result.

@@ -59,6 +59,7 @@ pub enum Mode {
     /// With the size of the table, which is smaller than the number of keys if it rolls.
     Sweep(Sum, usize),
     Walk(Sum),
+    Follow(Sum),
 }
 
 impl Mode {
@@ -72,6 +73,7 @@ impl Mode {
             Job::Relax { .. } => Mode::Relax,
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
+            Job::Follow { sum, .. } => Mode::Follow(*sum),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Flow, Hints, Stop};
 use super::instance::{Code, Context, Exit, Instance};
 use super::statics::Statics;
 use super::val::Val;
-use super::{Inputs, Options, Refusal};
+use super::{Inputs, Mode, Options, Refusal};
 use crate::ir::{Kind, Node, Slot, SlotInfo, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -59,7 +59,9 @@ pub fn compile_space(space: &Space, inputs: Inputs, varying: &[bool], options: O
     let code: Vec<&Node> = space.code().collect();
     screen(code.iter().copied())?;
     let layout = inputs.layout.ok_or_else(|| lasting("it has no layout"))?;
-    build(&space.slots, &code, inputs, varying, options.is_wary, Job::Space(space, &layout.shape, options))
+    let spread = matches!(options.mode, Mode::Follow(_)).then(|| layout.shape.spread());
+    let shapes = [&layout.shape, spread.as_ref().unwrap_or(&layout.shape)];
+    build(&space.slots, &code, inputs, varying, options.is_wary, Job::Space(space, shapes, options))
 }
 
 /// A `for` loop takes its collection as a last input. The result is each assigned slot's value, then the node's.
@@ -84,7 +86,7 @@ pub fn compile_site(
 
 #[derive(Clone, Copy)]
 enum Job<'a> {
-    Space(&'a Space, &'a crate::layout::Shape, Options<'a>),
+    Space(&'a Space, [&'a crate::layout::Shape; 2], Options<'a>),
     Site(&'a Node, &'a [Slot]),
 }
 
@@ -212,7 +214,11 @@ fn build(
             lasting(&format!("code cannot be generated here: {error}"))
         };
         let id = module.declare_anonymous_function(&context.func.signature).map_err(failed)?;
+        context.set_disasm(std::env::var("ASM").is_ok()); // DEBUG
         module.define_function(id, &mut context).map_err(failed)?;
+        if std::env::var("ASM").is_ok() {
+            eprintln!("=====\n{}", context.compiled_code().unwrap().vcode.as_ref().unwrap());
+        } // DEBUG
         module.finalize_definitions().map_err(|error| lasting(&format!("code cannot be run here: {error}")))?;
         let entry = module.get_finalized_function(id);
         statics.finish();

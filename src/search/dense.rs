@@ -47,6 +47,8 @@ pub enum Job<'a> {
     Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
+    /// Takes each start to the end of its one path, with the variables in registers.
+    Follow { starts: &'a [u64], sum: Sum, cursor: &'a mut Cursor },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -98,6 +100,11 @@ impl Spare {
             marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
         }
         Ok(Marked { marks, queue, count: 0, is_listed: true })
+    }
+
+    /// Empty marks, for a search that does not list what it marks.
+    pub fn take_unlisted(&self, source: &dyn Source) -> Found<Marked> {
+        Ok(Marked { is_listed: false, ..self.take(source)? })
     }
 
     pub fn give_back(&self, mut marked: Marked) {
@@ -189,8 +196,7 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
 /// The depth of the first goal, where a state counts only if it has more of the resource than each earlier one
 /// that is otherwise the same.
 pub fn flood_with(resource: Resource, source: &mut dyn Source, spare: &Spare, step: i64) -> Found<Option<i64>> {
-    let mut marked = spare.take(source)?;
-    marked.is_listed = false;
+    let mut marked = spare.take_unlisted(source)?;
     marked.queue.extend(source.starts()?.into_iter().map(|start| start | 1 << 32));
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     let ended = loop {
@@ -361,4 +367,13 @@ pub fn walk(
         }
     }
     Err(work)
+}
+
+/// The best of the paths from `starts`, where a state has at most one successor.
+pub fn follow(source: &mut dyn Source, starts: &[u64], sum: Sum) -> Found<Summed> {
+    let mut cursor = Cursor { best: i64::MAX, ..Cursor::default() };
+    match source.fused(Job::Follow { starts, sum, cursor: &mut cursor }) {
+        Some(Pause::Done) => Ok(summed(&cursor, sum, 0)),
+        _ => Err(limits::poll().map_or_else(Halt::Error, |()| Halt::Declined)),
+    }
 }

@@ -176,7 +176,7 @@ impl Domain {
                     expect_length(value, *fixed as usize)?;
                 }
                 Ok((least..=most).contains(&(value.size() as i64))
-                    && all(value.iter(), |item| element.contains(&item))?)
+                    && (matches!(**element, Domain::All(_)) || all(value.iter(), |item| element.contains(&item))?))
             }
             Domain::Grid { sizes, element } if !sizes.is_empty() => {
                 let (wanted, found) = (Extent::new(sizes)?, value.grid().extent);

@@ -133,6 +133,11 @@ impl List {
         }
     }
 
+    /// The numbers of a list of scalars.
+    pub fn ints(&self) -> std::borrow::Cow<'_, [i64]> {
+        if let List::Ints(ints) = self { ints.into() } else { self.iter().map(|value| value.int()).collect() }
+    }
+
     /// The characters of a string.
     pub fn to_text(&self) -> String {
         self.iter().map(|c| if let Value::Char(c) = c { c } else { char::REPLACEMENT_CHARACTER }).collect()

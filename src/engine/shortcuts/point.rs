@@ -3,11 +3,11 @@
 //! Invariant: all that is remembered here was learnt with the present values of the captures that the moves and
 //! the domains read. It is forgotten as soon as one of them changes.
 
-use super::expander::Expander;
-use super::lock;
-use super::plan::Strategy;
-use super::query::{Level, Query};
 use crate::analysis::{self, Reversal};
+use crate::engine::expander::Expander;
+use crate::engine::lock;
+use crate::engine::plan::Strategy;
+use crate::engine::query::{Level, Query};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::{Node, Question, Space};
 use crate::layout::Layout;
@@ -32,7 +32,7 @@ const MOST_TILES: usize = 256;
 
 /// What is known of a space whose goal is a point.
 pub struct Point {
-    goal: Vec<Node>,
+    pub goal: Vec<Node>,
     reversal: Option<Reversal>,
     captures_read: Vec<usize>,
     learnt: Mutex<Learnt>,
@@ -75,9 +75,9 @@ impl Point {
 }
 
 impl Query<'_> {
-    fn point(&self) -> Option<&Point> {
+    pub(super) fn point(&self) -> Option<&Point> {
         let applies = self.level == Level::Fast && self.question() == Question::Shortest && !self.is_narrowed();
-        self.bound.variant.point.as_ref().filter(|_| applies)
+        self.bound.variant.forms.point.as_ref().filter(|_| applies)
     }
 
     /// The words of the goal, unless working it out fails or it does not fit. One that is to be expanded must also

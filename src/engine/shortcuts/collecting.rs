@@ -1,0 +1,43 @@
+//! Spaces that collect elements in a set, by [`crate::search::collecting`].
+
+use crate::analysis::Collector;
+use crate::engine::expander::Expander;
+use crate::engine::plan::Strategy;
+use crate::engine::query::Query;
+use crate::ir::Question;
+use crate::layout::{Codec, Field};
+use crate::search::collecting::{Collection, Rules};
+use crate::search::dense::Sum;
+use crate::search::{Found, Halt};
+
+impl Query<'_> {
+    pub fn collector(&self, strategy: Strategy) -> Option<&Collector> {
+        let applies = strategy == Strategy::Dp
+            && (self.question() == Question::Ways || !self.request.reads_routes)
+            && self.question() != Question::Minimax
+            && self.bound.space().goal.is_some()
+            && !self.is_limited()
+            && self.bound.layout().shape.width == 1;
+        self.forms()?.collector.as_ref().filter(|_| applies)
+    }
+
+    /// The count, or the best cost.
+    pub fn collected(&self, strategy: Strategy, sum: Sum, expander: &mut Expander) -> Found<Option<i64>> {
+        let collection = self.collector(strategy).and_then(|collector| self.collection(collector));
+        Rules::learn(expander, collection.ok_or(Halt::Declined)?)?.solve(sum, self.can_sweep())
+    }
+
+    fn collection(&self, collector: &Collector) -> Option<Collection> {
+        let layout = self.bound.layout();
+        let (Codec::Bits { universe, most: bits @ 1.. }, at) = layout.shape.variables[collector.set] else {
+            return None;
+        };
+        let (universe, &Collector { grows, moves_read_size, .. }) = (&layout.universes[universe], collector);
+        for other in &collector.compared {
+            let other = self.bound.given(other).filter(|other| !other.is_none())?;
+            (other.size() == 0 || other.iter().eq(universe.iter())).then_some(())?;
+        }
+        let elements = Some(universe.size()).filter(|&elements| elements > 0)?;
+        Some(Collection { field: Field { at, bits }, elements, grows, moves_read_size })
+    }
+}

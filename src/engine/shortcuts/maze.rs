@@ -1,0 +1,236 @@
+//! Spaces that are a walk through a grid, by [`crate::search::maze`].
+
+use crate::analysis::{Probe, Uses, Walker};
+use crate::engine::bind::{Bound, Variant};
+use crate::engine::expander::Expander;
+use crate::engine::plan::Strategy;
+use crate::engine::query::Query;
+use crate::engine::table::Table;
+use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::ir::Question;
+use crate::layout::{Codec, Frame, MARGIN};
+use crate::native::{Goals, Style};
+use crate::search::cheapest::{self, Until};
+use crate::search::maze::{CLASSES, Costs, Landmarks, Maze, OPEN, Onward};
+use crate::search::{Found, Halt, NEVER, Order, Trail};
+use crate::value::{CellSet, List, Map, Set, Value};
+use std::sync::{Arc, OnceLock};
+
+/// Each landmark needs a search of its own, so there may be this many for each value of the other variables.
+const LANDMARKS_PER_LAYER: usize = 4;
+
+pub struct Walk {
+    walker: Walker,
+    is_bare: bool,
+    arrival: OnceLock<Arc<Variant>>,
+}
+
+/// A maze with no other variable, ready to be searched.
+struct Plain {
+    maze: Maze,
+    costs: Costs,
+    is_goal: [bool; CLASSES],
+    starts: Vec<u32>,
+}
+
+impl Walk {
+    pub fn new(walker: Walker) -> Walk {
+        Walk { is_bare: walker.is_bare(), walker, arrival: OnceLock::new() }
+    }
+
+    fn cells<'b>(&self, bound: &'b Bound) -> Option<(Frame, &'b CellSet)> {
+        let Codec::Cell { universe, frame } = bound.layout().shape.variables[self.walker.at].0 else { return None };
+        if let Set::Cells(cells) = bound.layout().universes[universe].set() { Some((frame, cells)) } else { None }
+    }
+
+    /// The maze, in which cells have one class only if no probe tells them apart.
+    fn chart(&self, bound: &Bound) -> Option<Maze> {
+        let ((frame, cells), mut grid, mut others) = (self.cells(bound)?, None, Vec::new());
+        for probe in &self.walker.probes {
+            match probe {
+                Probe::Holds(node) => {
+                    let found = bound.given(node)?;
+                    grid.get_or_insert(found.clone()).is_surely(&found).then_some(())?
+                }
+                Probe::Among(node) | Probe::Which(node) | Probe::Border(node) => {
+                    others.push((probe, bound.given(node)?))
+                }
+            }
+        }
+        let classes = match grid.as_ref().map(|grid| (&grid.grid().cells, grid.grid().extent == cells.extent)) {
+            None => &cells.mask,
+            Some((List::Bytes(_, bytes), true)) if bytes.is_ascii() => bytes,
+            Some(_) => return None,
+        };
+        let framed =
+            frame.combined(cells.extent, classes, &cells.mask, |class, is_in| (class | OPEN) & is_in.wrapping_neg())?;
+        let offset = |step: Value| {
+            let mut parts = step.fields().iter().map(Value::int).rev().zip(frame.strides().into_iter().rev());
+            parts.try_fold(0, |all, (part, stride)| {
+                (part.unsigned_abs() <= MARGIN as u64).then(|| all + part as isize * stride as isize)
+            })
+        };
+        let steps = self.walker.steps.value().cloned().or_else(|| bound.given(&self.walker.steps))?;
+        let mut maze = Maze::new(framed, steps.list().iter().map(offset).collect::<Option<_>>()?)?;
+        if others.is_empty() {
+            return Some(maze);
+        }
+        let used = maze.census().samples;
+        let mut unused: Vec<u8> = (0..OPEN).filter(|&class| used.iter().all(|sample| sample.0 != class)).collect();
+        for (index, (probe, value)) in others.iter().enumerate() {
+            let is_repeat =
+                |(other, earlier): &(&Probe, Value)| earlier.is_surely(value) && matches!(other, Probe::Which(_));
+            let mut numbers: Vec<usize> = match (probe, value) {
+                _ if others[..index].iter().any(is_repeat) => continue,
+                (Probe::Border(_), _) if value.grid().extent == cells.extent => frame.border(cells.extent).collect(),
+                (Probe::Border(_), _) => return None,
+                (_, Value::Set(set))
+                    if let Set::Cells(set) = &**set
+                        && set.extent == cells.extent =>
+                {
+                    frame.members(set).collect()
+                }
+                (_, Value::Map(map)) => map.iter().filter_map(|(key, _)| frame.index_in(cells.extent, &key)).collect(),
+                _ => value.iter().filter_map(|member| frame.index_in(cells.extent, &member)).collect(),
+            };
+            numbers.sort_unstable();
+            numbers.dedup();
+            maze.set_apart(numbers.into_iter(), matches!(probe, Probe::Which(_)), &mut unused)?;
+        }
+        Some(maze)
+    }
+
+    /// What it costs to arrive at a position, if that is allowed. The outer `None` is an error.
+    fn cost_of_entering(&self, bound: &Bound, slots: &mut [Value], position: Value) -> Option<Option<i64>> {
+        let (space, mut cost) = (&self.walker.arrival, None);
+        slots[space.variables[self.walker.at].slot] = position;
+        let tried = attempt_moves(space, &bound.packing.domains, slots, &mut |_, slots, outcome| {
+            cost = matches!(outcome, Outcome::Taken(_)).then(|| slots[space.cost].int());
+            Ok(())
+        });
+        tried.ok().map(|_| cost)
+    }
+
+    /// Whether a step off the grid is refused. If it is an error, the plain search has to say whether it happens.
+    fn has_safe_edge(&self, bound: &Bound, slots: &mut [Value]) -> bool {
+        let rank = self.walker.arrival.variables[self.walker.at].ty.fields().len();
+        self.is_bare || self.cost_of_entering(bound, slots, Value::position(&vec![-1; rank])) == Some(None)
+    }
+
+    fn plain(&self, bound: &Bound) -> Found<Plain> {
+        let (frame, mut maze) = (self.cells(bound).ok_or(Halt::Declined)?.0, self.chart(bound).ok_or(Halt::Declined)?);
+        let (mut is_goal, mut costs, mut walls) = ([false; CLASSES], Vec::new(), Vec::new());
+        if !self.is_bare || bound.space().goal.is_some() {
+            let mut slots = bound.slots();
+            self.has_safe_edge(bound, &mut slots).then_some(()).ok_or(Halt::Declined)?;
+            for (class, number) in maze.census().samples {
+                match self.cost_of_entering(bound, &mut slots, frame.position(number)).ok_or(Halt::Declined)? {
+                    Some(cost) => costs.push((class, cost)),
+                    None => walls.push(class),
+                }
+                let goal = bound.space().goal.as_ref().map(|goal| evaluate(goal, &mut slots));
+                is_goal[usize::from(class)] =
+                    goal.transpose().map_err(|_| Halt::Declined)?.is_some_and(|goal| goal.is_true());
+            }
+        }
+        let mut starts: Vec<u32> = bound.starts()?.into_iter().map(|start| start as u32).collect();
+        starts.retain(|&start| {
+            let cell = &mut maze.cells[start as usize];
+            std::mem::replace(cell, *cell % OPEN) >= OPEN
+        });
+        walls.into_iter().for_each(|class| maze.wall_off(class));
+        Ok(Plain { maze, costs: if self.is_bare { Costs::Equal(1) } else { Costs::new(&costs)? }, is_goal, starts })
+    }
+}
+
+impl Query<'_> {
+    /// The space as a walk, if the question can be answered so.
+    fn walk(&self, strategy: Strategy) -> Option<&Walk> {
+        let walk = self.forms()?.walk.as_ref().filter(|walk| walk.cells(&self.bound).is_some())?;
+        let (is_alone, reads_routes) = (self.bound.space().variables.len() == 1, self.request.reads_routes);
+        let applies = match self.question() {
+            Question::Shortest if is_alone => !reads_routes || strategy == Strategy::Bfs,
+            Question::Shortest => !reads_routes && !self.is_limited(),
+            Question::Reachable | Question::Distances => is_alone && !self.is_limited(),
+            _ => false,
+        };
+        (applies && matches!(strategy, Strategy::Bfs | Strategy::ZeroOneBfs | Strategy::Dial)).then_some(walk)
+    }
+
+    pub fn walks(&self, strategy: Strategy) -> bool {
+        self.walk(strategy).is_some()
+    }
+
+    pub fn shortest_walk(&self, strategy: Strategy) -> Found<Option<Trail>> {
+        let walk = self.walk(strategy).ok_or(Halt::Declined)?;
+        if self.bound.space().variables.len() > 1 {
+            return self.between_landmarks(walk);
+        }
+        let map = walk.walker.deadlines.as_ref().map(|map| self.bound.given(map).ok_or(Halt::Declined)).transpose()?;
+        let deadlines = match (map.as_ref().map(Value::map), walk.cells(&self.bound)) {
+            (None, _) => &[][..],
+            (Some(Map::States(table)), Some((frame, _))) => {
+                table.cell_costs().filter(|table| table.frame == frame.0).ok_or(Halt::Declined)?.costs
+            }
+            _ => return Err(Halt::Declined),
+        };
+        let Plain { mut maze, costs, is_goal, starts } = walk.plain(&self.bound)?;
+        let found = maze.search(starts, &costs, |arrival| {
+            let class = std::mem::replace(arrival.cell, arrival.step);
+            match deadlines.get(arrival.number) {
+                Some(&mark) if arrival.cost >= i64::from(mark.wrapping_sub(1)) && mark != 0 => Onward::Leave,
+                _ if is_goal[usize::from(class) % CLASSES] => Onward::Stop,
+                _ => Onward::Spread,
+            }
+        })?;
+        Ok(found.map(|(goal, cost)| match costs {
+            Costs::Equal(step) if self.request.reads_routes => {
+                let states = maze.path_to(goal);
+                Trail { cost, width: 1, steps: vec![(step, 0); states.len() - 1], states }
+            }
+            _ => Trail::costing(cost),
+        }))
+    }
+
+    /// `reachable` or `distances`.
+    pub fn survey_walk(&self, strategy: Strategy, expander: &Expander) -> Found<Table> {
+        let walk = self.walk(strategy).ok_or(Halt::Declined)?;
+        let (Plain { mut maze, costs, is_goal, starts }, mut count) = (walk.plain(&self.bound)?, 0);
+        let is_end = if self.request.past_goals { [false; CLASSES] } else { is_goal };
+        let onward = |class: u8| if is_end[usize::from(class) % CLASSES] { Onward::Leave } else { Onward::Spread };
+        if self.question() == Question::Reachable {
+            maze.search(starts, &Costs::Equal(0), |arrival| {
+                count += 1;
+                onward(std::mem::replace(arrival.cell, 1))
+            })?;
+            return Ok(Table::reached(self, maze.cells, count));
+        }
+        let (mut marked, mut dearest) = (self.shared.spare.take_unlisted(expander)?, 0);
+        maze.search(starts, &costs, |arrival| {
+            (count, dearest, marked.marks[arrival.number]) = (count + 1, arrival.cost, arrival.cost as u32 + 1);
+            onward(*arrival.cell)
+        })?;
+        marked.count = count;
+        if dearest >= 1 << 30 { Err(Halt::Declined) } else { Ok(Table::marked(self, marked, 1)) }
+    }
+
+    fn between_landmarks(&self, walk: &Walk) -> Found<Option<Trail>> {
+        let arrival = &walk.walker.arrival;
+        let variant =
+            walk.arrival.get_or_init(|| Arc::new(Variant::new(arrival, Uses::default(), false, &self.shared.settings)));
+        let bound = Variant::bind(variant, arrival, &self.bound.captures, false)?.0;
+        let (maze, shape) = (walk.chart(&bound).ok_or(Halt::Declined)?, &bound.layout().shape);
+        let (census, at, mut slots) = (maze.census(), shape.fields(walk.walker.at)[0], bound.slots());
+        let starts = bound.starts()?;
+        bound.load(starts.get(..shape.width).ok_or(Halt::Declined)?, &mut slots);
+        let searches = census.rare.len() + starts.len() / shape.width;
+        let pays = searches <= LANDMARKS_PER_LAYER << (shape.key_bits - at.bits).min(6) && !census.common.is_empty();
+        if !pays || !walk.has_safe_edge(&bound, &mut slots) {
+            return Err(Halt::Declined);
+        }
+        let mut expander = Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
+        let labels =
+            cheapest::label(&mut Landmarks::new(&mut expander, at, maze, census), Order::Heap, Until::FirstGoal, None)?;
+        Ok((labels.best != NEVER).then(|| Trail::costing(labels.best)))
+    }
+}

@@ -1,0 +1,42 @@
+//! Searches for spaces of a proved form. Each checks what its proof needs of the actual inputs, or declines.
+
+mod collecting;
+mod maze;
+mod point;
+mod rearranging;
+
+use super::Settings;
+use crate::analysis::{self, Collector, Facts};
+use crate::ir::Space;
+
+/// The forms that a space has, and what is kept for them between questions.
+#[derive(Default)]
+pub struct Forms {
+    point: Option<point::Point>,
+    walk: Option<maze::Walk>,
+    collector: Option<Collector>,
+    rearranging: Option<rearranging::Rearranging>,
+}
+
+impl Forms {
+    pub fn of(space: &Space, facts: &Facts, settings: &Settings) -> Forms {
+        Forms {
+            point: point::Point::of(space),
+            walk: analysis::walker(space).map(maze::Walk::new),
+            collector: analysis::collector(space, facts),
+            rearranging: analysis::rearrangement(space).map(|form| rearranging::Rearranging::new(form, settings)),
+        }
+    }
+}
+
+impl super::query::Query<'_> {
+    /// The space's forms, unless it is narrowed or has assumptions built in, or each move is to be counted.
+    fn forms(&self) -> Option<&Forms> {
+        let variant = &self.bound.variant;
+        let applies = self.level == super::query::Level::Fast
+            && !self.is_narrowed()
+            && !variant.settings.stats
+            && variant.uses == analysis::Uses::default();
+        applies.then_some(&variant.forms)
+    }
+}

@@ -1,0 +1,185 @@
+//! Searches of a space that collects elements in a set. The other variables together are its *place*.
+//!
+//! Sound when what a move does depends only on the place, on how many elements are held, and on its own element
+//! not being held. A few sample sets of each size then show every move, and the searches run on that table.
+
+mod all_sets;
+mod best_tour;
+mod tours;
+
+use super::dense::Sum;
+use super::{Batch, Found, Halt, Head, Source, Status};
+use crate::layout::Field;
+use crate::limits;
+use std::ops::Range;
+
+const MOST_PLACES: usize = 256;
+
+/// Where a state of one word keeps its set.
+#[derive(Clone, Copy)]
+pub struct Collection {
+    pub field: Field,
+    pub elements: usize,
+    /// Otherwise an element counts as held once it has left the set.
+    pub grows: bool,
+    pub moves_read_size: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// The bit of the element that it takes, or 0.
+    element: u64,
+    to: usize,
+    cost: i64,
+}
+
+pub struct Rules {
+    collection: Collection,
+    places: Vec<u64>,
+    /// What is held, and the place.
+    starts: Vec<(u64, usize)>,
+    /// For each place and each size: what it pays if it is a goal, and its steps.
+    rows: Vec<(Option<i64>, Range<usize>)>,
+    steps: Vec<Step>,
+}
+
+fn low_bits(count: usize) -> u64 {
+    Field { at: 0, bits: count }.mask()
+}
+
+fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
+impl Collection {
+    fn all(self) -> u64 {
+        low_bits(self.elements)
+    }
+
+    fn flipped(self, set: u64) -> u64 {
+        if self.grows { set } else { set ^ self.all() }
+    }
+
+    fn split(self, state: u64) -> (u64, u64) {
+        (self.flipped(self.field.read(&[state])), state & !(self.field.mask() << self.field.at))
+    }
+
+    /// A state that holds `size` elements, and lacks those from `first` on, or else the last ones.
+    fn sample(self, place: u64, size: usize, first: usize) -> u64 {
+        let lacking = low_bits(self.elements - size).wrapping_shl(first.min(size) as u32);
+        place | self.flipped(self.all() ^ lacking) << self.field.at
+    }
+}
+
+impl Rules {
+    /// Declines unless the places are few, and no sample fails.
+    pub fn learn(source: &mut dyn Source, collection: Collection) -> Found<Rules> {
+        let (places, rows, steps) = (Vec::with_capacity(32), Vec::with_capacity(128), Vec::with_capacity(128));
+        let mut rules = Rules { collection, places, starts: Vec::new(), rows, steps };
+        for start in source.starts()? {
+            let (held, place) = collection.split(start);
+            let start = (held, rules.number(place)?);
+            limits::push(&mut rules.starts, start)?;
+        }
+        rules.starts.sort_unstable();
+        rules.starts.dedup();
+        let (count, mut batch, mut samples) = (collection.elements, Batch::default(), Vec::new());
+        let (mut heads, mut next): (Vec<Head>, _) = (Vec::new(), 0);
+        while let Some(&place) = rules.places.get(next) {
+            limits::poll()?;
+            samples.clear();
+            samples.extend((0..=count).map(|size| collection.sample(place, size, 0)));
+            source.expand(&samples, &mut batch)?;
+            heads.clone_from(&batch.heads);
+            let mut known = None;
+            for (size, head) in heads.iter().enumerate() {
+                let row = match (head.status, known.clone().filter(|_| !collection.moves_read_size)) {
+                    (Status::Goal, _) => (Some(head.pays), 0..0),
+                    (Status::Open, Some(steps)) => (None, steps),
+                    (Status::Open, None) => {
+                        (None, known.insert(rules.learn_steps(source, place, size, &mut batch)?).clone())
+                    }
+                    _ => return Err(Halt::Declined),
+                };
+                rules.rows.push(row);
+            }
+            next += 1;
+        }
+        Ok(rules)
+    }
+
+    fn learn_steps(
+        &mut self,
+        source: &mut dyn Source,
+        place: u64,
+        size: usize,
+        batch: &mut Batch,
+    ) -> Found<Range<usize>> {
+        let (collection, start) = (self.collection, self.steps.len());
+        let firsts = (0..collection.elements).step_by((collection.elements - size).max(1));
+        for first in firsts.take(if size == collection.elements { 1 } else { usize::MAX }) {
+            let sample = collection.sample(place, size, first);
+            source.expand(&[sample], batch)?;
+            if batch.heads[0].status != Status::Open {
+                return Err(Halt::Declined);
+            }
+            for edge in batch.edges(0, 1) {
+                let (held, to) = collection.split(edge.to()[0]);
+                let element = held ^ collection.split(sample).0;
+                if first == 0 || element >> first != 0 {
+                    let step = Step { element, to: self.number(to)?, cost: edge.cost() };
+                    limits::push(&mut self.steps, step)?;
+                }
+            }
+        }
+        Ok(start..self.steps.len())
+    }
+
+    fn number(&mut self, place: u64) -> Found<usize> {
+        match self.places.iter().position(|&other| other == place) {
+            None if self.places.len() == MOST_PLACES => Err(Halt::Declined),
+            None => Ok((self.places.len(), self.places.push(place)).0),
+            Some(known) => Ok(known),
+        }
+    }
+
+    fn pays(&self, place: usize, size: usize) -> Option<i64> {
+        self.rows[place * (self.collection.elements + 1) + size].0
+    }
+
+    fn steps(&self, place: usize, size: usize) -> &[Step] {
+        &self.steps[self.rows[place * (self.collection.elements + 1) + size].1.clone()]
+    }
+
+    /// A place's steps, where they do not depend on the size.
+    fn usual_steps(&self, place: usize) -> &[Step] {
+        (0..=self.collection.elements)
+            .map(|size| self.steps(place, size))
+            .find(|steps| !steps.is_empty())
+            .unwrap_or(&[])
+    }
+
+    /// The place that taking each element leads to, if every step takes one and it always leads to the same.
+    fn places_by_element(&self) -> Option<Vec<Option<usize>>> {
+        let mut places = vec![None; self.collection.elements];
+        let agrees = |step: &Step| {
+            places
+                .get_mut(step.element.trailing_zeros() as usize)
+                .is_some_and(|place| *place.get_or_insert(step.to) == step.to)
+        };
+        self.steps.iter().all(agrees).then_some(places)
+    }
+
+    /// The number of paths to a goal, or the best cost of one. `has_table` says that a sweep could do it too.
+    pub fn solve(&self, sum: Sum, has_table: bool) -> Found<Option<i64>> {
+        match (self.places_by_element(), sum) {
+            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus, has_table).map(Some),
+            (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }),
+            (None, _) => all_sets::search(self, sum),
+        }
+    }
+}
