@@ -183,7 +183,7 @@ impl Summaries {
                 bytes.iter().min().zip(bytes.iter().max()).map(|(&low, &high)| (low.into(), high.into()))
             }
             List::Ints(ints) => ints.iter().copied().min().zip(ints.iter().copied().max()),
-            List::Values(_) => return self.join_all(list.iter()),
+            List::Values(_) | List::Moves(_) => return self.join_all(list.iter()),
         };
         ends.map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
     }

@@ -16,6 +16,8 @@ pub struct Collector {
     pub grows: bool,
     /// Whether a move, and not just the goal, reads the size.
     pub moves_read_size: bool,
+    /// Whether the goal, or what it pays, reads another variable.
+    pub goal_reads_place: bool,
     /// What the set is compared with. Each must turn out to be empty or the whole domain.
     pub compared: Vec<Node>,
 }
@@ -35,7 +37,10 @@ pub fn collector(space: &Space, facts: &Facts) -> Option<Collector> {
         }
         let mut members = space.members().map(|(_, member)| uses(space, member, slot, &mut compared));
         let holds = members.all(|[reads, sizes, ..]| reads == sizes) && !space.tracks_spent;
-        holds.then_some(Collector { set, grows, moves_read_size, compared })
+        let reads_place =
+            |member: &Node| space.variables.iter().any(|other| other.slot != slot && member.reads(other.slot));
+        let goal_reads_place = space.members().any(|(_, member)| reads_place(member));
+        holds.then_some(Collector { set, grows, moves_read_size, goal_reads_place, compared })
     })
 }
 

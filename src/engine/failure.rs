@@ -98,7 +98,7 @@ impl Query<'_> {
         let (count, path) = (trail.steps.len(), route::path(&self.bound, trail));
         let mut text = format!("{}: {}", plural(count, "move"), if count > SHOWN { "…, " } else { "" });
         for index in count.saturating_sub(SHOWN)..count {
-            let _ = path.path().route().write_label(index, &mut text);
+            let _ = path.path().route().write_labels(index..index + 1, "", &mut text);
             text.push_str(if index + 1 < count { ", " } else { "" });
         }
         text

@@ -4,9 +4,11 @@ use super::bind::Bound;
 use super::expander::Expander;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::limits;
 use crate::native::{Choice, Goals, Mode, Style};
 use crate::search::{Batch, Trail};
 use crate::value::{Path, Route, Value, write_printed};
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
@@ -30,24 +32,41 @@ impl Replay {
     }
 
     fn recognise(&self) -> Option<(Arc<[Choice]>, Vec<u32>)> {
+        let replays = (self.moves() * self.bound.space().moves.len()) as u64;
+        self.bound.variant.work.fetch_add(replays, Relaxed);
         let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
         let (instance, width) = (expander.native(Mode::Edges)?, self.bound.layout().shape.width);
         if self.trail.width != width {
             return None;
         }
-        let mut batch = Batch::default();
-        let expanded = instance.expand(&self.trail.states[..self.moves() * width], &mut batch).ok()?;
-        let tag = |(index, &(cost, skipped)): (usize, &(i64, u32))| {
-            let mut alike = batch
-                .edges(index, width)
-                .filter(|edge| edge.cost() == cost && edge.to().iter().eq(self.words(index + 1)));
-            alike.nth(skipped as usize).map_or(0, |edge| edge.note() as u32)
-        };
-        Some((instance.choices(), self.trail.steps[..expanded].iter().enumerate().map(tag).collect()))
+        let (mut batch, mut tags) = (Batch::default(), Vec::with_capacity(self.moves()));
+        for states in self.trail.states[..self.moves() * width].chunks(256 * width) {
+            batch.clear();
+            let expanded = instance.expand(states, &mut batch).ok()?;
+            for at in 0..expanded {
+                let ((cost, skipped), to) = (self.trail.steps[tags.len()], self.words(tags.len() + 1));
+                // Every edge is looked at, since a branch on each would be mispredicted.
+                let (mut tag, mut alike) = (0, 0);
+                for edge in batch.edges(at, width) {
+                    let is_alike = (edge.cost() == cost) & (edge.0[0] == to[0]) & (width == 1 || edge.to() == to);
+                    tag = std::hint::select_unpredictable(is_alike & (alike == skipped), edge.note() as u32, tag);
+                    alike += u32::from(is_alike);
+                }
+                tags.push(tag);
+            }
+            if expanded * width < states.len() {
+                break;
+            }
+        }
+        Some((instance.choices(), tags))
+    }
+
+    fn recognised(&self) -> &(Arc<[Choice]>, Vec<u32>) {
+        self.known.get_or_init(|| self.recognise().unwrap_or_default())
     }
 
     fn known(&self, index: usize) -> Option<&Choice> {
-        let (choices, tags) = self.known.get_or_init(|| self.recognise().unwrap_or_default());
+        let (choices, tags) = self.recognised();
         choices.get((*tags.get(index)? as usize).checked_sub(1)?)
     }
 
@@ -105,13 +124,25 @@ impl Route for Replay {
         })
     }
 
-    fn write_label(&self, index: usize, out: &mut String) -> Result<()> {
-        match self.known(index).and_then(|choice| choice.label.as_ref()) {
-            Some(label) => write_printed(out, label),
-            None => write_printed(
-                out,
-                &self.replay(index, |kind, slots| evaluate(&self.bound.space().moves[kind].label, slots))?,
-            ),
+    fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
+        let (choices, tags) = self.recognised();
+        limits::admit::<[u8; 8]>(indices.len())?;
+        out.reserve(8 * indices.len());
+        for index in indices {
+            if index % 1024 == 1023 {
+                limits::admit::<u8>(2 * out.len())?;
+                limits::poll()?;
+            }
+            let choice = tags.get(index).and_then(|&tag| choices.get((tag as usize).wrapping_sub(1)));
+            match choice.and_then(|choice| choice.label.as_ref()) {
+                Some(label) => out.push_str(label),
+                None => write_printed(
+                    out,
+                    &self.replay(index, |kind, slots| evaluate(&self.bound.space().moves[kind].label, slots))?,
+                )?,
+            }
+            end.chars().for_each(|c| out.push(c));
         }
+        Ok(())
     }
 }

@@ -17,6 +17,7 @@ struct Site {
     /// The address of its node.
     node: usize,
     free: Vec<Slot>,
+    /// What the interpreter has done.
     rounds: u64,
     runs: u64,
     last: Vec<Value>,
@@ -53,8 +54,8 @@ impl Sites {
             at
         });
         let site = &mut self.sites[at];
-        site.runs += 1;
         let is_hot = self.is_eager || site.rounds >= WARM_UP.max(WORTH_A_CALL * site.runs);
+        site.runs += u64::from(!is_hot);
         if is_hot && let Some(value) = site.natively(node, infos, slots, None) {
             return Ok(value);
         }

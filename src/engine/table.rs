@@ -2,22 +2,31 @@
 
 use super::bind::Bound;
 use super::query::Query;
-use super::route;
+use super::{lock, route};
 use crate::ir::Question;
 use crate::layout::Codec;
 use crate::search::cheapest::Tree;
 use crate::search::dense::{Marked, Spare};
+use crate::search::maze::Maze;
 use crate::search::towards::Towards;
 use crate::search::{Found, Halt, NEVER, Store, Trail, Words};
 use crate::value::{CellCosts, Set, StateTable, Value, Values};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// A search of a maze that can neither fail nor end early, with steps of cost 1.
+pub struct Spread {
+    pub maze: Maze,
+    pub starts: Vec<u32>,
+}
 
 /// A row is a key for marks, and a state's number otherwise.
 enum Rows {
     /// With the cost of a step, and where the marks go afterwards.
     Marked(Marked, i64, Arc<Spare>),
-    /// The cells of a maze, of which those that were reached are 1, and their number.
-    Reached(Vec<u8>, usize),
+    /// Marks that are made when they are first read, in a table that is empty until then.
+    Lazy(Spread, Mutex<Marked>, OnceLock<Marked>, Arc<Spare>),
+    /// A bit for each key.
+    Reached(Vec<u64>),
     /// With the total of each state.
     Tree(Tree, Vec<i64>),
     Towards(Towards),
@@ -31,7 +40,7 @@ pub struct Table {
     rows: Rows,
     /// Where the search told states apart by more than their records: each record, and its best row.
     records: Option<(Store, Vec<u32>)>,
-    size: usize,
+    size: OnceLock<usize>,
     ascending: OnceLock<Vec<u32>>,
 }
 
@@ -49,21 +58,39 @@ impl Query<'_> {
 impl Table {
     fn new(query: &Query, rows: Rows, records: Option<(Store, Vec<u32>)>) -> Table {
         let (bound, question, reads_routes) = (query.bound.clone(), query.question(), query.request.reads_routes);
-        let mut table = Table { bound, question, reads_routes, rows, records, size: 0, ascending: OnceLock::new() };
-        table.size = match &table.rows {
-            Rows::Marked(marked, ..) => marked.count,
-            Rows::Reached(_, count) => *count,
-            _ => table.members().count(),
-        };
-        table
+        Table { bound, question, reads_routes, rows, records, size: OnceLock::new(), ascending: OnceLock::new() }
+    }
+
+    pub fn lazy(query: &Query, spread: Spread, empty: Marked) -> Table {
+        Table::new(query, Rows::Lazy(spread, Mutex::new(empty), OnceLock::new(), query.shared.spare.clone()), None)
+    }
+
+    pub fn put_off(&self) -> Option<(&Bound, &Spread)> {
+        if let Rows::Lazy(spread, ..) = &self.rows { Some((&self.bound, spread)) } else { None }
+    }
+
+    /// The marks, and the cost of a step.
+    fn marks(&self) -> Option<(&Marked, i64)> {
+        match &self.rows {
+            Rows::Marked(marked, step, _) => Some((marked, *step)),
+            Rows::Lazy(spread, empty, made, _) => {
+                let make = || {
+                    let mut marked = std::mem::take(&mut *lock(empty));
+                    marked.count = spread.maze.clone().mark(spread.starts.clone(), &mut marked.marks);
+                    marked
+                };
+                Some((made.get_or_init(make), 1))
+            }
+            _ => None,
+        }
     }
 
     pub fn marked(query: &Query, marked: Marked, step: i64) -> Table {
         Table::new(query, Rows::Marked(marked, step, query.shared.spare.clone()), None)
     }
 
-    pub fn reached(query: &Query, cells: Vec<u8>, count: usize) -> Table {
-        Table::new(query, Rows::Reached(cells, count), None)
+    pub fn reached(query: &Query, bits: Vec<u64>) -> Table {
+        Table::new(query, Rows::Reached(bits), None)
     }
 
     pub fn tree(query: &Query, mut tree: Tree) -> Found<Table> {
@@ -116,7 +143,7 @@ impl Table {
 
     fn store(&self) -> Option<&Store> {
         match &self.rows {
-            Rows::Marked(..) | Rows::Reached(..) => None,
+            Rows::Marked(..) | Rows::Lazy(..) | Rows::Reached(_) => None,
             Rows::Tree(tree, _) => Some(&tree.labels.store),
             Rows::Towards(towards) => Some(&towards.graph.store),
             Rows::Trails(keys, _) => Some(keys),
@@ -126,8 +153,11 @@ impl Table {
     /// `None` for a row that is not in the table.
     fn cost(&self, row: u32) -> Option<i64> {
         let cost = match &self.rows {
-            Rows::Marked(marked, step, _) => i64::from(marked.marks[row as usize].checked_sub(1)?) * step,
-            Rows::Reached(cells, _) => (cells[row as usize] == 1).then_some(0)?,
+            Rows::Marked(..) | Rows::Lazy(..) => {
+                let (marked, step) = self.marks()?;
+                i64::from(marked.marks[row as usize].checked_sub(1)?) * step
+            }
+            Rows::Reached(bits) => (bits.get(row as usize / 64)? >> (row % 64) & 1 == 1).then_some(0)?,
             Rows::Tree(_, totals) => totals[row as usize],
             Rows::Towards(towards) => towards.remaining[row as usize].0,
             Rows::Trails(_, trails) => trails[row as usize].as_ref()?.cost,
@@ -138,8 +168,8 @@ impl Table {
     fn members(&self) -> impl Iterator<Item = u32> {
         let rows: Box<dyn Iterator<Item = u32>> = match (&self.records, &self.rows) {
             (Some((_, rows)), _) => Box::new(rows.iter().copied()),
-            (_, Rows::Marked(marked, ..)) => marked.keys(),
-            (_, Rows::Reached(cells, _)) => Box::new(0..cells.len() as u32),
+            _ if let Some((marked, _)) = self.marks() => marked.keys(),
+            (_, Rows::Reached(bits)) => Box::new(0..64 * bits.len() as u32),
             _ => Box::new(0..self.store().map_or(0, Store::len) as u32),
         };
         rows.filter(|&row| self.cost(row).is_some())
@@ -189,15 +219,23 @@ impl Table {
 
 impl Drop for Table {
     fn drop(&mut self) {
-        if let Rows::Marked(marked, _, spare) = &mut self.rows {
-            spare.give_back(std::mem::take(marked));
+        match &mut self.rows {
+            Rows::Marked(marked, _, spare) => spare.give_back(std::mem::take(marked)),
+            Rows::Lazy(_, empty, made, spare) => {
+                spare.give_back(made.take().unwrap_or_else(|| std::mem::take(&mut *lock(empty)).untouched()))
+            }
+            _ => {}
         }
     }
 }
 
 impl StateTable for Table {
     fn size(&self) -> usize {
-        self.size
+        *self.size.get_or_init(|| match (&self.rows, self.marks()) {
+            (_, Some((marked, _))) => marked.count,
+            (Rows::Reached(bits), _) => bits.iter().map(|word| word.count_ones() as usize).sum(),
+            _ => self.members().count(),
+        })
     }
 
     fn contains(&self, state: &Value) -> bool {
@@ -222,8 +260,8 @@ impl StateTable for Table {
 
     fn cell_costs(&self) -> Option<CellCosts<'_>> {
         let layout = self.bound.layout();
-        match (&self.rows, &layout.shape.variables[..], self.question) {
-            (Rows::Marked(marked, 1, _), [(Codec::Cell { universe, frame }, _)], Question::Distances) => {
+        match (self.marks(), &layout.shape.variables[..], self.question) {
+            (Some((marked, 1)), [(Codec::Cell { universe, frame }, _)], Question::Distances) => {
                 match layout.universes[*universe].set() {
                     Set::Cells(cells) => Some(CellCosts { frame: frame.0, extent: cells.extent, costs: &marked.marks }),
                     _ => None,

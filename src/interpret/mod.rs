@@ -253,6 +253,15 @@ impl<'a> Machine<'a> {
             Value::Stream(stream) => {
                 drive(self, stream.walk().map_err(|error| error.or_at(collection.span))?, &mut each)
             }
+            Value::List(list)
+                if let List::Moves(path) = &**list
+                    && only_prints(body, slot) =>
+            {
+                let mut lines = String::new();
+                let written = path.route().write_labels(0..list.len(), "\n", &mut lines);
+                self.host().print(&lines)?;
+                Ok(written.map_err(|error| error.or_at(body.span))?)
+            }
             Value::List(list) => drive(self, List::iter(list).map(Ok), &mut each),
             other => drive(self, other.iter().map(Ok), &mut each),
         }
@@ -311,6 +320,14 @@ impl<'a> Machine<'a> {
             (Err(other), _) => return Err(other),
         };
         Ok((moves.listener)(index, self.slots, outcome)?)
+    }
+}
+
+fn only_prints(body: &Node, slot: usize) -> bool {
+    match (&body.kind, &body.args[..]) {
+        (Kind::Block, [only]) => only_prints(only, slot),
+        (Kind::Print, [value]) => value.slot() == Some(slot),
+        _ => false,
     }
 }
 

@@ -67,6 +67,7 @@ pub struct Layout {
 pub fn rank(list: &List, value: &Value) -> Option<usize> {
     match list {
         List::Values(values) => values.binary_search(value).ok(),
+
         List::Ints(ints) => ints.binary_search(&value.scalar()?).ok(),
         _ => list.position(value),
     }

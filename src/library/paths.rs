@@ -14,9 +14,7 @@ pub fn states(a: &mut [Value]) -> Result<Value> {
 }
 
 pub fn moves(a: &mut [Value]) -> Result<Value> {
-    let path = a[0].path();
-    crate::limits::admit::<Value>(path.route().moves())?;
-    Ok(List::Values((0..path.route().moves()).map(|index| Value::Move(path.clone(), index)).collect()).into())
+    Ok(List::Moves(a[0].path().clone()).into())
 }
 
 pub fn of_move(a: &[Value], field: impl Fn(&dyn Route, usize) -> Result<Value>) -> Result<Value> {

@@ -26,6 +26,12 @@ pub fn format(a: &mut [Value]) -> Result<Value> {
 pub fn join(a: &mut [Value]) -> Result<Value> {
     let (mut out, separator) = (String::new(), text(&a[1]));
     limits::collection_size(a[0].size() as u128 * (separator.len() as u128 + 1))?;
+    if let Value::List(list) = &a[0]
+        && let List::Moves(path) = &**list
+    {
+        path.route().write_labels(0..list.len(), &separator, &mut out)?;
+        return Ok(Value::text(&out[..out.len().saturating_sub(separator.len())]));
+    }
     for (index, element) in a[0].iter().enumerate() {
         if index % 1024 == 1023 {
             limits::admit::<u8>(2 * out.len())?;

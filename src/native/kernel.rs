@@ -13,10 +13,11 @@ use crate::analysis::Interval;
 use crate::ir::{Node, Slot, Space};
 use crate::layout::{Codec, Shape};
 use crate::library::Op;
-use crate::search::dense::Sum;
+use crate::search::dense::{Resource, Sum};
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
+use crate::value::write_printed;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_frontend::Variable;
@@ -178,10 +179,18 @@ impl<'a> Compiler<'a> {
                 self.guard_that(IntCC::UnsignedLessThan, entry, out, done)?;
                 let entry = self.load(entry, 0, 8, ALL);
                 let key = self.extract(entry, ZERO, 32).within(keys);
-                let place = self.indexed(offset_of!(Context, table), key, 4);
-                let mark = if mode.resource().is_some() {
-                    self.right(entry, Num::constant(32))
+                let mark = if let Some(resource) = mode.resource() {
+                    // One that is beaten at its own depth is passed over.
+                    let mark = self.right(entry, Num::constant(32));
+                    let (place, own) = self.scored(key, resource, mark);
+                    let best = self.load(place, 0, 4, KEYS);
+                    let lead = self.minus(best, own);
+                    let (is_later, is_best) = (self.and(lead, ONE), self.not(lead));
+                    let counts = self.or(is_later, is_best);
+                    self.guard(counts, skip)?;
+                    mark
                 } else {
+                    let place = self.indexed(offset_of!(Context, table), key, 4);
                     self.load(place, 0, 4, KEYS)
                 };
                 let (depth, step) = (self.minus(mark, ONE), self.setting(offset_of!(Context, best)));
@@ -454,6 +463,10 @@ impl<'a> Compiler<'a> {
             }
             None => None,
         };
+        let label = label.and_then(|label| {
+            let mut text = String::new();
+            write_printed(&mut text, &label).ok().map(|()| text)
+        });
         self.choices.push(Choice { kind, label });
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
@@ -526,17 +539,24 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    /// The place of the mark of a key's group, and the mark that it would get: its score above the parity of `depth`.
+    fn scored(&mut self, key: Num, (field, high): Resource, depth: Num) -> (Num, Num) {
+        let (group, amount) =
+            (self.and(key, Num::constant(!(field.mask() << field.at) as i64)), self.read_field(&[key], field));
+        let score =
+            if high { self.plus(amount, ONE) } else { self.minus(Num::constant(field.mask() as i64 + 1), amount) };
+        let (score, parity) = (self.plus(score, score), self.and(depth, ONE));
+        (self.indexed(offset_of!(Context, table), group, 4), self.plus(score, parity))
+    }
+
     /// Marks `key` if this is the best way to it yet, and clears `is_new` if not. Gives its entry.
     fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
-        let resource = kernel.options.mode.resource();
-        let group = resource.map_or(key, |(field, _)| self.and(key, Num::constant(!(field.mask() << field.at) as i64)));
-        let place = self.indexed(offset_of!(Context, table), group, 4);
+        let scored = kernel.options.mode.resource().map(|resource| self.scored(key, resource, kernel.note));
+        let place = scored.map_or_else(|| self.indexed(offset_of!(Context, table), key, 4), |(place, _)| place);
         let old = self.load(place, 0, 4, KEYS);
-        let (is_better, mark, above) = if let Some((field, high)) = resource {
-            let amount = self.read_field(&[key], field);
-            let score =
-                if high { self.plus(amount, ONE) } else { self.minus(Num::constant(field.mask() as i64 + 1), amount) };
-            (self.compare(IntCC::UnsignedGreaterThan, score, old), score, kernel.note)
+        let (is_better, mark, above) = if let Some((_, score)) = scored {
+            let bar = self.or(old, ONE);
+            (self.compare(IntCC::UnsignedGreaterThan, score, bar), score, kernel.note)
         } else if kernel.options.mode == Mode::Relax {
             let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
             (self.compare(IntCC::UnsignedLessThan, total, best), self.plus(total, ONE), total)

@@ -99,7 +99,7 @@ pub struct Inputs<'a> {
 /// A move with its parameters, as far as they are known when it is compiled.
 pub struct Choice {
     pub kind: usize,
-    pub label: Option<Value>,
+    pub label: Option<String>,
 }
 
 pub struct Refusal {

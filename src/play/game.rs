@@ -174,7 +174,7 @@ impl<'a> Game<'a> {
         if route.moves() == 0 {
             return Ok(Err("it is best to stop here".into()));
         }
-        route.write_label(0, &mut label)?;
+        route.write_labels(0..1, "", &mut label)?;
         let is_first = |choice: &Choice| {
             (&choice.label, choice.cost) == (&label, route.cost(0))
                 && self.subject.walk.record(&choice.place) == route.state(1)

@@ -39,7 +39,8 @@ pub struct Cursor {
 
 pub enum Job<'a> {
     /// Breadth-first. An entry is a key, under the index of its parent; a mark is one more than a depth.
-    /// With a resource, an entry holds that instead of a parent, and a mark is the best amount yet of the resource.
+    /// With a resource, an entry holds that instead of a parent, and a mark is the best amount yet of the resource,
+    /// above the parity of the depth that brought it.
     Flood { resource: Option<Resource>, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
     Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
@@ -125,6 +126,11 @@ impl Spare {
 }
 
 impl Marked {
+    /// Notes that nothing was marked, which spares clearing it.
+    pub fn untouched(self) -> Marked {
+        Marked { is_listed: true, ..self }
+    }
+
     /// The path to the entry at `last`, where every move costs `step`.
     pub fn trail(&self, last: usize, step: i64) -> Trail {
         let moves = self.marks[self.queue[last] as u32 as usize] as usize - 1;
@@ -197,7 +203,13 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
 /// that is otherwise the same.
 pub fn flood_with(resource: Resource, source: &mut dyn Source, spare: &Spare, step: i64) -> Found<Option<i64>> {
     let mut marked = spare.take_unlisted(source)?;
-    marked.queue.extend(source.starts()?.into_iter().map(|start| start | 1 << 32));
+    let (field, high) = resource;
+    for start in source.starts()? {
+        let score = 1 + (field.read(&[start]) ^ if high { 0 } else { field.mask() }) as u32;
+        let mark = &mut marked.marks[(start & !(field.mask() << field.at)) as usize];
+        *mark = (2 * score + 1).max(*mark);
+        limits::push(&mut marked.queue, start | 1 << 32)?;
+    }
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     let ended = loop {
         match source.fused(Job::Flood {
@@ -216,7 +228,7 @@ pub fn flood_with(resource: Resource, source: &mut dyn Source, spare: &Spare, st
         }
     };
     // Only keys without the resource were marked.
-    let (field, top) = (resource.0, source.words().key_bits);
+    let top = source.words().key_bits;
     marked.marks[..1 << if field.at + field.bits == top { field.at } else { top }].fill(0);
     marked.queue.clear();
     marked.is_listed = true;

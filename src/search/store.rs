@@ -18,14 +18,21 @@ pub struct Store {
     dense: Vec<u32>,
 }
 
-#[inline]
-fn hash(key: &[u64]) -> u64 {
-    key.iter()
-        .fold(0x243f_6a88_85a3_08d3, |hash, &word| {
-            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            (product >> 64) as u64 ^ product as u64
-        })
-        .wrapping_mul(0xd6e8_feb8_6659_fd93)
+/// Keys of up to so many bits are told apart by the high half of their hashes alone.
+const EXACT_BITS: usize = 32;
+
+#[inline(always)]
+fn hash(state: &[u64], words: Words) -> u64 {
+    let mix = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        (product >> 64) as u64 ^ product as u64
+    };
+    if words.key_bits <= EXACT_BITS {
+        let once = (state[0] as u32).wrapping_mul(0x9e37_79b1);
+        return u64::from((once ^ once >> 15).wrapping_mul(0x85eb_ca6b)) << 32;
+    }
+    let first = mix(0x243f_6a88_85a3_08d3, state[0]);
+    (1..words.key_width).fold(first, |hash, at| mix(hash, state[at])).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 impl Store {
@@ -57,8 +64,8 @@ impl Store {
     }
 
     /// The state's number, or else the free slot for it.
-    #[inline]
-    fn probe(&self, key: &[u64], hash: u64) -> Result<u32, usize> {
+    #[inline(always)]
+    fn probe(&self, state: &[u64], hash: u64) -> Result<u32, usize> {
         let mask = self.hashed.len() - 1;
         let mut at = (hash >> mask.leading_zeros()) as usize;
         loop {
@@ -66,7 +73,12 @@ impl Store {
             if slot == 0 {
                 return Err(at);
             }
-            if (slot ^ hash) >> 32 == 0 && self.state(slot as u32 - 1).iter().zip(key).all(|(a, b)| a == b) {
+            let is_same = || {
+                let first = (slot as u32 - 1) as usize * self.words.width;
+                self.states[first] == state[0]
+                    && (1..self.words.key_width).all(|at| self.states[first + at] == state[at])
+            };
+            if (slot ^ hash) >> 32 == 0 && (self.words.key_bits <= EXACT_BITS || is_same()) {
                 return Ok(slot as u32 - 1);
             }
             at = (at + 1) & mask;
@@ -78,18 +90,16 @@ impl Store {
         if !self.dense.is_empty() {
             return self.dense[state[0] as usize].checked_sub(1);
         }
-        let key = &state[..self.words.key_width];
-        self.probe(key, hash(key)).ok()
+        self.probe(state, hash(state, self.words)).ok()
     }
 
     /// The state's number, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, state: &[u64]) -> Found<(u32, bool)> {
         let number = self.count as u32;
         if self.dense.is_empty() {
-            let key = &state[..self.words.key_width];
-            let hash = hash(key);
-            match self.probe(key, hash) {
+            let hash = hash(state, self.words);
+            match self.probe(state, hash) {
                 Ok(known) => return Ok((known, false)),
                 Err(at) => self.hashed[at] = hash >> 32 << 32 | u64::from(number + 1),
             }
@@ -99,13 +109,23 @@ impl Store {
                 known => return Ok((*known - 1, false)),
             }
         }
-        limits::reserve(&mut self.states, state.len())?;
-        state.iter().for_each(|&word| self.states.push(word));
+        self.append(state).map(|()| (number, true))
+    }
+
+    #[inline]
+    fn append(&mut self, state: &[u64]) -> Found<()> {
+        match state {
+            &[only] => limits::push(&mut self.states, only)?,
+            _ => {
+                limits::reserve(&mut self.states, state.len())?;
+                self.states.extend(state.iter().copied());
+            }
+        }
         self.count += 1;
         if self.count * 8 > self.hashed.len() * 5 && self.dense.is_empty() {
             self.grow()?;
         }
-        Ok((number, true))
+        Ok(())
     }
 
     /// Touches the slots that a batch will need, so that their cache misses overlap.
@@ -113,8 +133,7 @@ impl Store {
     pub fn warm(&self, batch: &Batch) {
         if self.hashed.len() >= 1 << 16 {
             let shift = (self.hashed.len() - 1).leading_zeros();
-            let slots =
-                batch.words.chunks_exact(self.words.width + 2).map(|edge| hash(&edge[..self.words.key_width]) >> shift);
+            let slots = batch.words.chunks_exact(self.words.width + 2).map(|edge| hash(edge, self.words) >> shift);
             std::hint::black_box(slots.fold(0, |all, at| all ^ self.hashed[at as usize]));
         }
     }

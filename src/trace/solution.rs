@@ -37,7 +37,7 @@ impl Solution {
             vec![Stop { name: String::new(), label: "start".into(), cost: 0, total: 0, state: route.state(0) }];
         for index in 0..route.moves() {
             let (mut label, cost) = (String::new(), route.cost(index));
-            route.write_label(index, &mut label)?;
+            route.write_labels(index..index + 1, "", &mut label)?;
             let (name, total) = (route.kind(index).1.into(), stops[index].total.saturating_add(cost));
             limits::push(&mut stops, Stop { name, label, cost, total, state: route.state(index + 1) })?;
         }

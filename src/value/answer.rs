@@ -25,8 +25,8 @@ pub trait Route: Send + Sync {
     /// The move's place in its space, and its name.
     fn kind(&self, index: usize) -> (usize, &str);
     fn arguments(&self, index: usize) -> Result<Value>;
-    /// Appends the move's label.
-    fn write_label(&self, index: usize, out: &mut String) -> Result<()>;
+    /// Appends the labels of some moves, each with `end` after it.
+    fn write_labels(&self, indices: std::ops::Range<usize>, end: &str, out: &mut String) -> Result<()>;
 }
 
 pub struct Path {
@@ -68,7 +68,7 @@ pub struct CellCosts<'a> {
 }
 
 /// A set of states, each with a value. A rank is a place in ascending order of states.
-pub trait StateTable: Send + Sync {
+pub trait StateTable: std::any::Any + Send + Sync {
     fn size(&self) -> usize;
     fn contains(&self, state: &Value) -> bool;
     fn get(&self, state: &Value) -> Option<Value>;

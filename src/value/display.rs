@@ -15,11 +15,11 @@ pub fn write_printed(out: &mut String, value: &Value) -> Result<()> {
         Value::Int(n) => out.push_str(itoa::Buffer::new().format(*n)),
         Value::Bool(b) => out.push_str(if *b { "true" } else { "false" }),
         Value::Char(c) => out.push(*c),
-        Value::Move(path, index) => path.route().write_label(*index, out)?,
+        Value::Move(path, index) => path.route().write_labels(*index..index + 1, "", out)?,
         Value::List(list) => {
             limits::admit::<u8>(list.len() + if out.capacity() - out.len() < list.len() { out.len() } else { 0 })?;
             match &**list {
-                List::Bytes(Small::Char, bytes) => out.extend(bytes.iter().map(|&byte| byte as char)),
+                List::Bytes(Small::Char, bytes) => out.push_str(&encoding_rs::mem::decode_latin1(bytes)),
                 _ => out.push_str(&list.to_text()),
             }
         }

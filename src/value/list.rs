@@ -1,10 +1,11 @@
 //! Lists. Scalars are stored unboxed, and a range is never built.
 
-use super::Value;
+use super::{Path, Value};
 use crate::diagnostic::Result;
 use crate::limits;
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What the bytes of [`List::Bytes`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,6 +43,8 @@ pub enum List {
     Bytes(Small, Vec<u8>),
     Ints(Vec<i64>),
     Values(Vec<Value>),
+    /// The moves of a path.
+    Moves(Arc<Path>),
 }
 
 impl Default for List {
@@ -94,6 +97,7 @@ impl List {
             List::Bytes(_, bytes) => bytes.len(),
             List::Ints(ints) => ints.len(),
             List::Values(values) => values.len(),
+            List::Moves(path) => path.route().moves(),
         }
     }
 
@@ -109,6 +113,7 @@ impl List {
             List::Bytes(kind, bytes) => kind.value(bytes[index]),
             List::Ints(ints) => Value::Int(ints[index]),
             List::Values(values) => values[index].clone(),
+            List::Moves(path) => Value::Move(path.clone(), index),
         }
     }
 
@@ -130,6 +135,7 @@ impl List {
             List::Bytes(_, bytes) => memchr::memchr(Small::of(value)?.1, bytes),
             List::Ints(ints) => value.scalar().and_then(|n| ints.iter().position(|&other| other == n)),
             List::Values(values) => values.iter().position(|other| other == value),
+            List::Moves(_) => self.iter().position(|other| other == *value),
         }
     }
 
@@ -151,13 +157,13 @@ impl List {
             }
             List::Bytes(kind, bytes) => List::Bytes(*kind, bytes[range].to_vec()),
             List::Ints(ints) => List::Ints(ints[range].to_vec()),
-            List::Values(values) => List::Values(values[range].to_vec()),
+            _ => List::Values(range.map(|index| self.at(index)).collect()),
         }
     }
 
     pub fn truncate(&mut self, length: usize) {
         match self {
-            List::Range(..) => *self = self.slice(0..length),
+            List::Range(..) | List::Moves(_) => *self = self.slice(0..length),
             List::Bytes(_, bytes) => bytes.truncate(length),
             List::Ints(ints) => ints.truncate(length),
             List::Values(values) => values.truncate(length),

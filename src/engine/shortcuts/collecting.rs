@@ -32,12 +32,13 @@ impl Query<'_> {
         let (Codec::Bits { universe, most: bits @ 1.. }, at) = layout.shape.variables[collector.set] else {
             return None;
         };
-        let (universe, &Collector { grows, moves_read_size, .. }) = (&layout.universes[universe], collector);
+        let (universe, &Collector { grows, moves_read_size, goal_reads_place, .. }) =
+            (&layout.universes[universe], collector);
         for other in &collector.compared {
             let other = self.bound.given(other).filter(|other| !other.is_none())?;
             (other.size() == 0 || other.iter().eq(universe.iter())).then_some(())?;
         }
         let elements = Some(universe.size()).filter(|&elements| elements > 0)?;
-        Some(Collection { field: Field { at, bits }, elements, grows, moves_read_size })
+        Some(Collection { field: Field { at, bits }, elements, grows, moves_read_size, goal_reads_place })
     }
 }

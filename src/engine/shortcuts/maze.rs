@@ -5,15 +5,17 @@ use crate::engine::bind::{Bound, Variant};
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
-use crate::engine::table::Table;
+use crate::engine::table::{Spread, Table};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::Question;
 use crate::layout::{Codec, Frame, MARGIN};
 use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
-use crate::search::maze::{CLASSES, Costs, Landmarks, Maze, OPEN, Onward};
+use crate::search::maze::{Arrival, CLASSES, Costs, Landmarks, Maze, OPEN, Onward};
 use crate::search::{Found, Halt, NEVER, Order, Trail};
-use crate::value::{CellSet, List, Map, Set, Value};
+use crate::value::{CellCosts, CellSet, List, Map, Set, StateTable, Value};
+use foldhash::HashSet;
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 /// Each landmark needs a search of its own, so there may be this many for each value of the other variables.
@@ -134,10 +136,7 @@ impl Walk {
             }
         }
         let mut starts: Vec<u32> = bound.starts()?.into_iter().map(|start| start as u32).collect();
-        starts.retain(|&start| {
-            let cell = &mut maze.cells[start as usize];
-            std::mem::replace(cell, *cell % OPEN) >= OPEN
-        });
+        maze.claim(&mut starts);
         walls.into_iter().for_each(|class| maze.wall_off(class));
         Ok(Plain { maze, costs: if self.is_bare { Costs::Equal(1) } else { Costs::new(&costs)? }, is_goal, starts })
     }
@@ -167,22 +166,28 @@ impl Query<'_> {
             return self.between_landmarks(walk);
         }
         let map = walk.walker.deadlines.as_ref().map(|map| self.bound.given(map).ok_or(Halt::Declined)).transpose()?;
-        let deadlines = match (map.as_ref().map(Value::map), walk.cells(&self.bound)) {
-            (None, _) => &[][..],
-            (Some(Map::States(table)), Some((frame, _))) => {
-                table.cell_costs().filter(|table| table.frame == frame.0).ok_or(Halt::Declined)?.costs
+        let Plain { mut maze, costs, is_goal, mut starts } = walk.plain(&self.bound)?;
+        let onward = |class: u8| if is_goal[usize::from(class) % CLASSES] { Onward::Stop } else { Onward::Spread };
+        let traced = |arrival: Arrival| onward(std::mem::replace(arrival.cell, arrival.step));
+        let found = match map.as_ref().map(Value::map) {
+            None => maze.search(starts, &costs, traced)?,
+            Some(Map::States(table)) if let Some(rival) = self.rival_in(walk, &maze, &**table) => {
+                let taken: HashSet<u32> = rival.iter().copied().collect();
+                starts.retain(|start| !taken.contains(start));
+                maze.claim(&mut rival.clone());
+                maze.race(rival, starts, traced)?
             }
-            _ => return Err(Halt::Declined),
+            Some(Map::States(table)) => {
+                let is_alike =
+                    |table: &CellCosts| walk.cells(&self.bound).is_some_and(|(frame, _)| table.frame == frame.0);
+                let deadlines = table.cell_costs().filter(is_alike).ok_or(Halt::Declined)?.costs;
+                maze.search(starts, &costs, |arrival| match deadlines.get(arrival.number) {
+                    Some(&mark) if arrival.cost >= i64::from(mark.wrapping_sub(1)) && mark != 0 => Onward::Leave,
+                    _ => traced(arrival),
+                })?
+            }
+            Some(_) => return Err(Halt::Declined),
         };
-        let Plain { mut maze, costs, is_goal, starts } = walk.plain(&self.bound)?;
-        let found = maze.search(starts, &costs, |arrival| {
-            let class = std::mem::replace(arrival.cell, arrival.step);
-            match deadlines.get(arrival.number) {
-                Some(&mark) if arrival.cost >= i64::from(mark.wrapping_sub(1)) && mark != 0 => Onward::Leave,
-                _ if is_goal[usize::from(class) % CLASSES] => Onward::Stop,
-                _ => Onward::Spread,
-            }
-        })?;
         Ok(found.map(|(goal, cost)| match costs {
             Costs::Equal(step) if self.request.reads_routes => {
                 let states = maze.path_to(goal);
@@ -192,23 +197,34 @@ impl Query<'_> {
         }))
     }
 
+    /// The starts of a search that has been put off, if it goes wherever this walk does and as fast.
+    fn rival_in(&self, walk: &Walk, maze: &Maze, table: &dyn StateTable) -> Option<Vec<u32>> {
+        let (rival, spread) = (table as &dyn Any).downcast_ref::<Table>()?.put_off()?;
+        let ((frame, cells), (other_frame, others)) =
+            (walk.cells(&self.bound)?, rival.variant.forms.walk.as_ref()?.cells(rival)?);
+        let has_same_cells =
+            std::ptr::eq(cells, others) || (cells.extent, &cells.mask) == (others.extent, &others.mask);
+        (walk.is_bare && frame == other_frame && has_same_cells && maze.has_steps_of(&spread.maze))
+            .then(|| spread.starts.clone())
+    }
+
     /// `reachable` or `distances`.
     pub fn survey_walk(&self, strategy: Strategy, expander: &Expander) -> Found<Table> {
         let walk = self.walk(strategy).ok_or(Halt::Declined)?;
         let (Plain { mut maze, costs, is_goal, starts }, mut count) = (walk.plain(&self.bound)?, 0);
         let is_end = if self.request.past_goals { [false; CLASSES] } else { is_goal };
-        let onward = |class: u8| if is_end[usize::from(class) % CLASSES] { Onward::Leave } else { Onward::Spread };
-        if self.question() == Question::Reachable {
-            maze.search(starts, &Costs::Equal(0), |arrival| {
-                count += 1;
-                onward(std::mem::replace(arrival.cell, 1))
-            })?;
-            return Ok(Table::reached(self, maze.cells, count));
+        let (is_endless, is_reach) = (!is_end.contains(&true), self.question() == Question::Reachable);
+        if is_endless && is_reach {
+            starts.iter().for_each(|&start| maze.cells[start as usize] = OPEN);
+            return Ok(Table::reached(self, maze.fill(&starts)?));
         }
         let (mut marked, mut dearest) = (self.shared.spare.take_unlisted(expander)?, 0);
-        maze.search(starts, &costs, |arrival| {
+        if is_endless && matches!(costs, Costs::Equal(1)) {
+            return Ok(Table::lazy(self, Spread { maze, starts }, marked));
+        }
+        maze.search(starts, if is_reach { &Costs::Equal(0) } else { &costs }, |arrival| {
             (count, dearest, marked.marks[arrival.number]) = (count + 1, arrival.cost, arrival.cost as u32 + 1);
-            onward(*arrival.cell)
+            if is_end[usize::from(*arrival.cell) % CLASSES] { Onward::Leave } else { Onward::Spread }
         })?;
         marked.count = count;
         if dearest >= 1 << 30 { Err(Halt::Declined) } else { Ok(Table::marked(self, marked, 1)) }

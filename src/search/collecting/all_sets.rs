@@ -34,6 +34,8 @@ pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
         }
         Found::Ok(())
     };
+    let (mut ceilings, roomy) = (vec![1i64; tables.len()], i64::MAX / (rules.steps.len() as i64 + 1));
+    let mut by_size: Vec<Vec<usize>> = vec![Vec::new(); count + 1];
     for &(held, place) in &rules.starts {
         open(&mut tables[place], &mut spare)?;
         tables[place][held as usize] = start;
@@ -41,23 +43,24 @@ pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
     for place in in_order(rules).ok_or(Halt::Declined)? {
         limits::poll()?;
         let mut table = std::mem::take(&mut tables[place]);
-        if sum == Sum::Count(0)
-            && table.iter().fold(0, |all, count| all | count) > i64::MAX / (rules.steps.len() as i64 + 1)
-        {
-            return Err(Halt::Declined);
+        // No count in a table exceeds the number of ways to its place.
+        if sum == Sum::Count(0) && ceilings[place] > roomy {
+            ceilings[place] = table.iter().fold(0, |all, count| all | count);
+            (ceilings[place] <= roomy).then_some(()).ok_or(Halt::Declined)?;
         }
         for (size, pays) in (0..=count).filter_map(|size| Some((size, rules.pays(place, size)?))) {
-            for set in sets_of(size, count) {
-                let value = std::mem::replace(&mut table[set], empty);
-                total = if let Sum::Count(modulus) = sum {
-                    add_counts(total, value, modulus)
-                } else {
-                    total.min(value + sign * pays)
-                };
+            if by_size[size].is_empty() {
+                by_size[size] = sets_of(size, count).collect();
             }
+            let values = by_size[size].iter().map(|&set| std::mem::replace(&mut table[set], empty));
+            total = match sum {
+                Sum::Count(modulus) => values.fold(total, |total, value| add_counts(total, value, modulus)),
+                _ => values.fold(total, |total, value| total.min(value + sign * pays)),
+            };
         }
         for step in rules.usual_steps(place) {
             open(&mut tables[step.to], &mut spare)?;
+            ceilings[step.to] = ceilings[step.to].saturating_add(ceilings[place]);
             take_step(&table, &mut tables[step.to], step.element as usize, sum, sign * step.cost);
         }
         spare = table;

@@ -23,6 +23,7 @@ pub struct Collection {
     /// Otherwise an element counts as held once it has left the set.
     pub grows: bool,
     pub moves_read_size: bool,
+    pub goal_reads_place: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -91,10 +92,12 @@ impl Rules {
         let (mut heads, mut next): (Vec<Head>, _) = (Vec::new(), 0);
         while let Some(&place) = rules.places.get(next) {
             limits::poll()?;
-            samples.clear();
-            samples.extend((0..=count).map(|size| collection.sample(place, size, 0)));
-            source.expand(&samples, &mut batch)?;
-            heads.clone_from(&batch.heads);
+            if next == 0 || collection.goal_reads_place {
+                samples.clear();
+                samples.extend((0..=count).map(|size| collection.sample(place, size, 0)));
+                source.expand(&samples, &mut batch)?;
+                heads.clone_from(&batch.heads);
+            }
             let mut known = None;
             for (size, head) in heads.iter().enumerate() {
                 let row = match (head.status, known.clone().filter(|_| !collection.moves_read_size)) {

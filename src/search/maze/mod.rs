@@ -3,20 +3,20 @@
 //! The first way to a cell is then the cheapest, so one byte holds both a cell's class and whether it is still open.
 
 mod classes;
+mod fill;
 mod landmarks;
+mod wave;
 
 pub use classes::Census;
 pub use landmarks::Landmarks;
+pub use wave::{Arrival, Onward};
 
 use super::{Found, Halt, Pulse};
-use crate::limits;
+use wave::Wave;
 
 /// The bit of a cell that may still be entered. The others are its class.
 pub const OPEN: u8 = 0x80;
 pub const CLASSES: usize = OPEN as usize;
-/// An entry of a queue is a cell, under the number of the step that entered it.
-const CELL_BITS: u32 = 28;
-const MOST_STEPS: usize = 15;
 
 #[derive(Clone)]
 pub struct Maze {
@@ -28,23 +28,8 @@ pub struct Maze {
 /// What it costs to enter a cell.
 pub enum Costs {
     Equal(i64),
-    ByClass(Box<[u16; CLASSES]>),
-}
-
-/// What a search does with a cell that it has reached.
-pub enum Onward {
-    Spread,
-    Leave,
-    Stop,
-}
-
-pub struct Arrival<'a> {
-    pub number: usize,
-    pub cost: i64,
-    /// Its class, which the search no longer needs.
-    pub cell: &'a mut u8,
-    /// Which step entered it, from 1, or 0 for a start.
-    pub step: u8,
+    /// With the least and the greatest, if there is no third cost.
+    ByClass(Box<[u16; CLASSES]>, Option<[usize; 2]>),
 }
 
 impl Costs {
@@ -54,16 +39,48 @@ impl Costs {
         for &(class, cost) in costs {
             table[usize::from(class)] = u16::try_from(cost).map_err(|_| Halt::Declined)?;
         }
-        Ok(match costs.windows(2).all(|pair| pair[0].1 == pair[1].1) {
-            true => Costs::Equal(costs.first().map_or(0, |first| first.1)),
-            false => Costs::ByClass(Box::new(table)),
+        let mut distinct: Vec<i64> = costs.iter().map(|class| class.1).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        Ok(match distinct[..] {
+            [] => Costs::Equal(0),
+            [only] => Costs::Equal(only),
+            [least, most] => Costs::ByClass(Box::new(table), Some([least as usize, most as usize])),
+            _ => Costs::ByClass(Box::new(table), None),
         })
     }
 }
 
+/// Evaluates `$search` with `$steps` as an array where it can, since that lets their loop be unrolled.
+macro_rules! unrolled {
+    ($maze:expr, |$steps:ident| $search:expr) => {
+        if let Ok($steps) = <[isize; 4]>::try_from(&$maze.steps[..]) {
+            $search
+        } else if let Ok($steps) = <[isize; 6]>::try_from(&$maze.steps[..]) {
+            $search
+        } else {
+            let $steps = &$maze.steps[..];
+            $search
+        }
+    };
+}
+
 impl Maze {
     pub fn new(cells: Vec<u8>, steps: Vec<isize>) -> Option<Maze> {
-        (cells.len() < 1 << CELL_BITS && steps.len() <= MOST_STEPS).then_some(Maze { cells, steps })
+        (cells.len() < 1 << wave::CELL_BITS && steps.len() <= wave::MOST_STEPS).then_some(Maze { cells, steps })
+    }
+
+    pub fn has_steps_of(&self, other: &Maze) -> bool {
+        let covers = |a: &Maze, b: &Maze| b.steps.iter().all(|step| a.steps.contains(step));
+        covers(self, other) && covers(other, self)
+    }
+
+    /// Closes the cells, and keeps those that were open.
+    pub fn claim(&mut self, numbers: &mut Vec<u32>) {
+        numbers.retain(|&number| {
+            let cell = &mut self.cells[number as usize];
+            std::mem::replace(cell, *cell % OPEN) >= OPEN
+        });
     }
 
     pub fn wall_off(&mut self, class: u8) {
@@ -87,77 +104,97 @@ impl Maze {
         costs: &Costs,
         visit: impl FnMut(Arrival) -> Onward,
     ) -> Found<Option<(usize, i64)>> {
-        // A known number of steps lets their loop be unrolled.
-        match self.steps[..] {
-            [a, b, c, d] => spread(&mut self.cells, [a, b, c, d], starts, costs, visit),
-            [a, b, c, d, e, f] => spread(&mut self.cells, [a, b, c, d, e, f], starts, costs, visit),
-            _ => spread(&mut self.cells, &self.steps, starts, costs, visit),
+        let (cells, start) = (&mut self.cells, Wave::new(starts));
+        match *costs {
+            Costs::Equal(step) => unrolled!(self, |steps| race(cells, steps, None, start, step, visit)),
+            Costs::ByClass(ref table, two) => unrolled!(self, |steps| by_class(cells, steps, start, table, two, visit)),
         }
+    }
+
+    /// A search with steps of cost 1, in which a cell is lost to a rival that can be there as early. The rival takes
+    /// the same steps, so from a cell that it reaches second it could never get ahead: each cell is visited once.
+    pub fn race(
+        &mut self,
+        rival: Vec<u32>,
+        starts: Vec<u32>,
+        visit: impl FnMut(Arrival) -> Onward,
+    ) -> Found<Option<(usize, i64)>> {
+        let (rival, start) = (Some(Wave::new(rival)), Wave::new(starts));
+        unrolled!(self, |steps| race(&mut self.cells, steps, rival, start, 1, visit))
+    }
+
+    /// Sets the mark of each cell that `starts` reach to one more than its number of steps, and counts them.
+    /// It heeds no limit, since it takes no longer than making the maze does, to within a constant.
+    pub fn mark(&mut self, starts: Vec<u32>, marks: &mut [u32]) -> usize {
+        let (mut wave, mut mark) = (Wave::new(starts), 0);
+        unrolled!(self, |steps| while !wave.waiting().is_empty() {
+            mark += 1;
+            wave.advance(&mut self.cells, steps.as_ref(), 0, |arrival| {
+                (marks[arrival.number] = mark, Onward::Spread).1
+            });
+        });
+        wave.seen()
     }
 }
 
-fn spread(
+#[inline(never)]
+fn race(
     cells: &mut [u8],
     steps: impl AsRef<[isize]>,
-    mut now: Vec<u32>,
-    costs: &Costs,
+    mut rival: Option<Wave>,
+    mut wave: Wave,
+    step: i64,
     mut visit: impl FnMut(Arrival) -> Onward,
 ) -> Found<Option<(usize, i64)>> {
-    let steps = steps.as_ref();
-    let reach = steps.iter().map(|step| step.unsigned_abs()).max().unwrap_or(0);
-    let inside = cells.len().saturating_sub(2 * reach);
-    let dearest =
-        if let Costs::ByClass(table) = costs { table.iter().max().map(|&most| usize::from(most)) } else { None };
-    let mut ring = vec![Vec::new(); dearest.map_or(0, |dearest| (dearest + 1).next_power_of_two())];
-    let (mut found, mut cost, mut waiting, mut seen, mut pulse) = (Vec::with_capacity(240), 0, 0, 0, Pulse::default());
-    while !now.is_empty() {
-        found.clear();
-        limits::reserve(&mut found, now.len() * steps.len() + 1)?;
-        let (out, mut count): (*mut u32, _) = (found.as_mut_ptr(), 0);
-        for &entry in &now {
-            let number = (entry % (1 << CELL_BITS)) as usize;
-            assert!(number.wrapping_sub(reach) < inside, "an open cell lies inside the margin");
-            match visit(Arrival { number, cost, cell: &mut cells[number], step: (entry >> CELL_BITS) as u8 }) {
-                Onward::Spread => {}
-                Onward::Leave => continue,
-                Onward::Stop => return Ok(Some((number, cost))),
-            }
-            for (&step, which) in steps.iter().zip(1u32..) {
-                let next = number.wrapping_add_signed(step);
-                // SAFETY: the assertion keeps `next` among the cells, and `found` has room for every step.
-                let cell = unsafe {
-                    out.add(count).write(next as u32 + (which << CELL_BITS));
-                    cells.get_unchecked_mut(next)
-                };
-                // Without a branch, which no processor could predict.
-                count += usize::from(*cell / OPEN);
-                *cell %= OPEN;
-            }
+    let (mut cost, mut pulse) = (0, Pulse::default());
+    while !wave.waiting().is_empty() {
+        if let Some(rival) = &mut rival {
+            rival.advance(cells, steps.as_ref(), cost, |_| Onward::Spread);
         }
-        // SAFETY: the first `count` entries have just been written.
-        unsafe { found.set_len(count) };
-        seen += count;
-        pulse.beat(now.len(), seen, cost)?;
-        match costs {
-            Costs::Equal(step) => {
-                cost += step;
-                std::mem::swap(&mut now, &mut found);
-            }
-            Costs::ByClass(table) => {
-                let mask = ring.len() - 1;
-                for &entry in &found {
-                    let class = usize::from(cells[(entry % (1 << CELL_BITS)) as usize]) % CLASSES;
-                    ring[(cost as usize + usize::from(table[class])) & mask].push(entry);
-                }
-                waiting += count;
-                while waiting > 0 && ring[cost as usize & mask].is_empty() {
-                    cost += 1;
-                }
-                now.clear();
-                std::mem::swap(&mut now, &mut ring[cost as usize & mask]);
-                waiting -= now.len();
-            }
+        pulse.beat(wave.waiting().len(), wave.seen(), cost)?;
+        if let Some(number) = wave.advance(cells, steps.as_ref(), cost, &mut visit) {
+            return Ok(Some((number, cost)));
         }
+        cost += step;
     }
     Ok(None)
+}
+
+#[inline(never)]
+fn by_class(
+    cells: &mut [u8],
+    steps: impl AsRef<[isize]>,
+    mut wave: Wave,
+    table: &[u16; CLASSES],
+    two: Option<[usize; 2]>,
+    mut visit: impl FnMut(Arrival) -> Onward,
+) -> Found<Option<(usize, i64)>> {
+    let mask = (table.iter().max().map_or(0, |&most| usize::from(most)) + 1).next_power_of_two() - 1;
+    let (mut ring, mut pulse, mut cost, mut last) = (vec![Vec::new(); mask + 1], Pulse::default(), 0, 0);
+    loop {
+        pulse.beat(wave.waiting().len() + 1, wave.seen(), cost as i64)?;
+        if let Some(number) = wave.advance(cells, steps.as_ref(), cost as i64, &mut visit) {
+            return Ok(Some((number, cost as i64)));
+        }
+        let price = |number: usize| usize::from(table[usize::from(cells[number]) % CLASSES]);
+        last = if wave.waiting().is_empty() { last } else { cost + mask };
+        if let Some([least @ (0 | 1), most]) = two {
+            // The cheap cells stay in the wave.
+            wave.set_aside(&mut ring[(cost + most) & mask], |number| price(number) == most);
+            if least == 0 && !wave.waiting().is_empty() {
+                continue;
+            }
+        } else {
+            wave.drain(|number, entry| ring[(cost + price(number)) & mask].push(entry));
+            cost = cost.wrapping_sub(usize::from(!ring[cost & mask].is_empty()));
+        }
+        cost = cost.wrapping_add(1);
+        while wave.waiting().is_empty() && ring[cost & mask].is_empty() && cost <= last {
+            cost += 1;
+        }
+        if cost > last {
+            return Ok(None);
+        }
+        wave.join(&mut ring[cost & mask]);
+    }
 }

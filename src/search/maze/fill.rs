@@ -1,0 +1,64 @@
+//! Which cells of a maze can be reached at all, found 64 cells at a time.
+
+use super::Maze;
+use crate::limits;
+use crate::search::{Found, Pulse};
+
+/// The open cells among eight, as bits.
+fn open_bits(cells: &[u8; 8]) -> u64 {
+    (u64::from_le_bytes(*cells) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
+}
+
+/// The runs of `open` bits that hold one of the `seeds`.
+fn runs(seeds: u64, open: u64) -> u64 {
+    let (mut down, mut through) = (seeds, open);
+    for by in [1, 2, 4, 8, 16, 32] {
+        down |= down >> by & through;
+        through &= through >> by;
+    }
+    down | (open.wrapping_add(seeds) ^ open) & open
+}
+
+impl Maze {
+    /// A bit for each cell that the `starts` reach, which must be open.
+    pub fn fill(&self, starts: &[u32]) -> Found<Vec<u64>> {
+        let has_rows = self.steps.contains(&1) && self.steps.contains(&-1);
+        // The words lie inside a margin that no step crosses.
+        let (margin, size) = (
+            self.steps.iter().map(|step| step.unsigned_abs() / 64 + 2).max().unwrap_or(0),
+            self.cells.len().div_ceil(64),
+        );
+        // For each word: its open cells that have not been spread from, and those of them that are reached.
+        let (mut words, mut reached) = (limits::filled([0u64; 2], size + 2 * margin)?, limits::filled(0, size)?);
+        for (word, cells) in words[margin..].iter_mut().zip(self.cells.chunks(64)) {
+            let (eights, rest) = cells.as_chunks();
+            let last = rest.iter().rfold(0, |bits, cell| bits << 1 | u64::from(cell / super::OPEN));
+            word[0] = eights.iter().rfold(last, |bits, eight| bits << 8 | open_bits(eight));
+        }
+        // A word waits at most once at a time, so the ring never fills.
+        let (mut ring, mut head, mut tail) = (limits::filled(0u32, (size + 1).next_power_of_two())?, 0, 0);
+        let (mask, mut pulse) = (ring.len() - 1, Pulse::default());
+        let reach = |words: &mut [[u64; 2]], ring: &mut [u32], tail: &mut usize, at: usize, bits: u64| {
+            let [open, seeds] = &mut words[at];
+            ring[*tail & mask] = at as u32;
+            *tail += usize::from((*seeds == 0) & (bits & *open != 0));
+            *seeds |= bits & *open;
+        };
+        starts.iter().for_each(|&start| {
+            reach(&mut words, &mut ring, &mut tail, margin + start as usize / 64, 1 << (start % 64))
+        });
+        while head < tail {
+            pulse.beat(1, head, 0)?;
+            let at = ring[head & mask] as usize;
+            let [open, seeds] = words[at];
+            let bits = if has_rows { runs(seeds, open) } else { seeds };
+            (words[at], reached[at - margin], head) = ([open ^ bits, 0], reached[at - margin] | bits, head + 1);
+            for &step in &self.steps {
+                let (to, moved) = (at.wrapping_add_signed(step >> 6), u128::from(bits) << (step & 63));
+                reach(&mut words, &mut ring, &mut tail, to, moved as u64);
+                reach(&mut words, &mut ring, &mut tail, to + 1, (moved >> 64) as u64);
+            }
+        }
+        Ok(reached)
+    }
+}
