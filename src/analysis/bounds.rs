@@ -2,7 +2,7 @@
 
 use crate::library::Op;
 use crate::value::domain::Domain;
-use crate::value::{List, Set, Value};
+use crate::value::{List, Map, Set, Value};
 use std::sync::Arc;
 
 /// Both ends are included. Arithmetic saturates, which is sound because overflow is an error.
@@ -174,18 +174,27 @@ impl Summaries {
                 let axes = cells.extent.visible().iter();
                 return Bounds::Fields(axes.map(|&size| Bounds::Number(Interval::new(0, size as i64))).collect());
             }
+            Value::Map(map) if let Map::Tree(tree) = &**map => {
+                let values = match List::whole_of(tree.values()) {
+                    Some(whole) => Bounds::Each(Box::new(self.scan_list(whole))),
+                    None => self.join_all(tree.values().cloned()),
+                };
+                let keys = self.join_all(tree.keys().cloned());
+                return if tree.is_empty() { Bounds::Nothing } else { Bounds::Fields([keys, values].into()) };
+            }
             _ => return self.join_all(collection.iter()),
         };
-        let ends = match list {
-            _ if list.is_empty() => None,
-            List::Range(low, high) => Some((*low, *high)),
-            List::Bytes(_, bytes) => {
-                bytes.iter().min().zip(bytes.iter().max()).map(|(&low, &high)| (low.into(), high.into()))
+        self.scan_list(list)
+    }
+
+    fn scan_list(&mut self, list: &List) -> Bounds {
+        match list {
+            List::Range(..) | List::Bytes(..) | List::Ints(_) => {
+                list.ends().map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
             }
-            List::Ints(ints) => ints.iter().copied().min().zip(ints.iter().copied().max()),
-            List::Values(_) | List::Moves(_) => return self.join_all(list.iter()),
-        };
-        ends.map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
+            List::Columns(columns) => Bounds::Fields(columns.iter().map(|column| self.scan_list(column)).collect()),
+            _ => self.join_all(list.iter()),
+        }
     }
 
     fn join_all(&mut self, values: impl Iterator<Item = Value>) -> Bounds {
@@ -201,7 +210,9 @@ impl Summaries {
             (Bounds::Fields(fields), Value::Tuple(parts)) => {
                 fields.iter_mut().zip(parts.iter()).for_each(|(field, part)| self.absorb(field, part));
             }
-            (Bounds::Each(element), Value::List(list)) if matches!(**list, List::Values(_)) => {
+            (Bounds::Each(element), Value::List(list))
+                if !matches!(**list, List::Range(..) | List::Bytes(..) | List::Ints(_)) =>
+            {
                 list.iter().for_each(|item| self.absorb(element, &item));
             }
             _ => *all = self.join(all, &Bounds::of(value)),

@@ -1,5 +1,6 @@
 //! Facts proved from the IR, and the rewrites that they and the author's assumptions allow.
 
+mod accumulator;
 mod assume;
 mod bounds;
 mod collector;
@@ -10,6 +11,7 @@ mod resource;
 mod reversal;
 mod walker;
 
+pub use accumulator::{Accumulator, accumulators};
 pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
 pub use collector::{Collector, collector};

@@ -9,16 +9,12 @@ use crate::library::Op;
 /// The value of each variable in the goal state.
 pub fn point_goal(space: &Space) -> Option<Vec<Node>> {
     let mut values = vec![None; space.variables.len()];
-    gather(space, space.goal.as_ref()?, &mut values)?;
+    space.goal.as_ref()?.conjuncts().into_iter().try_for_each(|test| gather(space, test, &mut values))?;
     values.into_iter().collect()
 }
 
 fn gather(space: &Space, test: &Node, values: &mut [Option<Node>]) -> Option<()> {
     match (&test.kind, &test.args[..]) {
-        (Kind::If, [first, second, otherwise]) if otherwise.value().is_some_and(|value| !value.is_true()) => {
-            gather(space, first, values)?;
-            gather(space, second, values)
-        }
         (Kind::Call(Op::Equal), [place, value]) if is_given(space, value) => equate(space, place, value, values),
         (Kind::Call(Op::Equal), [value, place]) if is_given(space, value) => equate(space, place, value, values),
         _ => None,

@@ -10,6 +10,7 @@ use crate::diagnostic::Result;
 use crate::interpret::evaluate;
 use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
+use crate::search::graph::Pruned;
 use crate::value::domain::Domain;
 use crate::value::{Pictures, State, Value};
 use std::sync::atomic::AtomicU64;
@@ -38,6 +39,8 @@ pub struct Variant {
     /// The captures that the domains read.
     domains_read: Vec<usize>,
     memory: Mutex<Memory>,
+    /// The latest `optimal` of this space.
+    pub optimal: Mutex<Option<Optimal>>,
     pub compiled: Mutex<Compiled>,
     pub sites: Mutex<Sites>,
     pub stats: Mutex<Stats>,
@@ -45,6 +48,7 @@ pub struct Variant {
     pub work: AtomicU64,
 }
 
+type Optimal = (Arc<[Value]>, Arc<Packing>, Pruned);
 type Progress = Vec<(usize, bool)>;
 
 #[derive(Default)]
@@ -95,6 +99,7 @@ impl Variant {
             facts,
             domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),
             memory: Mutex::default(),
+            optimal: Mutex::default(),
             compiled: Mutex::default(),
             sites: Mutex::new(Sites::new(&settings)),
             stats: Mutex::default(),
@@ -105,7 +110,7 @@ impl Variant {
     }
 
     pub fn slots(&self, captures: &[Value]) -> Vec<Value> {
-        let mut slots = vec![Value::None; self.space.slots.len()];
+        let mut slots = Value::nones(self.space.slots.len());
         self.space.captures.iter().zip(captures).for_each(|(&slot, value)| slots[slot] = value.clone());
         slots
     }

@@ -143,7 +143,14 @@ impl Expander {
         let options =
             native::Options { mode: Mode::Edges, style: self.style, progress: &packing.progress, is_wary: false };
         match native::compile_space(&variant.space, inputs, &[], options) {
-            Ok(special) if special.call_outs().len() < calls => {
+            Ok(special)
+                if {
+                    if std::env::var("ASM").is_ok() {
+                        eprintln!("SPECIAL {:?} {:?}", special.call_outs(), general.call_outs());
+                    } // DEBUG
+                    special.call_outs().len() < calls
+                } =>
+            {
                 compiled.instances.push((
                     packing.layout.shape.clone(),
                     self.style,

@@ -121,6 +121,10 @@ impl Query<'_> {
                 "moves only take new elements of a set, so they are listed once, and many sets are solved at a time or stranded elements noticed",
             ),
             (
+                self.accumulator(strategy).is_some(),
+                "one int is only added to and compared, so a move is applied to a whole row of its values at once",
+            ),
+            (
                 self.rearranges(strategy),
                 "the one move only rearranges a list, so the cycles of that permutation give the number of moves",
             ),

@@ -6,7 +6,7 @@ use crate::analysis::is_chain;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
 use crate::layout::Codec;
-use crate::search::dense::Window;
+use crate::search::sweep::Window;
 
 /// The most key bits for which DP fills a table indexed by the key.
 const SWEEP_BITS: usize = 31;
@@ -113,23 +113,26 @@ impl Query<'_> {
             return None;
         };
         let bits = top.at + (64 - self.facts.longest_step.leading_zeros()) as usize;
-        (bits < shape.key_bits && top.at >= 4).then_some(Window { top, rises, bits })
+        (bits < shape.first_bits && top.at >= 4).then_some(Window { top, rises, bits })
     }
 
     fn table_bits(&self) -> usize {
-        self.window().map_or(self.bound.layout().shape.key_bits, |window| window.bits)
+        self.window().map_or(self.bound.layout().shape.first_bits, |window| window.bits)
     }
 
     pub fn can_sweep(&self) -> bool {
-        let shape = &self.bound.layout().shape;
-        let needs_route = self.request.reads_routes && self.question() != Question::Ways;
+        let (space, shape, question) = (self.bound.space(), &self.bound.layout().shape, self.question());
+        // If less `spent` is never worse, a cell's cost is the only value of it that matters.
+        let is_spent_in_cell = space.tracks_spent
+            && question == Question::Shortest
+            && self.dominance() == [(space.visible().len(), false)];
         self.has_measure()
             && self.facts.is_in_key_order
-            && shape.width == 1
-            && shape.key_bits <= SWEEP_BITS
+            && shape.width == 1 + usize::from(is_spent_in_cell)
+            && shape.first_bits <= SWEEP_BITS
             && self.table_bits() <= TABLE_BITS
-            && !needs_route
-            && self.question() != Question::Minimax
+            && (!self.request.reads_routes || question == Question::Ways)
+            && (question != Question::Minimax || space.goal.is_some())
     }
 
     /// The strategy, and the reason for it.

@@ -9,9 +9,9 @@ use crate::ir::{Ask, Narrowing, Question};
 use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
 use crate::search::dense::Spare;
-use crate::search::graph::Graph;
+use crate::search::graph::{Graph, Pruned};
 use crate::search::narrow::{Boxed, Capped, Tallied, Tally, Tight};
-use crate::search::{Found, NEVER, Order, negative};
+use crate::search::{Found, NEVER, Order, Source, negative};
 use crate::types::Type;
 use crate::value::Value;
 use std::sync::{Arc, Mutex};
@@ -163,29 +163,41 @@ impl<'a> Query<'a> {
     pub fn narrowed<'s>(&self, mut source: Boxed<'s>) -> Found<Boxed<'s>> {
         let mut bounds = self.request.bounds.iter().copied();
         let step = self.facts.cost.single().filter(|&step| step > 0 && self.bound.space().pays.is_none());
-        for narrowing in &self.request.ask.narrowings {
+        for (depth, narrowing) in self.request.ask.narrowings.iter().enumerate() {
             let bound = if *narrowing == Narrowing::Optimal { 0 } else { bounds.next().unwrap_or(0) };
             source = match (narrowing, step) {
                 (Narrowing::Cost, _) => Box::new(Capped(source, bound)),
                 (Narrowing::Moves, Some(step)) => Box::new(Capped(source, bound.saturating_mul(step))),
                 (Narrowing::Moves, None) => Box::new(Tallied::new(source, Tally::Moves(bound))),
-                (Narrowing::Optimal, _) => {
-                    let (inner, costs_rise, dearest) = (&mut *source, self.costs_rise(), self.facts.cost.high);
-                    let order = if dearest <= DEAREST_FOR_BUCKETS {
-                        Order::Buckets(dearest.max(0) as usize)
-                    } else {
-                        Order::Heap
-                    };
-                    let labels = if costs_rise {
-                        cheapest::label(inner, order, Until::AllTies, None)?
-                    } else {
-                        negative::label(inner, false)?
-                    };
-                    Box::new(Graph::whole(&mut Tight { inner, labels, costs_rise })?.pruned()?)
+                (Narrowing::Optimal, _) if depth == 0 && !self.question().is_game() => {
+                    Box::new(self.kept_optimal(&mut *source)?)
                 }
+                (Narrowing::Optimal, _) => Box::new(self.optimal(&mut *source)?),
             };
         }
         Ok(source)
+    }
+
+    fn optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
+        let (costs_rise, dearest) = (self.costs_rise(), self.facts.cost.high);
+        let order = if dearest <= DEAREST_FOR_BUCKETS { Order::Buckets(dearest.max(0) as usize) } else { Order::Heap };
+        let labels = if costs_rise {
+            cheapest::label(inner, order, Until::AllTies, None)?
+        } else {
+            negative::label(inner, false)?
+        };
+        Graph::whole(&mut Tight { inner, labels, costs_rise })?.pruned()
+    }
+
+    /// Several questions in a row are often about the same optimal paths.
+    fn kept_optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
+        let Bound { variant, captures, packing } = &*self.bound;
+        let kept = lock(&variant.optimal).take().filter(|(other_captures, other, _)| {
+            Arc::ptr_eq(other, packing) && captures.iter().zip(other_captures.iter()).all(|(a, b)| a.is_surely(b))
+        });
+        let paths = kept.map_or_else(|| self.optimal(inner), |(.., paths)| Ok(paths))?;
+        *lock(&variant.optimal) = Some((captures.clone(), packing.clone(), paths.clone()));
+        Ok(paths)
     }
 
     /// The narrowed space, with its limits applied to each path separately.

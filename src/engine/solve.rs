@@ -16,7 +16,7 @@ use crate::search::layers::{Layered, Measure};
 use crate::search::memo::{self, Aim, Memo};
 use crate::search::narrow::Restarted;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative, sweep};
 
 /// Gives `None` where a quick method declined.
 fn tried<T>(result: Found<T>) -> Found<Option<T>> {
@@ -144,7 +144,7 @@ impl Query<'_> {
         if strategy != Strategy::Dp || !self.can_sweep() || !self.can_fuse(expander) {
             return Ok(None);
         }
-        tried(dense::sweep(expander, &self.shared.spare, sum, self.window()))
+        tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
     }
 
     pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
@@ -178,7 +178,7 @@ impl Query<'_> {
         expander: &mut Expander,
         solve: impl Fn(Memo) -> Found<T>,
     ) -> Found<Option<T>> {
-        let bits = expander.words().key_bits;
+        let bits = self.bound.layout().shape.first_bits;
         if strategy != Strategy::Dp || !self.can_sweep() || bits <= 14 {
             return Ok(None);
         }
@@ -190,6 +190,9 @@ impl Query<'_> {
     pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
         let modulus = self.request.modulus;
         let (aim, solve) = (Aim::Count(modulus), |memo: Memo| memo.count(modulus));
+        if let Some(count) = tried(self.accumulated(strategy, Sum::Count(modulus)))? {
+            return Ok(count.unwrap_or(0));
+        }
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(count);
         }
@@ -208,6 +211,9 @@ impl Query<'_> {
         let (route, ends_anywhere) = (self.request.reads_routes, self.bound.space().goal.is_none());
         let (sum, sign) = if aim == Aim::Dearest { (Sum::Most, -1) } else { (Sum::Least, 1) };
         let (bounded, solve) = (self.bound.variant.remaining.is_some(), |memo: Memo| memo.best(route));
+        if let Some(best) = tried(self.accumulated(strategy, sum))? {
+            return Ok(best.map(Trail::costing));
+        }
         if strategy == Strategy::Dp && self.takes_layers() {
             let (shape, dominance) = (&self.bound.layout().shape, &self.dominance_rule(expander));
             let measures = self.facts.progress.iter().flat_map(|&(variable, rises)| {
@@ -241,6 +247,16 @@ impl Query<'_> {
         }
         if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(best);
+        }
+        if aim == Aim::Game {
+            let sweeps = strategy == Strategy::Dp && self.can_sweep() && self.can_fuse(expander);
+            let worth = sweeps.then(|| {
+                sweep::backwards(expander, self.bound.layout().shape.flips(&self.facts.progress), self.window())
+            });
+            return tried(worth.unwrap_or(Err(Halt::Declined)))?.map_or_else(
+                || self.with_memo(strategy, aim, expander, solve),
+                |worth| Ok(Some(Trail::costing(worth))),
+            );
         }
         match self.swept(strategy, sum, expander)? {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),

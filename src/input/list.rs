@@ -10,7 +10,7 @@ use super::token::plain_int;
 use crate::diagnostic::{Code, Diagnostic, Result, plural};
 use crate::limits;
 use crate::types::Type;
-use crate::value::domain::length_bounds;
+use crate::value::domain::{is_permutation, length_bounds};
 use crate::value::{List, Small, Value, describe};
 
 /// The most elements that are read between two looks at the limits.
@@ -110,6 +110,7 @@ impl Scanner<'_> {
             (Reader::Char(chars), List::Bytes(Small::Char, list)) => {
                 self.plain_bytes(list, most, 0, |byte| chars.sure[usize::from(byte)])
             }
+            (Reader::Tuple(parts), List::Columns(columns)) => self.plain_tuples(parts, columns, most, scope),
             (Reader::Digit, List::Bytes(Small::Int, list)) => {
                 self.plain_bytes(list, most, b'0', |byte| byte.is_ascii_digit())
             }
@@ -139,6 +140,24 @@ impl Scanner<'_> {
         }
         self.cursor.advance(whole.len() - rest.len());
         Ok(list.len() - before)
+    }
+
+    fn plain_tuples(&mut self, parts: &[Reader], columns: &mut [List], most: usize, scope: Scope) -> Result<usize> {
+        let mut row = [0; 8];
+        for count in 0..most {
+            let (rest, mut taken) = (self.cursor.rest(), 0);
+            for (field, part) in parts.iter().enumerate() {
+                match (part, plain_int(&rest[taken..], scope.in_line), row.get_mut(field)) {
+                    (Reader::Int(ints), Some((n, length)), Some(place)) if ints.sure.0 <= n && n <= ints.sure.1 => {
+                        (*place, taken) = (n, taken + length)
+                    }
+                    _ => return Ok(count),
+                }
+            }
+            columns.iter_mut().zip(row).try_for_each(|(column, n)| column.push(Value::Int(n)))?;
+            self.cursor.advance(taken);
+        }
+        Ok(most)
     }
 
     fn plain_bytes(&mut self, list: &mut Vec<u8>, most: usize, zero: u8, allows: impl Fn(u8) -> bool) -> Result<usize> {
@@ -259,21 +278,22 @@ impl Scanner<'_> {
 
     pub fn perm(&mut self, element: &Reader, members: &Value, scope: Scope) -> Result<Value> {
         let list = Value::from(self.sized_list(members.size(), element, None, scope)?);
+        if is_permutation(&list, members)? {
+            return Ok(list);
+        }
         let [mut wanted, mut found] = [members.to_vec()?, list.to_vec()?];
         wanted.sort_unstable();
         found.sort_unstable();
         let count = |sorted: &[Value], value: &Value| {
             sorted.partition_point(|other| other <= value) - sorted.partition_point(|other| other < value)
         };
-        if wanted != found {
-            let name = |more: &[Value], fewer: &[Value]| {
-                let odd = more.iter().find(|value| count(more, value) > count(fewer, value));
-                odd.map(|value| describe(value, &Type::Never)).unwrap_or_default()
-            };
-            let (extra, lacking) = (name(&found, &wanted), name(&wanted, &found));
-            let message = format!("this is no permutation: it has {extra} too often, and lacks {lacking}");
-            self.refuse(self.fault_behind(message, "it ends here"))?;
-        }
+        let name = |more: &[Value], fewer: &[Value]| {
+            let odd = more.iter().find(|value| count(more, value) > count(fewer, value));
+            odd.map(|value| describe(value, &Type::Never)).unwrap_or_default()
+        };
+        let (extra, lacking) = (name(&found, &wanted), name(&wanted, &found));
+        let message = format!("this is no permutation: it has {extra} too often, and lacks {lacking}");
+        self.refuse(self.fault_behind(message, "it ends here"))?;
         Ok(list)
     }
 }

@@ -173,6 +173,29 @@ impl Node {
         if let Kind::Block = self.kind { self.args.iter().flat_map(Node::statements).collect() } else { vec![self] }
     }
 
+    /// The tests that `and` joins here, in order.
+    pub fn conjuncts(&self) -> Vec<&Node> {
+        match (&self.kind, &self.args[..]) {
+            (Kind::If, [first, second, otherwise]) if matches!(otherwise.value(), Some(Value::Bool(false))) => {
+                [first.conjuncts(), second.conjuncts()].concat()
+            }
+            _ => vec![self],
+        }
+    }
+
+    /// How much an int grows as some slots do, each at its own rate, if it depends on them only by `+` and `-`.
+    pub fn slope(&self, rates: &[(Slot, i64)]) -> Option<i64> {
+        match (&self.kind, &self.args[..]) {
+            _ if !rates.iter().any(|&(slot, _)| self.reads(slot) || self.assigns(slot)) => Some(0),
+            _ if self.ty != Type::Int => None,
+            (Kind::Read(read), _) => rates.iter().find(|(slot, _)| slot == read).map(|&(_, rate)| rate),
+            (Kind::Call(Op::Add), [a, b]) => a.slope(rates)?.checked_add(b.slope(rates)?),
+            (Kind::Call(Op::Subtract), [a, b]) => a.slope(rates)?.checked_sub(b.slope(rates)?),
+            (Kind::Call(Op::Negate), [a]) => a.slope(rates)?.checked_neg(),
+            _ => None,
+        }
+    }
+
     pub fn size(&self) -> usize {
         1 + self.args.iter().map(Node::size).sum::<usize>()
     }

@@ -69,7 +69,15 @@ pub fn rank(list: &List, value: &Value) -> Option<usize> {
         List::Values(values) => values.binary_search(value).ok(),
 
         List::Ints(ints) => ints.binary_search(&value.scalar()?).ok(),
-        _ => list.position(value),
+        List::Range(..) | List::Bytes(..) => list.position(value),
+        _ => {
+            let (mut low, mut high) = (0, list.len());
+            while low < high {
+                let middle = low.midpoint(high);
+                if list.compare_at(middle, value).is_lt() { low = middle + 1 } else { high = middle }
+            }
+            (low < list.len() && list.compare_at(low, value).is_eq()).then_some(low)
+        }
     }
 }
 
@@ -162,6 +170,14 @@ impl Layout {
                         *word |= chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
                     }
                     return Ok(Some(()));
+                }
+                if let (List::Bytes(_, bytes), &Codec::Int { low, high, .. }) = (list, &**element) {
+                    let bits = element.bits();
+                    return Ok(bytes.iter().map(|&byte| i64::from(byte)).enumerate().try_for_each(|(index, n)| {
+                        (low..=high)
+                            .contains(&n)
+                            .then(|| Field { at: at + index * stride, bits }.write(words, n.abs_diff(low)))
+                    }));
                 }
                 for (index, item) in list.iter().enumerate() {
                     if self.write(element, at + index * stride, &item, words)?.is_none() {

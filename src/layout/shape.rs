@@ -139,13 +139,15 @@ pub struct Shape {
     pub key_width: usize,
     /// How many bits of those words are in use.
     pub key_bits: usize,
+    /// How many bits the first group takes.
+    pub first_bits: usize,
 }
 
 impl Shape {
     /// Packs each group of variables into words of its own, in the order given. The first `key_groups` are the key.
     pub fn new(codecs: Vec<Codec>, groups: &[Vec<usize>], key_groups: usize) -> Shape {
         let mut variables: Vec<_> = codecs.into_iter().map(|codec| (codec, 0)).collect();
-        let (mut width, mut key_width, mut key_bits) = (0, 0, 0);
+        let (mut width, mut key_width, mut key_bits, mut first_bits) = (0, 0, 0, 0);
         for (index, group) in groups.iter().enumerate() {
             let mut used = 64 * width;
             for &variable in group {
@@ -154,11 +156,12 @@ impl Shape {
                 used = *at + codec.bits();
             }
             width = used.div_ceil(64).max(width + 1);
+            first_bits = if index == 0 { used } else { first_bits };
             if index < key_groups {
                 (key_width, key_bits) = (width, if index == 0 { used } else { 64 * width });
             }
         }
-        Shape { variables, width, key_width, key_bits }
+        Shape { variables, width, key_width, key_bits, first_bits }
     }
 
     /// The same variables, each in words of its own.
@@ -174,6 +177,12 @@ impl Shape {
             let need: usize = wanted.iter().map(Codec::bits).sum();
             have <= (need + 4).max(16) || (need > 26 && have <= 4 * need.next_multiple_of(64))
         }
+    }
+
+    /// The bits of the variables that fall. With those flipped, a move that makes progress raises a state of one word.
+    pub fn flips(&self, progress: &[(usize, bool)]) -> u64 {
+        let falling = progress.iter().filter(|(_, rises)| !rises).flat_map(|&(variable, _)| self.fields(variable));
+        falling.fold(0, |flips, field| flips | field.mask() << field.at)
     }
 
     /// A variable's bits, a word at a time.

@@ -7,6 +7,7 @@ use crate::types::Type;
 use crate::value::{CellSet, List, Map, Set, Value, describe};
 use std::collections::BTreeMap;
 use std::mem::take;
+use std::sync::Arc;
 
 fn list(values: impl IntoIterator<Item = Value>) -> Result<Value> {
     Ok(List::collect(values)?.into())
@@ -270,14 +271,28 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
         }
         _ => keys.binary_search(key).ok(),
     };
-    let mut groups = vec![List::default(); keys.len()];
-    for pair in a[1].iter() {
-        let (key, value) = (&pair.fields()[0], &pair.fields()[1]);
+    let pairs = match &a[1] {
+        Value::List(pairs) => pairs.clone(),
+        other => List::collect(other.iter())?.into(),
+    };
+    limits::admit::<[Value; 2]>(pairs.len())?;
+    // A counting sort. Each group is then a part of one list.
+    let (mut ends, mut places) = (vec![0u32; keys.len() + 1], Vec::with_capacity(pairs.len()));
+    for key in pairs.column(0).iter() {
         let stray = || {
-            let message = format!("a pair has the key {}, which is not among the keys", describe(key, &Type::Never));
+            let message = format!("a pair has the key {}, which is not among the keys", describe(&key, &Type::Never));
             Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
         };
-        groups[place(key).ok_or_else(stray)?].push(value.clone())?;
+        places.push(place(&key).ok_or_else(stray)? as u32);
     }
-    Ok(Map::Tree(keys.into_iter().zip(groups.into_iter().map(Value::from)).collect::<BTreeMap<_, _>>()).into())
+    places.iter().for_each(|&place| ends[place as usize] += 1);
+    (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
+    let mut order = vec![0; places.len()];
+    for (index, &place) in places.iter().enumerate().rev() {
+        ends[place as usize] -= 1;
+        order[ends[place as usize] as usize] = index as u32;
+    }
+    let whole = Arc::new(pairs.column(1).gathered(order.iter().map(|&index| index as usize)));
+    let groups = ends.windows(2).map(|ends| List::Part(whole.clone(), ends[0] as usize..ends[1] as usize));
+    Ok(Map::Tree(keys.into_iter().zip(groups.map(Value::from)).collect::<BTreeMap<_, _>>()).into())
 }

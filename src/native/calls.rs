@@ -18,6 +18,9 @@ pub type Arguments<'v> = &'v [(&'v Val, &'v Type)];
 
 impl Compiler<'_> {
     pub fn call(&mut self, op: Op, node: &Node) -> Flow {
+        if let Some(&(_, holds)) = self.settled.iter().find(|(test, _)| *test == self.here) {
+            return Ok(Val::int(holds.into()));
+        }
         let looked_into = match op {
             Op::Index | Op::Get | Op::Size | Op::IndexOf => 0,
             Op::In => 1,
@@ -297,7 +300,14 @@ impl Compiler<'_> {
             (matches!(from[0].map(), Map::Tree(_)) || from[0].size() <= 1 << 18).then_some(())?;
             let keys: Vec<Value> = match from[0].map() {
                 Map::States(table) => (0..table.size()).map(|rank| table.key(rank)).collect(),
-                Map::Tree(tree) => tree.keys().cloned().collect(),
+                Map::Tree(tree) => match tree.keys().next().zip(tree.keys().next_back()) {
+                    Some((&Value::Int(first), &Value::Int(last)))
+                        if last.abs_diff(first) == tree.len() as u64 - 1 && tree.len() > 256 =>
+                    {
+                        return Some(List::Range(first, last).into());
+                    }
+                    _ => tree.keys().cloned().collect(),
+                },
             };
             Some(List::packed(keys).into())
         })

@@ -75,6 +75,8 @@ pub struct Compiler<'a> {
     pub retreat: Option<Block>,
     /// Blocks that fault if a flag is set, and otherwise refuse the move.
     pub detours: Vec<(Block, Num, Block)>,
+    /// The addresses of the tests whose outcome is known, and those outcomes. See [`super::sieve`].
+    pub settled: Vec<(usize, bool)>,
     pub short_of_scratch: Block,
     pub call_out_signature: ir::SigRef,
 }

@@ -44,7 +44,7 @@ fn function_of(node: &Node, free: Vec<Slot>, fuel: u64) -> impl Fn(&[Value]) -> 
         }
     });
     move |values| {
-        let mut slots = vec![Value::None; slots];
+        let mut slots = Value::nones(slots);
         free.iter().zip(values).for_each(|(&slot, value)| slots[slot] = value.clone());
         Machine::new(&mut slots).run_within(&node, fuel).ok()?
     }
@@ -355,6 +355,11 @@ impl Compiler<'_> {
 
     pub fn for_each(&mut self, slot: Slot, collection: &Val, ty: &Type, body: &Node) -> Flow<()> {
         let (carried, element) = (self.carried(body), element_of(ty));
+        if let Val::Static(range) = collection
+            && self.sieved(slot, *range, body, &carried)?.is_some()
+        {
+            return Ok(());
+        }
         // `for x in range if x not in set` goes straight to the bits that are clear.
         if let (Kind::If, [test, then, otherwise], Val::Static(range)) = (&body.kind, &body.args[..], collection)
             && let Some([member, set]) = test.call_of(Op::Not).and_then(|inner| inner[0].call_of(Op::In))

@@ -237,7 +237,7 @@ impl Instance {
             .host
             .layout
             .as_ref()
-            .and_then(|layout| 1usize.checked_shl(layout.shape.key_bits as u32))
+            .and_then(|layout| 1usize.checked_shl(layout.shape.first_bits as u32))
             .unwrap_or(usize::MAX);
         let (mut context, row) = (Context::default(), self.width() + 2);
         let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. });
@@ -253,6 +253,15 @@ impl Instance {
             }
             Job::Sweep { table, cursor, .. } => {
                 (context.table, context.end) = (table.as_mut_ptr() as usize, keys as u64);
+                (cursor, None, 0, 0, false)
+            }
+            Job::Reach { reached, cursor } => {
+                (context.input, context.end) = (reached[..keys.div_ceil(64)].as_mut_ptr() as usize, keys as u64);
+                (cursor, None, 0, 0, false)
+            }
+            Job::Back { reached, table, cursor } => {
+                (context.input, context.end) = (reached[..keys.div_ceil(64)].as_ptr() as usize, keys as u64);
+                context.table = table.as_mut_ptr() as usize;
                 (cursor, None, 0, 0, false)
             }
             Job::Follow { starts, cursor, .. } => {

@@ -51,6 +51,12 @@ pub struct Kernel<'a> {
     note: Num,
 }
 
+impl Kernel<'_> {
+    fn flips(&self) -> Num {
+        Num::constant(self.shape.flips(self.options.progress) as i64)
+    }
+}
+
 impl<'a> Compiler<'a> {
     pub fn refusal(&self) -> Block {
         self.retreat.unwrap_or(self.kernel.as_ref().map_or(self.failure, |kernel| kernel.refusal))
@@ -124,6 +130,7 @@ impl<'a> Compiler<'a> {
                 let is_used = match options.mode {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
+                    Mode::Reach | Mode::Back(_) => variable == next || variable == fuel,
                     _ => variable != count,
                 };
                 if is_used {
@@ -166,7 +173,7 @@ impl<'a> Compiler<'a> {
         let (next, end, keys) = (
             self.get(kernel.next, Interval::NATURAL),
             self.setting(offset_of!(Context, end)),
-            Interval::new(0, (1 << kernel.shape.key_bits.min(31)) - 1),
+            Interval::new(0, (1 << kernel.shape.first_bits.min(31)) - 1),
         );
         let skip = self.block();
         let address = match mode {
@@ -209,15 +216,7 @@ impl<'a> Compiler<'a> {
             }
             Mode::Sweep(sum, size) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
-                let falling = kernel
-                    .options
-                    .progress
-                    .iter()
-                    .filter(|(_, rises)| !rises)
-                    .flat_map(|&(variable, _)| kernel.shape.fields(variable));
-                let key = self
-                    .xor(next, Num::constant(falling.fold(0, |flips, field| flips | field.mask() << field.at) as i64))
-                    .within(keys);
+                let key = self.xor(next, kernel.flips()).within(keys);
                 let index = self.and(key, (size - 1).into());
                 let place = self.indexed(offset_of!(Context, table), index, 8);
                 let (cell, reached, empty) = (self.load(place, 0, 8, ALL), self.block(), self.block());
@@ -233,6 +232,26 @@ impl<'a> Compiler<'a> {
                 } else {
                     self.minus(Num::constant(i64::MAX), cell)
                 };
+                if kernel.space.tracks_spent {
+                    kernel.words.push(self.minus(kernel.spent, Num::constant(i64::MIN)));
+                }
+                ZERO
+            }
+            Mode::Reach | Mode::Back(_) => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                let index = self.xor(next, Num::constant(if mode == Mode::Reach { 0 } else { keys.high }));
+                let (_, word) = self.bit_word(index);
+                let (used, empty) = (self.block(), self.block());
+                self.branch(word, used, empty);
+                self.enter(empty);
+                let last = self.or(next, Num::constant(63));
+                self.set(kernel.next, last);
+                self.jump(skip);
+                self.enter(used);
+                let is_reached = self.extract(word, index, 1);
+                self.guard(is_reached, skip)?;
+                self.burn(kernel)?;
+                kernel.words = vec![self.xor(index, kernel.flips()).within(keys)];
                 ZERO
             }
             Mode::Follow(_) => {
@@ -310,6 +329,47 @@ impl<'a> Compiler<'a> {
         self.guard_that(IntCC::Equal, is_used, ZERO, skip).map(|()| _ = self.bump(kernel.next, LINE as i64 - 1))
     }
 
+    /// The place of the word that has a state's bit, and that word.
+    fn bit_word(&mut self, index: Num) -> (Num, Num) {
+        let number = self.right(index, Num::constant(6));
+        let place = self.indexed(offset_of!(Context, input), number, 8);
+        (place, self.load(place, 0, 8, ALL))
+    }
+
+    /// The place of a key's cell in a table that may roll.
+    fn rolling_place(&mut self, key: Num, size: usize) -> Num {
+        let index = self.and(key, (size - 1).into());
+        self.indexed(offset_of!(Context, table), index, 8)
+    }
+
+    /// In a game, `best` is the best offer so far, with its bits flipped by `tie` if the player wants much.
+    fn open_offers(&mut self, kernel: &Kernel, turn: Num, first: Num) -> Flow<()> {
+        let turn = self.expect_in(turn, Interval::BIT)?;
+        let flip = self.minus(ZERO, turn);
+        self.set(kernel.tie, flip);
+        self.set(kernel.best, first);
+        Ok(())
+    }
+
+    fn offer(&mut self, kernel: &Kernel, place: Num, cost: Num) -> Flow<()> {
+        let (beyond, flip, best) = (self.load(place, 0, 8, ALL), self.get(kernel.tie, ALL), self.get(kernel.best, ALL));
+        let total = self.checked(Op::Add, cost, beyond)?;
+        let total = self.xor(total, flip);
+        let better = self.extreme(Op::Min, best, total);
+        let best = self.choose(self.alive(), better, best);
+        self.set(kernel.best, best);
+        Ok(())
+    }
+
+    fn close_offers(&mut self, kernel: &Kernel, size: usize) -> Flow<()> {
+        let (best, flip, place) =
+            (self.get(kernel.best, ALL), self.get(kernel.tie, ALL), self.rolling_place(kernel.words[0], size));
+        self.guard_that(IntCC::NotEqual, best, Num::constant(NEVER), self.failure)?;
+        let worth = self.xor(best, flip);
+        self.store(place, 0, 8, worth);
+        Ok(())
+    }
+
     fn burn(&mut self, kernel: &Kernel) -> Flow<()> {
         let fuel = self.get(kernel.fuel, ALL);
         self.guard(fuel, kernel.again).map(|()| _ = self.bump(kernel.fuel, -1))
@@ -373,10 +433,14 @@ impl<'a> Compiler<'a> {
             self.survives(|this| {
                 let is_goal = status == Status::Goal;
                 let pays = if is_goal { this.member(&space.pays, 0)? } else { ZERO };
-                let turn = if style.turns && !is_goal { this.member(&space.turn, 0)? } else { ZERO };
+                let turn =
+                    if style.turns && !is_goal && mode != Mode::Reach { this.member(&space.turn, 0)? } else { ZERO };
                 note(this, offset_of!(Head, status), 4, Num::constant(status as i64));
                 note(this, offset_of!(Head, pays), 8, pays);
                 note(this, offset_of!(Head, turn), 8, turn);
+                if let Mode::Back(_) = mode {
+                    this.open_offers(&kernel, turn, if is_goal { pays } else { Num::constant(NEVER) })?;
+                }
                 if is_goal || space.goal.is_none() {
                     this.end_path(&kernel, pays)?;
                 }
@@ -398,6 +462,9 @@ impl<'a> Compiler<'a> {
         })?;
         ran.inspect(|()| self.jump(finish));
         self.enter(finish);
+        if let Mode::Back(size) = mode {
+            self.close_offers(&kernel, size)?;
+        }
         let (out, start) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, out_start)));
         let written = self.minus(out, start);
         let written = self.right(written, Num::constant(3));
@@ -517,8 +584,19 @@ impl<'a> Compiler<'a> {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
             Mode::Sweep(sum, size) => {
-                let index = self.and(words[0], (size - 1).into());
-                return self.add_to_cell(kernel, sum, index, cost);
+                let place = self.rolling_place(words[0], size);
+                return self.add_to_cell(kernel, sum, place, cost);
+            }
+            Mode::Back(size) => {
+                let place = self.rolling_place(words[0], size);
+                return self.offer(kernel, place, cost);
+            }
+            Mode::Reach => {
+                let index = self.xor(words[0], kernel.flips());
+                let ((place, word), bit) = (self.bit_word(index), self.left(is_new, index));
+                let word = self.or(word, bit);
+                self.store(place, 0, 8, word);
+                return Ok(());
             }
             Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
@@ -569,8 +647,7 @@ impl<'a> Compiler<'a> {
         self.or(key, above)
     }
 
-    fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, key: Num, cost: Num) -> Flow<()> {
-        let place = self.indexed(offset_of!(Context, table), key, 8);
+    fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, place: Num, cost: Num) -> Flow<()> {
         let old = self.load(place, 0, 8, ALL);
         let new = if let Sum::Count(modulus) = sum {
             let (is_reached, before) = (self.compare(IntCC::NotEqual, old, ZERO), old);

@@ -3,10 +3,11 @@
 use super::compiler::{Compiler, Flow, LENGTHS, Stop};
 use super::lists::MOST_ITEMS;
 use super::numbers::{ONE, ZERO};
+use super::tables::image_of;
 use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{List, Value};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, TrapCode};
 use std::sync::Arc;
@@ -348,7 +349,12 @@ impl Compiler<'_> {
             Val::Maybe(_, inner) => self.field(inner, index, ty),
             Val::Static(id) => self.derived(&name, &[*id], move |from| get(&from[0])).map(|id| self.wrap(id)),
             Val::Pick(table, place) => {
-                Ok(Val::Pick(self.image(&name, *table, &[], move |entry, _| get(&entry))?, *place))
+                let column = self.derived(&name, &[*table], move |from| match from[0].list() {
+                    List::Columns(columns) => Some(columns[index].clone().into()),
+                    list => image_of(list, |entry| get(&entry)),
+                })?;
+                self.statics.set_root(column, *table);
+                Ok(Val::Pick(column, *place))
             }
             _ => self.call_out(
                 "a field",

@@ -20,6 +20,7 @@ mod numbers;
 mod packing;
 mod predicate;
 mod sets;
+mod sieve;
 mod statics;
 mod tables;
 mod val;
@@ -58,6 +59,9 @@ pub enum Mode {
     Relax,
     /// With the size of the table, which is smaller than the number of keys if it rolls.
     Sweep(Sum, usize),
+    Reach,
+    /// With the size of the table, likewise.
+    Back(usize),
     Walk(Sum),
     Follow(Sum),
 }
@@ -72,6 +76,8 @@ impl Mode {
             Job::Flood { resource, .. } => Mode::Flood(*resource),
             Job::Relax { .. } => Mode::Relax,
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
+            Job::Reach { .. } => Mode::Reach,
+            Job::Back { table, .. } => Mode::Back(table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }

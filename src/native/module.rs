@@ -191,6 +191,7 @@ fn build(
             life: None,
             retreat: None,
             detours: Vec::new(),
+            settled: Vec::new(),
             short_of_scratch,
         };
         let emitted = match job {

@@ -274,7 +274,17 @@ impl Compiler<'_> {
                     self.emit(a, Num::constant(63), Interval::new(-1, 0), |this, a, b| this.builder.ins().sshr(a, b))
                 };
                 let natural = self.xor(a, sign);
-                let quotient = self.emit(natural, b, Interval::NATURAL, |this, a, b| this.builder.ins().udiv(a, b));
+                let is_short = b.known().is_none()
+                    && [a, b].iter().all(|n| Interval::new(-(1 << 32), u32::MAX.into()).covers(n.range));
+                let quotient = self.emit(natural, b, Interval::NATURAL, |this, a, b| {
+                    if !is_short {
+                        return this.builder.ins().udiv(a, b);
+                    }
+                    // Many processors divide 32 bits several times as fast.
+                    let [a, b] = [a, b].map(|n| this.builder.ins().ireduce(ir::types::I32, n));
+                    let quotient = this.builder.ins().udiv(a, b);
+                    this.builder.ins().uextend(I64, quotient)
+                });
                 self.xor(quotient, sign).within(range)
             }
         };

@@ -20,7 +20,7 @@ pub fn is_short_move(body: &Node) -> bool {
     body.size() <= SHORT_MOVE && is_straight(body)
 }
 
-fn is_straight(node: &Node) -> bool {
+pub fn is_straight(node: &Node) -> bool {
     !node.any(&mut |inner| {
         matches!(
             inner.kind,

@@ -22,6 +22,12 @@ pub fn bytes(bytes: Vec<u8>) -> Value {
     List::Bytes(Small::Int, bytes).into()
 }
 
+/// `f` of each entry, with [`FAILED`] where there is none.
+pub fn image_of(table: &List, f: impl Fn(Value) -> Option<Value>) -> Option<Value> {
+    let each = |entry| if has_failed(&entry) { FAILED } else { f(entry).unwrap_or(FAILED) };
+    List::collect(table.iter().map(each)).ok().map(Value::from)
+}
+
 fn scalars(list: &List) -> impl Iterator<Item = i64> {
     list.iter().filter_map(|value| value.scalar())
 }
@@ -85,6 +91,7 @@ impl Compiler<'_> {
     pub fn listed(&mut self, id: Id) -> Flow<Id> {
         match self.statics.values[id] {
             Value::List(_) => Ok(id),
+            Value::Grid(_) => self.derived("list", &[id], |from| Some(from[0].grid().cells.clone().into())),
             _ => self.derived("list", &[id], |from| Some(List::packed(from[0].to_vec().ok()?).into())),
         }
     }
@@ -176,7 +183,7 @@ impl Compiler<'_> {
         }
         let found = match self.statics.values[table].list() {
             List::Bytes(..) if !self.statics.is_fixed(table) => BYTES,
-            list => hull(scalars(list)).unwrap_or(Interval::point(0)),
+            list => list.ends().map_or(Interval::point(0), |(low, high)| Interval::new(low, high)),
         };
         let classes = [BYTES, Interval::new(0, WORDS.high), WORDS]
             .into_iter()
@@ -195,6 +202,10 @@ impl Compiler<'_> {
                 return Some(from[0].clone());
             }
             let mut packed = crate::limits::filled(0, list.len() * width).ok()?;
+            if let (List::Ints(ints), 4) = (list, width) {
+                packed.as_chunks_mut().0.iter_mut().zip(ints).for_each(|(place, &n)| *place = (n as i32).to_ne_bytes());
+                return ints.iter().all(|n| (class.low..=class.high).contains(n)).then(|| bytes(packed));
+            }
             for (place, value) in packed.chunks_exact_mut(width).zip(list.iter()) {
                 let n = value.scalar().map_or(Some(0), |n| class.covers(Interval::point(n)).then_some(n))?;
                 match width {
@@ -235,8 +246,7 @@ impl Compiler<'_> {
         f: impl Fn(Value, &[Value]) -> Option<Value> + Send + Sync + 'static,
     ) -> Flow<Id> {
         let image = self.derived(name, &[&[table], others].concat(), move |from| {
-            let each = |entry| if has_failed(&entry) { FAILED } else { f(entry, &from[1..]).unwrap_or(FAILED) };
-            List::collect(from[0].iter().map(each)).ok().map(Value::from)
+            image_of(from[0].list(), |entry| f(entry, &from[1..]))
         })?;
         self.statics.set_root(image, table);
         Ok(image)

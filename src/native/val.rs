@@ -4,7 +4,7 @@ use super::statics::Id;
 use crate::analysis::Interval;
 use crate::layout::{Field, Frame, Scalar};
 use crate::types::Type;
-use crate::value::{Extent, Grid, List, Set, Value};
+use crate::value::{Extent, Grid, List, MANY_TUPLES, Set, Value};
 use cranelift_codegen::ir;
 use std::sync::Arc;
 
@@ -195,6 +195,29 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// # Safety
+    /// `first` must point to the leaves of `length` values of this form and type, which lie `stride` words apart.
+    unsafe fn column(&self, form: &Val, ty: &Type, mut first: *const i64, stride: usize, length: usize) -> List {
+        let places = (0..length).map(move |index| first.wrapping_add(index * stride));
+        // SAFETY: each place has the leaves of this form, and those of a tuple's parts follow one another.
+        unsafe {
+            match form {
+                Val::Num(_) if *ty == Type::Int => List::Ints(places.map(|at| at.read_unaligned()).collect()),
+                Val::Pick(table, _) => {
+                    self.statics[*table].list().gathered(places.map(|at| at.read_unaligned() as usize))
+                }
+                Val::Tuple(parts) if length >= MANY_TUPLES && !parts.is_empty() => {
+                    let columns = parts.iter().zip(ty.present().fields()).map(|(part, ty)| {
+                        let after = first.wrapping_add(part.leaves().len());
+                        self.column(part, ty, std::mem::replace(&mut first, after), stride, length)
+                    });
+                    List::Columns(columns.collect())
+                }
+                _ => List::packed(places.map(|mut at| self.read(form, ty, &mut at)).collect()),
+            }
+        }
+    }
+
+    /// # Safety
     /// `words` must point to the leaves of a value of this form and type; it is moved past them.
     pub unsafe fn read(&self, form: &Val, ty: &Type, words: &mut *const i64) -> Value {
         // SAFETY: each form takes exactly its own leaves, in the order of `Val::map`, and a stored list's address
@@ -239,18 +262,14 @@ impl Reader<'_> {
                     List::packed((0..length).map(at).collect()).into()
                 }
                 Val::Stored(list) => {
-                    let (mut at, length, element) = (next() as *const i64, next() as usize, element_of(ty));
+                    let (at, length, element) = (next() as *const i64, next() as usize, element_of(ty));
                     list.room.inspect(|_| _ = next());
                     match crate::value::Small::of(&scalar(&element, 0)) {
                         _ if length == 0 => List::default().into(),
                         Some((kind, _)) if list.is_bytes => {
                             List::Bytes(kind, std::slice::from_raw_parts(at.cast(), length).to_vec()).into()
                         }
-                        _ if element == Type::Int && matches!(*list.element, Val::Num(_)) => {
-                            List::Ints(std::slice::from_raw_parts(at, length).to_vec()).into()
-                        }
-                        _ => List::packed((0..length).map(|_| self.read(&list.element, &element, &mut at)).collect())
-                            .into(),
+                        _ => self.column(&list.element, &element, at, list.stride() / 8, length).into(),
                     }
                 }
                 Val::Grid(extent, cells) => {

@@ -4,8 +4,10 @@
 
 use super::dominance::Front;
 use super::frontier::Frontier;
+use super::ties::Ties;
 use super::{BATCH, Batch, Found, Halt, NEVER, NO_PARENT, Order, Pulse, Source, Status, Store, Trail, add};
 use crate::limits;
+use std::cmp::Ordering;
 
 pub struct Labels {
     pub store: Store,
@@ -30,7 +32,7 @@ pub struct Tree {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
     FirstGoal,
-    /// Every state that costs no more than the best goal is labelled.
+    /// Every state on a best path to a goal is labelled, and no other.
     AllTies,
     Exhausted,
 }
@@ -53,15 +55,18 @@ impl Labels {
     /// Records an arrival. Gives the state's number if it is the cheapest yet.
     #[inline]
     pub fn improve(&mut self, state: &[u64], cost: i64) -> Found<Option<u32>> {
+        self.arrive(state, cost).map(|(number, order)| order.is_lt().then_some(number))
+    }
+
+    /// The state's number, and how the arrival compares with the best before it.
+    #[inline(always)]
+    fn arrive(&mut self, state: &[u64], cost: i64) -> Found<(u32, Ordering)> {
         let (number, is_new) = self.store.insert(state)?;
         if is_new {
-            limits::push(&mut self.costs, cost)?;
-        } else if cost < self.costs[number as usize] {
-            self.costs[number as usize] = cost;
-        } else {
-            return Ok(None);
+            limits::push(&mut self.costs, NEVER)?;
         }
-        Ok(Some(number))
+        let best = &mut self.costs[number as usize];
+        Ok((number, cost.cmp(&std::mem::replace(best, cost.min(*best)))))
     }
 
     pub fn cost(&self, state: &[u64]) -> i64 {
@@ -88,7 +93,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     }
     let (mut batch, mut pulse, mut numbers, mut states, mut late) =
         (Batch::default(), Pulse::default(), vec![], vec![], vec![]);
-    let mut overflowed = false;
+    let (mut overflowed, mut ties) = (false, (until == Until::AllTies).then(Ties::default));
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;
@@ -116,15 +121,24 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
                 Status::Goal if guess(labels.store.state(number)) > head.pays && order == Order::Estimate => {
                     return Err(Halt::Belied(labels.store.state(number).to_vec()));
                 }
-                Status::Goal if until != Until::Exhausted => labels.best = labels.best.min(add(cost, head.pays)?),
+                Status::Goal if until != Until::Exhausted => {
+                    labels.best = labels.best.min(add(cost, head.pays)?);
+                    ties.iter_mut().try_for_each(|ties| limits::push(&mut ties.goals, (number, cost + head.pays)))?;
+                }
                 Status::Goal if head.pays != 0 => limits::push(&mut labels.pays, (number, head.pays))?,
                 _ => {}
             }
             for edge in batch.edges(index, width) {
                 match add(cost, edge.cost()) {
                     Ok(cost) => {
-                        if let Some(next) = labels.improve(edge.to(), cost)? {
+                        let (next, order) = labels.arrive(edge.to(), cost)?;
+                        if order.is_lt() {
                             frontier.push(cost, guess(edge.to()), next)?;
+                        }
+                        if let Some(ties) = &mut ties
+                            && order.is_le()
+                        {
+                            ties.note(number, next, order.is_lt())?;
                         }
                     }
                     Err(_) => overflowed |= labels.store.find(edge.to()).is_none(),
@@ -134,6 +148,9 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     }
     if overflowed && labels.best == NEVER {
         return Err(Halt::Overflow);
+    }
+    if let Some(ties) = ties {
+        ties.keep_only_best(&mut labels)?;
     }
     if until == Until::Exhausted {
         late.into_iter().for_each(|(number, _)| labels.costs[number as usize] = NEVER);

@@ -3,10 +3,11 @@
 //! The counts that put one cycle right are evenly spaced, and so are those that put several right. Each cycle
 //! therefore tries only the counts that the earlier ones have left, and the time does not depend on the answer.
 
-use super::{Found, Halt, Pulse};
+use super::{Found, Halt};
+use crate::limits;
 
 pub struct Cycles {
-    /// Cycle after cycle, longest first. Each place takes its element from the next one round.
+    /// Cycle after cycle, longest first, each three times over. A place takes its element from the next.
     places: Vec<u32>,
     lengths: Vec<usize>,
 }
@@ -26,26 +27,32 @@ impl Cycles {
         }
         spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
         let lengths = spans.iter().map(|span| span.len()).collect();
-        Some(Cycles { places: spans.into_iter().map(|span| &places[span]).collect::<Vec<_>>().concat(), lengths })
+        Some(Cycles {
+            places: spans.into_iter().flat_map(|span| [&places[span]; 3]).collect::<Vec<_>>().concat(),
+            lengths,
+        })
     }
 
     pub fn size(&self) -> usize {
-        self.places.len()
+        self.places.len() / 3
     }
 
     /// The fewest applications. Both lists must have the permutation's size.
     pub fn moves<T: Copy + PartialEq>(&self, start: &[T], goal: &[T]) -> Found<Option<i64>> {
-        let (mut first, mut period, mut rest, mut pulse) = (0u64, 1u64, &self.places[..], Pulse::default());
+        let (mut first, mut period, mut rest) = (0u64, 1u64, &self.places[..]);
         for &length in &self.lengths {
-            let cycle = rest.split_off(..length).unwrap_or_default();
+            let cycle = rest.split_off(..3 * length).unwrap_or_default();
+            let leading = [0, 1, 2].map(|at| goal[cycle[at] as usize]);
             let (shift, stride) = ((first % length as u64) as usize, (period % length as u64) as usize);
             let (mut at, mut tries, mut earliest) = (shift, 0, None);
             // The gap to the second match is the new spacing.
             let gap = loop {
-                let agree = |from: &[u32], to: &[u32]| {
-                    from.iter().zip(to).all(|(&a, &b)| start[a as usize] == goal[b as usize])
-                };
-                if agree(&cycle[at..], cycle) && agree(&cycle[..at], &cycle[length - at..]) {
+                // Testing three places at once seldom passes, which the processor can predict.
+                let (from, is_alike) =
+                    (&cycle[at..], |(&from, &to): (&u32, &u32)| start[from as usize] == goal[to as usize]);
+                let may_agree =
+                    from[..3].iter().zip(leading).fold(true, |all, (&from, to)| all & (start[from as usize] == to));
+                if may_agree && from.iter().zip(&cycle[..length]).all(is_alike) {
                     match earliest {
                         Some(earliest) => break tries - earliest,
                         None => earliest = Some(tries),
@@ -55,7 +62,9 @@ impl Cycles {
                 if at == shift {
                     break tries;
                 }
-                pulse.beat(1, 0, 0)?;
+                if tries % 1024 == 0 {
+                    limits::poll()?;
+                }
             };
             let Some(earliest) = earliest else { return Ok(None) };
             let spacing = period.checked_mul(gap).filter(|&spacing| spacing < 1 << 62).ok_or(Halt::Declined)?;

@@ -2,7 +2,6 @@
 //!
 //! Each declines when its source has no such code or meets anything unusual, and a general search takes over.
 
-use super::memo::add_counts;
 use super::{Found, Halt, Pulse, Source, Trail};
 use crate::layout::Field;
 use crate::limits;
@@ -11,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// The most key bits for which a table of marks is made.
 pub const MARK_BITS: usize = 27;
 /// How many states a piece of native code expands before it reports back.
-const STRETCH: u64 = 1 << 16;
+pub(super) const STRETCH: u64 = 1 << 16;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sum {
@@ -46,6 +45,10 @@ pub enum Job<'a> {
     Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
     Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
+    /// Sets the bit of each state that is reached, where the bits are in order of progress.
+    Reach { reached: &'a mut [u64], cursor: &'a mut Cursor },
+    /// Takes those states last first, and gives each its worth in a game.
+    Back { reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
     /// Takes each start to the end of its one path, with the variables in registers.
@@ -101,6 +104,10 @@ impl Spare {
             marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
         }
         Ok(Marked { marks, queue, count: 0, is_listed: true })
+    }
+
+    pub(super) fn swap_table(&self, table: Vec<u64>) -> Vec<u64> {
+        std::mem::replace(&mut self.tables().table, table)
     }
 
     /// Empty marks, for a search that does not list what it marks.
@@ -292,14 +299,6 @@ pub fn buckets(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<
     }
 }
 
-/// The highest field of a key, which no move changes by much, and the bits of a table that holds all that lies ahead.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub top: Field,
-    pub rises: bool,
-    pub bits: usize,
-}
-
 /// What a sweep or a walk adds up.
 pub struct Summed {
     pub count: u64,
@@ -308,49 +307,10 @@ pub struct Summed {
     pub work: u64,
 }
 
-fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
+pub(super) fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
     let total = if sum == Sum::Most { cursor.best.wrapping_neg() } else { cursor.best };
     let best = (cursor.best != i64::MAX).then_some((total, (cursor.tie >> 32) as u32, cursor.tie as u32 as usize));
     Summed { count: cursor.count, best, work }
-}
-
-/// DP over a table indexed by the key. Sound when every move leads to a later key, once the bits of falling
-/// variables are flipped. A cell holds one more than a count, or a total's distance below the largest int.
-///
-/// The table rolls, reusing the cells that it has passed, if moves reach only a short way ahead.
-pub fn sweep(source: &mut dyn Source, spare: &Spare, sum: Sum, window: Option<Window>) -> Found<Summed> {
-    let (starts, bits) = (source.starts()?, source.words().key_bits);
-    let top = |window: &Window, start: &u64| window.top.read(&[*start]);
-    let window = window.filter(|window| {
-        !starts.is_empty() && starts.iter().all(|start| top(window, start) == top(window, &starts[0]))
-    });
-    let first = window.map_or(0, |window| {
-        (top(&window, &starts[0]) ^ if window.rises { 0 } else { window.top.mask() }) << window.top.at
-    });
-    let size = 1 << window.map_or(bits, |window| window.bits.min(bits));
-    let mut table = std::mem::take(&mut spare.tables().table);
-    if table.len() < size {
-        drop(table);
-        table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
-    }
-    for start in starts {
-        table[start as usize & (size - 1)] =
-            if let Sum::Count(modulus) = sum { add_counts(0, 1, modulus) as u64 + 1 } else { i64::MAX as u64 };
-    }
-    let (mut cursor, mut pulse, mut work) =
-        (Cursor { next: first, best: i64::MAX, ..Cursor::default() }, Pulse::default(), 0);
-    loop {
-        cursor.fuel = STRETCH;
-        let paused = source.fused(Job::Sweep { table: &mut table[..size], sum, cursor: &mut cursor });
-        work += STRETCH - cursor.fuel;
-        match paused {
-            Some(Pause::Again) => pulse.beat(1024, work as usize, 0)?,
-            Some(Pause::Done) => break,
-            _ => return Err(Halt::Declined),
-        }
-    }
-    spare.tables().table = table;
-    Ok(summed(&cursor, sum, work))
 }
 
 /// Every path from `starts`, with no table. Gives up after `budget` states, and then says how many it expanded.

@@ -3,8 +3,8 @@
 
 use super::{BATCH, Found};
 use crate::limits;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+
+use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Order {
@@ -16,9 +16,22 @@ pub enum Order {
 }
 
 pub enum Frontier {
-    Buckets { ring: Vec<VecDeque<u32>>, cost: i64, waiting: usize },
-    Heap(BinaryHeap<Reverse<(i64, u32)>>),
+    Buckets {
+        ring: Vec<VecDeque<u32>>,
+        cost: i64,
+        waiting: usize,
+    },
+    /// A radix heap: a state waits by the highest bit in which its cost differs from the last that was taken.
+    Heap {
+        levels: Vec<Vec<(i64, u32)>>,
+        cost: i64,
+        taken: usize,
+    },
     Estimate(BTreeMap<(i64, i64), VecDeque<u32>>),
+}
+
+fn level(cost: i64, last: i64) -> usize {
+    64 - (cost ^ last).leading_zeros() as usize
 }
 
 fn enqueue(queue: &mut VecDeque<u32>, number: u32) -> Found<()> {
@@ -35,7 +48,7 @@ impl Frontier {
             Order::Buckets(most) => {
                 Frontier::Buckets { ring: vec![VecDeque::new(); (most + 1).next_power_of_two()], cost: 0, waiting: 0 }
             }
-            Order::Heap => Frontier::Heap(BinaryHeap::new()),
+            Order::Heap => Frontier::Heap { levels: vec![Vec::new(); 65], cost: 0, taken: 0 },
             Order::Estimate => Frontier::Estimate(BTreeMap::new()),
         }
     }
@@ -48,12 +61,8 @@ impl Frontier {
                 let at = cost as usize & (ring.len() - 1);
                 enqueue(&mut ring[at], number)
             }
-            Frontier::Heap(heap) => {
-                if heap.len() == heap.capacity() {
-                    limits::admit::<(i64, u32)>(heap.len())?;
-                }
-                heap.push(Reverse((cost, number)));
-                Ok(())
+            Frontier::Heap { levels, cost: last, .. } => {
+                Ok(limits::push(&mut levels[level(cost, *last)], (cost, number))?)
             }
             Frontier::Estimate(queues) => {
                 enqueue(queues.entry((cost.saturating_add(estimate), estimate)).or_default(), number)
@@ -76,12 +85,17 @@ impl Frontier {
                 *waiting -= out.len();
                 Some((*cost, *cost))
             }
-            Frontier::Heap(heap) => {
-                let cost = heap.peek()?.0.0;
-                while out.len() < BATCH && heap.peek().is_some_and(|next| next.0.0 == cost) {
-                    out.extend(heap.pop().map(|next| next.0.1));
+            Frontier::Heap { levels, cost, taken } => {
+                if *taken == levels[0].len() {
+                    levels[0].clear();
+                    let lowest = levels.iter().position(|level| !level.is_empty())?;
+                    let (lower, rest) = levels.split_at_mut(lowest);
+                    (*cost, *taken) = (rest[0].iter().map(|waiting| waiting.0).min()?, 0);
+                    rest[0].drain(..).for_each(|waiting| lower[level(waiting.0, *cost)].push(waiting));
                 }
-                Some((cost, cost))
+                out.extend(levels[0][*taken..].iter().take(BATCH).map(|waiting| waiting.1));
+                *taken += out.len();
+                Some((*cost, *cost))
             }
             Frontier::Estimate(queues) => {
                 let mut first = queues.first_entry()?;

@@ -2,6 +2,7 @@
 
 use super::{BATCH, Batch, Found, Halt, Head, Pulse, Source, Status, Store, Words};
 use crate::limits;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Link {
@@ -109,13 +110,14 @@ impl Graph {
 
     /// The part that lies on paths to a goal, as a source.
     pub fn pruned(self) -> Found<Pruned> {
-        Ok(Pruned { useful: self.useful()?, graph: self })
+        Ok(Pruned { useful: self.useful()?.into(), graph: Arc::new(self) })
     }
 }
 
+#[derive(Clone)]
 pub struct Pruned {
-    graph: Graph,
-    useful: Vec<bool>,
+    graph: Arc<Graph>,
+    useful: Arc<[bool]>,
 }
 
 impl Source for Pruned {

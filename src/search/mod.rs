@@ -19,9 +19,12 @@ pub mod meeting;
 pub mod memo;
 pub mod narrow;
 pub mod negative;
+pub mod rows;
 pub mod solutions;
 mod store;
 pub mod subtrees;
+pub mod sweep;
+mod ties;
 pub mod towards;
 
 pub use frontier::Order;

@@ -171,7 +171,7 @@ impl Source for Tight<'_> {
             }
             for edge in all.edges(index, width) {
                 let reached = cost.saturating_add(edge.cost());
-                if self.labels.cost(edge.to()) == reached && !(self.costs_rise && reached > best) {
+                if reached != NEVER && self.labels.cost(edge.to()) == reached && !(self.costs_rise && reached > best) {
                     batch.words.extend_from_slice(edge.0);
                 }
             }

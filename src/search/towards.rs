@@ -1,15 +1,18 @@
 //! The best path from every state to a goal, by one search backwards.
 
-use super::graph::Graph;
+use super::graph::{Graph, Link};
 use super::narrow::Restarted;
 use super::{Found, Halt, NEVER, Pulse, Source, Trail, add, negative};
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 pub struct Towards {
     pub graph: Graph,
     /// The cost and the number of moves that remain; the cost is [`NEVER`] if no goal can be reached.
     pub remaining: Vec<(i64, u32)>,
+    /// The state that each best path goes to first, and what that costs. Made when a route is first read.
+    onward: OnceLock<Vec<(u32, i64)>>,
 }
 
 impl Towards {
@@ -50,23 +53,28 @@ impl Towards {
                 }
             }
         }
-        Ok(Towards { graph, remaining })
+        Ok(Towards { graph, remaining, onward: OnceLock::new() })
+    }
+
+    fn first_step(&self, number: u32) -> (u32, i64) {
+        let (cost, moves) = self.remaining[number as usize];
+        let is_best =
+            |link: &&Link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves.wrapping_sub(1));
+        self.graph.links(number).iter().find(is_best).map_or((number, 0), |link| (link.to, link.cost))
     }
 
     pub fn trail(&self, mut number: u32) -> Trail {
-        let store = &self.graph.store;
-        let mut trail = Trail { cost: self.remaining[number as usize].0, width: store.words.width, ..Trail::default() };
-        loop {
-            trail.states.extend_from_slice(store.state(number));
-            let (cost, moves) = self.remaining[number as usize];
-            let mut links = self.graph.links(number).iter().filter(|_| moves > 0);
-            let Some(link) =
-                links.find(|link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves - 1))
-            else {
-                return trail;
-            };
-            trail.steps.push((link.cost, 0));
-            number = link.to;
+        let onward = self.onward.get_or_init(|| self.graph.numbers().map(|number| self.first_step(number)).collect());
+        let (store, (cost, moves)) = (&self.graph.store, self.remaining[number as usize]);
+        let (width, moves) = (store.words.width, moves as usize);
+        let mut trail =
+            Trail { cost, width, states: Vec::with_capacity((moves + 1) * width), steps: Vec::with_capacity(moves) };
+        for _ in 0..moves {
+            trail.states.extend(store.state(number).iter().copied());
+            trail.steps.push((onward[number as usize].1, 0));
+            number = onward[number as usize].0;
         }
+        trail.states.extend_from_slice(store.state(number));
+        trail
     }
 }

@@ -190,10 +190,7 @@ impl Domain {
             }
             Domain::Perm(members, _) => {
                 expect_length(value, members.size())?;
-                let [mut wanted, mut found] = [members.to_vec()?, value.to_vec()?];
-                wanted.sort();
-                found.sort();
-                Ok(wanted == found)
+                is_permutation(value, members)
             }
             Domain::Tuple(parts) => all(parts.iter().zip(value.fields()), |(part, field)| part.contains(field)),
             Domain::Optional(inner) => Ok(value.is_none() || inner.contains(value)?),
@@ -217,6 +214,25 @@ impl Domain {
     pub fn describe(&self) -> String {
         self.written(&|value| describe(value, &Type::Never))
     }
+}
+
+/// Whether a list has the same elements as a collection of its size.
+pub fn is_permutation(list: &Value, members: &Value) -> Result<bool> {
+    if let (List::Bytes(_, found), Value::List(wanted)) = (list.list(), members)
+        && found.len() < 256
+    {
+        let mut counts = [0u8; 256];
+        found.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        let mut take = |member: Value| {
+            let count = counts.get_mut(member.scalar()? as usize)?;
+            count.checked_sub(1).map(|fewer| *count = fewer)
+        };
+        return Ok(wanted.iter().all(|member| take(member).is_some()));
+    }
+    let [mut wanted, mut found] = [members.to_vec()?, list.to_vec()?];
+    wanted.sort_unstable();
+    found.sort_unstable();
+    Ok(wanted == found)
 }
 
 fn all<T>(items: impl Iterator<Item = T>, test: impl FnMut(T) -> Result<bool>) -> Result<bool> {

@@ -1,11 +1,15 @@
-//! Lists. Scalars are stored unboxed, and a range is never built.
+//! Lists. Scalars are stored unboxed, many tuples field by field, and a range is never built.
 
 use super::{Path, Value};
 use crate::diagnostic::Result;
 use crate::limits;
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// A list of tuples that grows to this length is stored in columns.
+pub const MANY_TUPLES: usize = 256;
 
 /// What the bytes of [`List::Bytes`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,6 +47,10 @@ pub enum List {
     Bytes(Small, Vec<u8>),
     Ints(Vec<i64>),
     Values(Vec<Value>),
+    /// Tuples, as a list for each field.
+    Columns(Vec<List>),
+    /// A stretch of a longer list.
+    Part(Arc<List>, Range<usize>),
     /// The moves of a path.
     Moves(Arc<Path>),
 }
@@ -97,7 +105,16 @@ impl List {
             List::Bytes(_, bytes) => bytes.len(),
             List::Ints(ints) => ints.len(),
             List::Values(values) => values.len(),
+            _ => self.derived_len(),
+        }
+    }
+
+    fn derived_len(&self) -> usize {
+        match self {
+            List::Columns(columns) => columns[0].len(),
+            List::Part(_, places) => places.len(),
             List::Moves(path) => path.route().moves(),
+            _ => self.len(),
         }
     }
 
@@ -113,8 +130,76 @@ impl List {
             List::Bytes(kind, bytes) => kind.value(bytes[index]),
             List::Ints(ints) => Value::Int(ints[index]),
             List::Values(values) => values[index].clone(),
-            List::Moves(path) => Value::Move(path.clone(), index),
+            _ => self.derived_at(index),
         }
+    }
+
+    fn derived_at(&self, index: usize) -> Value {
+        match self {
+            List::Columns(columns) => Value::Tuple(columns.iter().map(|column| column.at(index)).collect()),
+            List::Part(whole, places) => whole.at(places.start + index),
+            List::Moves(path) => Value::Move(path.clone(), index),
+            _ => self.at(index),
+        }
+    }
+
+    /// Compares an element with a value, without building it.
+    pub fn compare_at(&self, index: usize, value: &Value) -> Ordering {
+        match self {
+            List::Values(values) => values[index].cmp(value),
+            List::Columns(columns) if !value.is_none() => {
+                let mut fields =
+                    columns.iter().zip(value.fields()).map(|(column, field)| column.compare_at(index, field));
+                fields.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+            }
+            _ => self.at(index).cmp(value),
+        }
+    }
+
+    /// The elements at some places.
+    pub fn gathered(&self, places: impl ExactSizeIterator<Item = usize> + Clone) -> List {
+        match self {
+            _ if places.len() == 0 => List::default(),
+            List::Bytes(kind, bytes) => List::Bytes(*kind, places.map(|place| bytes[place]).collect()),
+            List::Ints(ints) => List::Ints(places.map(|place| ints[place]).collect()),
+            List::Columns(columns) => {
+                List::Columns(columns.iter().map(|column| column.gathered(places.clone())).collect())
+            }
+            _ => List::packed(places.map(|place| self.at(place)).collect()),
+        }
+    }
+
+    /// One field of each element, which must be a tuple.
+    pub fn column(&self, field: usize) -> Cow<'_, List> {
+        match self {
+            List::Columns(columns) => Cow::Borrowed(&columns[field]),
+            _ => Cow::Owned(List::packed(self.iter().map(|tuple| tuple.fields()[field].clone()).collect())),
+        }
+    }
+
+    /// The list that these are the parts of, in order, if there is one.
+    pub fn whole_of<'v>(parts: impl IntoIterator<Item = &'v Value>) -> Option<&'v Arc<List>> {
+        let (mut first, mut next) = (None, 0);
+        for part in parts {
+            let Value::List(part) = part else { return None };
+            let List::Part(whole, places) = &**part else { return None };
+            (Arc::ptr_eq(first.get_or_insert(whole), whole)
+                && std::mem::replace(&mut next, places.end) == places.start)
+                .then_some(())?;
+        }
+        first.filter(|whole| whole.len() == next)
+    }
+
+    /// The least and the greatest of the scalars in the list.
+    pub fn ends(&self) -> Option<(i64, i64)> {
+        let widen = |(low, high): (i64, i64), n: i64| (low.min(n), high.max(n));
+        let (low, high) = match self {
+            List::Range(first, last) => (*first, *last),
+            List::Bytes(_, bytes) => ((*bytes.iter().min()?).into(), (*bytes.iter().max()?).into()),
+            List::Ints(ints) => ints.iter().copied().fold((i64::MAX, i64::MIN), widen),
+            _ => self.iter().filter_map(|value| value.scalar()).fold((i64::MAX, i64::MIN), widen),
+        };
+        (low <= high).then_some((low, high))
     }
 
     /// `index` as a place in this list, if it is one.
@@ -135,12 +220,12 @@ impl List {
             List::Bytes(_, bytes) => memchr::memchr(Small::of(value)?.1, bytes),
             List::Ints(ints) => value.scalar().and_then(|n| ints.iter().position(|&other| other == n)),
             List::Values(values) => values.iter().position(|other| other == value),
-            List::Moves(_) => self.iter().position(|other| other == *value),
+            _ => (0..self.len()).find(|&index| self.compare_at(index, value).is_eq()),
         }
     }
 
     /// The numbers of a list of scalars.
-    pub fn ints(&self) -> std::borrow::Cow<'_, [i64]> {
+    pub fn ints(&self) -> Cow<'_, [i64]> {
         if let List::Ints(ints) = self { ints.into() } else { self.iter().map(|value| value.int()).collect() }
     }
 
@@ -157,13 +242,15 @@ impl List {
             }
             List::Bytes(kind, bytes) => List::Bytes(*kind, bytes[range].to_vec()),
             List::Ints(ints) => List::Ints(ints[range].to_vec()),
-            _ => List::Values(range.map(|index| self.at(index)).collect()),
+            _ => self.gathered(range),
         }
     }
 
     pub fn truncate(&mut self, length: usize) {
         match self {
             List::Range(..) | List::Moves(_) => *self = self.slice(0..length),
+            List::Columns(columns) => columns.iter_mut().for_each(|column| column.truncate(length)),
+            List::Part(_, places) => places.end = places.end.min(places.start + length),
             List::Bytes(_, bytes) => bytes.truncate(length),
             List::Ints(ints) => ints.truncate(length),
             List::Values(values) => values.truncate(length),
@@ -174,18 +261,37 @@ impl List {
     pub fn push(&mut self, value: Value) -> Result<()> {
         match (&mut *self, &value) {
             (List::Ints(ints), Value::Int(n)) => return limits::push(ints, *n),
-            (List::Values(values), _) if !values.is_empty() => return limits::push(values, value),
+            (List::Values(values), _) if ![0, MANY_TUPLES].contains(&values.len()) => {
+                return limits::push(values, value);
+            }
             (List::Bytes(kind, bytes), _) => match Small::of(&value) {
                 Some((found, byte)) if found == *kind => return limits::push(bytes, byte),
                 _ => {}
             },
             _ => {}
         }
-        if self.is_empty() {
-            *self = List::filled(&value, 1)?;
-            return Ok(());
+        self.push_unlike(value)
+    }
+
+    fn push_unlike(&mut self, value: Value) -> Result<()> {
+        let is_tuple = |value: &Value| matches!(value, Value::Tuple(fields) if !fields.is_empty());
+        match (&mut *self, &value) {
+            (List::Columns(columns), Value::Tuple(fields)) if columns.len() == fields.len() => {
+                return columns
+                    .iter_mut()
+                    .zip(fields.iter())
+                    .try_for_each(|(column, field)| column.push(field.clone()));
+            }
+            (list, _) if list.is_empty() => return List::filled(&value, 1).map(|list| *self = list),
+            (List::Values(values), _) if !is_tuple(&value) || !values.iter().all(is_tuple) => {
+                return limits::push(values, value);
+            }
+            (List::Values(values), _) => {
+                let column = |field: usize| List::collect(values.iter().map(|tuple| tuple.fields()[field].clone()));
+                *self = List::Columns((0..value.fields().len()).map(column).collect::<Result<_>>()?);
+            }
+            _ => self.widen(&value)?,
         }
-        self.widen(&value)?;
         self.push(value)
     }
 

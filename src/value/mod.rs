@@ -14,7 +14,7 @@ mod set;
 pub use answer::{CellCosts, Path, PathStream, Pictures, Route, State, StateTable};
 pub use display::{describe, write_label, write_printed};
 pub use grid::{Extent, Grid};
-pub use list::{List, Small};
+pub use list::{List, MANY_TUPLES, Small};
 pub use map::Map;
 pub use set::{CellSet, Set};
 
@@ -65,6 +65,11 @@ impl Value {
 
     pub fn position(parts: &[i64]) -> Value {
         Value::Tuple(parts.iter().map(|&part| Value::Int(part)).collect())
+    }
+
+    /// Quicker than `vec!`, which would clone each.
+    pub fn nones(count: usize) -> Vec<Value> {
+        std::iter::repeat_with(Value::default).take(count).collect()
     }
 
     pub fn is_none(&self) -> bool {

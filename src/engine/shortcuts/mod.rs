@@ -1,12 +1,13 @@
 //! Searches for spaces of a proved form. Each checks what its proof needs of the actual inputs, or declines.
 
+mod accumulating;
 mod collecting;
 mod maze;
 mod point;
 mod rearranging;
 
 use super::Settings;
-use crate::analysis::{self, Collector, Facts};
+use crate::analysis::{self, Accumulator, Collector, Facts};
 use crate::ir::Space;
 
 /// The forms that a space has, and what is kept for them between questions.
@@ -15,6 +16,7 @@ pub struct Forms {
     point: Option<point::Point>,
     walk: Option<maze::Walk>,
     collector: Option<Collector>,
+    accumulators: Vec<Accumulator>,
     rearranging: Option<rearranging::Rearranging>,
 }
 
@@ -24,6 +26,7 @@ impl Forms {
             point: point::Point::of(space),
             walk: analysis::walker(space).map(maze::Walk::new),
             collector: analysis::collector(space, facts),
+            accumulators: analysis::accumulators(space),
             rearranging: analysis::rearrangement(space).map(|form| rearranging::Rearranging::new(form, settings)),
         }
     }

@@ -1,0 +1,96 @@
+//! Spaces with an int that is only added to and compared, by [`crate::search::rows`].
+
+use crate::analysis::Accumulator;
+use crate::engine::plan::Strategy;
+use crate::engine::query::Query;
+use crate::interpret::{Outcome, attempt_moves};
+use crate::ir::{Question, Space};
+use crate::limits;
+use crate::search::dense::Sum;
+use crate::search::rows::{Network, Step};
+use crate::search::{Found, Halt};
+use crate::value::domain::Domain;
+use crate::value::{List, Value};
+
+/// Each value of the other variables is interpreted once, which pays only if its row is about this long.
+const LONG_ROW: i64 = 256;
+const MOST_STEPS: usize = 1 << 20;
+
+impl Query<'_> {
+    /// The accumulator with the widest domain, and the ends of that.
+    pub fn accumulator(&self, strategy: Strategy) -> Option<(&Accumulator, [i64; 2])> {
+        let applies = strategy == Strategy::Dp
+            && (self.question() == Question::Ways || !self.request.reads_routes)
+            && self.question() != Question::Minimax
+            && !self.is_limited();
+        let ends = |form: &Accumulator| match &self.bound.packing.domains[form.variable] {
+            Domain::Among(Value::List(range), _) if let List::Range(least, most) = **range => Some([least, most]),
+            _ => None,
+        };
+        let all = self.forms().filter(|_| applies)?.accumulators.iter().filter_map(|form| Some((form, ends(form)?)));
+        let shortest = if self.shared.settings.eager_jit { 0 } else { LONG_ROW };
+        all.max_by_key(|(_, [least, most])| most.saturating_sub(*least))
+            .filter(|(_, [least, most])| most.saturating_sub(*least) >= shortest)
+    }
+
+    /// The count, or the best cost.
+    pub fn accumulated(&self, strategy: Strategy, sum: Sum) -> Found<Option<i64>> {
+        let (form, ends) = self.accumulator(strategy).ok_or(Halt::Declined)?;
+        self.network(form, ends)?.solve(sum)
+    }
+
+    fn network(&self, form: &Accumulator, [least, most]: [i64; 2]) -> Found<Network> {
+        let (bound, layout, own) = (&*self.bound, self.bound.layout(), form.variable);
+        let (mut places, mut words, mut slots) = (self.record_store(), Vec::new(), bound.slots());
+        let mut network = Network { blocks: bound.space().goal.is_some(), ..Network::default() };
+        // A place is a state with the accumulator at its least.
+        let field = layout.shape.fields(own).pop();
+        for start in bound.starts()?.chunks_exact_mut(layout.shape.width) {
+            let amount = layout.decode(own, start).int();
+            field.inspect(|field| {
+                start[field.at / 64] ^= (field.read(start) ^ self.packed(own, least)) << (field.at % 64)
+            });
+            limits::push(&mut network.starts, (places.insert(start)?.0 as usize, amount))?;
+        }
+        slots.resize(form.steps.slots.len(), Value::None);
+        (slots[form.domain[0]], slots[form.domain[1]]) = (Value::Int(least), Value::Int(most));
+        while network.endings.len() < places.len() {
+            let from = network.endings.len();
+            bound.load(places.state(from as u32), &mut slots);
+            slots[bound.space().variables[own].slot] = Value::Int(0);
+            let mut learn = |space: &Space, steps: &mut Vec<Step>| {
+                let tried = attempt_moves(space, &bound.packing.domains, &mut slots, &mut |_, slots, outcome| {
+                    let Outcome::Taken(after) = outcome else { return Ok(()) };
+                    let ([low, high], mut after) = (form.allowed.map(|slot| slots[slot].int()), after.to_vec());
+                    let (shift, cost) =
+                        (std::mem::replace(&mut after[own], Value::Int(least)).int(), slots[space.cost].int());
+                    if low <= high {
+                        layout.encode(&after, &mut words)?;
+                        limits::push(steps, Step { from, to: from, low, high, shift, cost })?;
+                    }
+                    Ok(())
+                });
+                tried.map_err(|_| Halt::Declined)
+            };
+            let (mut ending, first) = (Vec::new(), network.steps.len());
+            learn(&form.ending, &mut ending)?;
+            if !(network.blocks && ending.first().is_some_and(|end| [end.low, end.high] == [least, most])) {
+                learn(&form.steps, &mut network.steps)?;
+            }
+            for (step, to) in
+                network.steps[first..].iter_mut().zip(words.chunks_exact(layout.shape.width).skip(ending.len()))
+            {
+                step.to = places.insert(to)?.0 as usize;
+            }
+            words.clear();
+            limits::push(&mut network.endings, ending.pop())?;
+            limits::poll()?;
+            (network.steps.len() <= MOST_STEPS).then_some(()).ok_or(Halt::Declined)?;
+        }
+        Ok(network)
+    }
+
+    fn packed(&self, variable: usize, n: i64) -> u64 {
+        n.abs_diff(self.bound.layout().decode(variable, &vec![0; self.bound.layout().shape.width]).int())
+    }
+}

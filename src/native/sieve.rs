@@ -1,0 +1,98 @@
+//! Loops over a range that go straight to the values that can pass their first tests.
+//!
+//! Sound for the tests that come before any other in a round and have the form `±x + e in set`, or `not in`, where
+//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits.
+
+use super::compiler::{Compiler, Flow};
+use super::numbers::{ONE, ZERO};
+use super::predicate::is_straight;
+use super::statics::Id;
+use super::val::{Num, Val};
+use crate::analysis::Interval;
+use crate::ir::{Kind, Node, Slot};
+use crate::library::Op;
+use crate::types::Type;
+use cranelift_codegen::ir::InstBuilder;
+
+/// The tests and declarations with which a round begins.
+fn opening(body: &Node) -> Vec<&Node> {
+    match (&body.kind, &body.args[..]) {
+        (Kind::If, [filter, then, otherwise]) if otherwise.is_empty() => [filter.conjuncts(), opening(then)].concat(),
+        (Kind::Attempt(_), [body]) => {
+            let each = body.statements().into_iter();
+            each.flat_map(|node| if let Kind::Require = node.kind { node.args[0].conjuncts() } else { vec![node] })
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Compiler<'_> {
+    /// Runs a loop over a short range in this way, if it has such tests. It must carry no slot that they read.
+    pub fn sieved(&mut self, slot: Slot, range: Id, body: &Node, carried: &[Slot]) -> Flow<Option<()>> {
+        let (tests, scope, settled) = (opening(body), self.slots.clone(), self.settled.len());
+        let is_short = |from: &[crate::value::Value]| from[0].size() < 64;
+        if tests.is_empty()
+            || self.kernel.is_none()
+            || !self.is_range(range)
+            || !is_short(&self.statics.values[range..=range])
+        {
+            return Ok(None);
+        }
+        let ((first, count), mut passing) = (self.range_parts(range), Num::constant(-1));
+        self.slots[slot] = Val::Num(first);
+        for test in tests {
+            let is_steady = is_straight(test) && !carried.iter().any(|&slot| test.reads(slot));
+            let has_effect =
+                test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
+            match test.kind {
+                _ if !is_steady || has_effect => break,
+                Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
+                _ if let Some(bits) = self.passing(test, slot)? => passing = self.and(passing, bits),
+                _ => break,
+            }
+        }
+        self.slots = scope;
+        if self.settled.len() == settled || !self.statics.rely_on("is under 64", &[range], is_short) {
+            self.settled.truncate(settled);
+            return Ok(None);
+        }
+        let beyond = self.left(ONE, count.within(Interval::new(0, 63)));
+        let all = self.minus(beyond, ONE);
+        let passing = self.and(passing, all);
+        let ended = self.each_bit(&[passing], carried, &mut |this, place| {
+            let place = this.placed(range, place);
+            this.slots[slot] = Val::Pick(range, place);
+            this.eval(body).map(drop)
+        });
+        self.settled.truncate(settled);
+        ended.map(Some)
+    }
+
+    /// A bit for each value of the slot, from its present one up, that passes the test.
+    fn passing(&mut self, test: &Node, slot: Slot) -> Flow<Option<Num>> {
+        let (inner, wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
+        let Some([member, set]) = inner.call_of(Op::In) else { return Ok(None) };
+        let (Some(rate @ (-1 | 1)), Type::Set(_), false) = (member.slope(&[(slot, 1)]), &set.ty, set.reads(slot))
+        else {
+            return Ok(None);
+        };
+        let Val::Bits(universe, words) = self.peek(set)? else { return Ok(None) };
+        let (&[mut word], true) = (&words[..], self.is_range(universe)) else { return Ok(None) };
+        let (member, least) =
+            (self.eval(member).and_then(|member| self.num(&member, &Type::Int))?, self.range_parts(universe).0);
+        let mut offset = self.checked(Op::Subtract, member, least)?;
+        if rate < 0 {
+            let register = self.register(word);
+            word = Num::new(self.builder.ins().bitrev(register), Interval::ALL);
+            offset = self.checked(Op::Subtract, Num::constant(63), offset)?;
+        }
+        let (back, shifts) = (self.minus(ZERO, offset), Interval::new(0, 63));
+        let (is_ahead, is_behind) = (self.lies_in(offset, shifts), self.lies_in(back, shifts));
+        let (ahead, behind) = (self.right(word, offset), self.left(word, back));
+        let behind = self.choose(is_behind, behind, ZERO);
+        let held = self.choose(is_ahead, ahead, behind);
+        self.settled.push((std::ptr::from_ref(inner) as usize, wanted));
+        Ok(Some(self.xor(held, Num::constant(if wanted { 0 } else { -1 }))))
+    }
+}

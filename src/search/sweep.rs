@@ -1,0 +1,79 @@
+//! DP over a table indexed by the key, by the fused loops of [`dense`](super::dense).
+//!
+//! Sound when every move leads to a later key, once the bits of falling variables are flipped. The table rolls,
+//! reusing the cells that it has passed, if moves reach only a short way ahead.
+
+use super::dense::{Cursor, Job, Pause, STRETCH, Spare, Sum, Summed, summed};
+use super::memo::add_counts;
+use super::{Found, Halt, Pulse, Source};
+use crate::layout::Field;
+use crate::limits;
+
+/// The highest field of a key, which no move changes by much, and the bits of a table that holds all that lies ahead.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub top: Field,
+    pub rises: bool,
+    pub bits: usize,
+}
+
+/// A cell holds one more than a count, or a total's distance below the largest int.
+pub fn forwards(
+    source: &mut dyn Source,
+    spare: &Spare,
+    sum: Sum,
+    bits: usize,
+    window: Option<Window>,
+) -> Found<Summed> {
+    let starts: Vec<u64> = source.starts()?.into_iter().step_by(source.words().width).collect();
+    let top = |window: &Window, start: &u64| window.top.read(&[*start]);
+    let window = window.filter(|window| {
+        !starts.is_empty() && starts.iter().all(|start| top(window, start) == top(window, &starts[0]))
+    });
+    let first = window.map_or(0, |window| {
+        (top(&window, &starts[0]) ^ if window.rises { 0 } else { window.top.mask() }) << window.top.at
+    });
+    let size = 1 << window.map_or(bits, |window| window.bits.min(bits));
+    let mut table = spare.swap_table(Vec::new());
+    if table.len() < size {
+        drop(table);
+        table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
+    }
+    for start in starts {
+        table[start as usize & (size - 1)] =
+            if let Sum::Count(modulus) = sum { add_counts(0, 1, modulus) as u64 + 1 } else { i64::MAX as u64 };
+    }
+    let mut cursor = Cursor { next: first, best: i64::MAX, ..Cursor::default() };
+    let work = run(&mut cursor, |cursor| source.fused(Job::Sweep { table: &mut table[..size], sum, cursor }))?;
+    spare.swap_table(table);
+    Ok(summed(&cursor, sum, work))
+}
+
+/// Calls a fused loop until it is done. Gives the number of states that it expanded.
+fn run(cursor: &mut Cursor, mut resume: impl FnMut(&mut Cursor) -> Option<Pause>) -> Found<u64> {
+    let (mut pulse, mut work) = (Pulse::default(), 0);
+    loop {
+        cursor.fuel = STRETCH;
+        let paused = resume(cursor);
+        work += STRETCH - cursor.fuel;
+        match paused {
+            Some(Pause::Again) => pulse.beat(1024, work as usize, 0)?,
+            Some(Pause::Done) => return Ok(work),
+            _ => return Err(Halt::Declined),
+        }
+    }
+}
+
+/// The worth of a game. One sweep marks the states that its start reaches, and a second solves those, last first.
+pub fn backwards(source: &mut dyn Source, flips: u64, window: Option<Window>) -> Found<i64> {
+    let (bits, start) = (source.words().key_bits, source.starts()?[0]);
+    let (first, size) = (start ^ flips, 1 << window.map_or(bits, |window| window.bits));
+    let mut reached = limits::filled(0, (1usize << bits).div_ceil(64)).map_err(|_| Halt::Declined)?;
+    let mut table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
+    reached[first as usize / 64] = 1 << (first % 64);
+    run(&mut Cursor { next: first, ..Cursor::default() }, |cursor| {
+        source.fused(Job::Reach { reached: &mut reached, cursor })
+    })?;
+    run(&mut Cursor::default(), |cursor| source.fused(Job::Back { reached: &reached, table: &mut table, cursor }))?;
+    Ok(table[start as usize & (size - 1)])
+}
