@@ -14,6 +14,7 @@ use crate::search::{Batch, Found, Halt, Head, NEVER, Player, Source, Status, Wor
 use crate::value::Value;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 /// The interpreter does this many rounds in about the time that compiling takes.
 const WARM_UP: u64 = 2500;
@@ -22,8 +23,8 @@ pub const COUNTED: u64 = 20_000_000;
 /// Compiling one space again and again may take one part in this many of the run.
 const COMPILING_SHARE: u32 = 3;
 
-/// A search of this many states pays for code of its own, if that spares calls to the library.
-const LONG_SEARCH: usize = 100;
+/// Code that calls the library is timed on so many states at once, until it is clear whether to keep it.
+const TIMED_STATES: usize = 4;
 
 /// The native code of a space.
 #[derive(Default)]
@@ -37,12 +38,19 @@ pub struct Compiled {
     compiles: u64,
     /// Whether code for one question alone has turned out to be no better.
     is_general_enough: bool,
-    time: std::time::Duration,
+    has_specialised: bool,
+    time: Duration,
     /// Why the space stays interpreted, if it does.
     pub refusal: Option<String>,
 }
 
 impl Compiled {
+    /// About as long as compiling takes, or much less once that has been seen to pay.
+    fn patience(&self) -> Option<Duration> {
+        let share = self.compiles.clamp(1, 1 << 20) as u32 * if self.has_specialised { 32 } else { 1 };
+        (!self.is_general_enough && self.varying.contains(&true)).then(|| self.time / share)
+    }
+
     pub fn note_inputs(&mut self, captures: &Arc<[Value]>, packing: &Arc<Packing>) {
         self.varying.resize(self.varying.len().max(captures.len() + packing.inputs.len()), false);
         if let Some((last_captures, last)) = &self.last {
@@ -64,13 +72,13 @@ pub struct Expander {
     code: Vec<(Mode, Option<Instance>)>,
     /// Whether to halt with [`Halt::Hot`] instead of compiling in mid-search.
     pub restarts: bool,
-    /// How many states native code has expanded.
-    expanded: usize,
+    /// How much longer to put up with code that calls the library, while code for this question alone may not.
+    patience: Option<Duration>,
 }
 
 impl Expander {
     pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
-        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false, expanded: 0 }
+        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false, patience: None }
     }
 
     pub fn is_hot(&self) -> bool {
@@ -85,6 +93,9 @@ impl Expander {
             Some(at) => at,
             None if self.is_hot() => {
                 let instance = self.find_or_compile(mode)?;
+                if mode == Mode::Edges && instance.as_ref().is_some_and(Instance::calls_library) {
+                    self.patience = lock(&self.bound.variant.compiled).patience();
+                }
                 self.code.push((mode, instance));
                 self.code.len() - 1
             }
@@ -101,7 +112,7 @@ impl Expander {
         let mut was_tried = false;
         for at in (0..compiled.instances.len()).rev() {
             let (shape, style, other, instance) = &mut compiled.instances[at];
-            if Arc::ptr_eq(shape, &layout.shape) && (*style, *other) == (self.style, mode) {
+            if Arc::ptr_eq(shape, &layout.shape) && (*style, *other) == (self.style.compiled(mode), mode) {
                 if instance.bind(inputs) {
                     return Some(Some(compiled.instances.remove(at).3));
                 }
@@ -136,29 +147,21 @@ impl Expander {
         let Bound { variant, captures, packing } = &*self.bound;
         let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
         let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
-        if calls == 0 || compiled.is_general_enough || !compiled.varying.contains(&true) {
-            return;
-        }
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(&packing.layout) };
         let options =
             native::Options { mode: Mode::Edges, style: self.style, progress: &packing.progress, is_wary: false };
         match native::compile_space(&variant.space, inputs, &[], options) {
-            Ok(special)
-                if {
-                    if std::env::var("ASM").is_ok() {
-                        eprintln!("SPECIAL {:?} {:?}", special.call_outs(), general.call_outs());
-                    } // DEBUG
-                    special.call_outs().len() < calls
-                } =>
-            {
+            Ok(special) if special.call_outs().len() < calls => {
+                let general = std::mem::replace(general, special);
                 compiled.instances.push((
                     packing.layout.shape.clone(),
-                    self.style,
+                    self.style.compiled(Mode::Edges),
                     Mode::Edges,
-                    std::mem::replace(general, special),
+                    general,
                 ));
+                compiled.has_specialised = true;
             }
-            _ => compiled.is_general_enough = true,
+            _ => compiled.is_general_enough = !compiled.has_specialised,
         }
     }
 
@@ -199,7 +202,9 @@ impl Drop for Expander {
         if !self.code.is_empty() {
             let (shape, mut compiled) = (&self.bound.layout().shape, lock(&self.bound.variant.compiled));
             compiled.instances.extend(
-                self.code.drain(..).filter_map(|(mode, instance)| Some((shape.clone(), self.style, mode, instance?))),
+                self.code
+                    .drain(..)
+                    .filter_map(|(mode, instance)| Some((shape.clone(), self.style.compiled(mode), mode, instance?))),
             );
             let excess = compiled.instances.len().saturating_sub(24);
             compiled.instances.drain(..excess);
@@ -224,11 +229,18 @@ impl Source for Expander {
             if self.restarts && self.is_hot() {
                 return Err(Halt::Hot);
             }
+            let (passes_goals, patience) = (self.style.goals == Goals::Pass, self.patience);
             if let Some(instance) = self.native(Mode::Edges) {
-                let done = instance.expand(states, batch)?;
-                (states, self.expanded) = (&states[done * width..], self.expanded + done);
-                if self.expanded >= LONG_SEARCH && self.expanded - done < LONG_SEARCH {
-                    self.specialise();
+                let given = patience.map_or(states.len(), |_| states.len().min(TIMED_STATES * width));
+                let started = patience.map(|_| Instant::now());
+                let done = instance.expand(&states[..given], passes_goals, batch)? * width;
+                states = &states[done..];
+                if let Some((patience, started)) = patience.zip(started) {
+                    self.patience = patience.checked_sub(started.elapsed());
+                    self.patience.is_none().then(|| self.specialise());
+                }
+                if done == given {
+                    continue;
                 }
             }
             let Some((state, rest)) = states.split_at_checked(width) else { break };

@@ -42,7 +42,7 @@ impl Replay {
         let (mut batch, mut tags) = (Batch::default(), Vec::with_capacity(self.moves()));
         for states in self.trail.states[..self.moves() * width].chunks(256 * width) {
             batch.clear();
-            let expanded = instance.expand(states, &mut batch).ok()?;
+            let expanded = instance.expand(states, true, &mut batch).ok()?;
             for at in 0..expanded {
                 let ((cost, skipped), to) = (self.trail.steps[tags.len()], self.words(tags.len() + 1));
                 // Every edge is looked at, since a branch on each would be mispredicted.

@@ -38,6 +38,7 @@ pub struct Context {
     pub count: u64,
     pub best: i64,
     pub tie: u64,
+    pub passes_goals: u64,
     host: usize,
 }
 
@@ -145,6 +146,10 @@ impl Instance {
         self.choices.clone()
     }
 
+    pub fn calls_library(&self) -> bool {
+        !self.host.call_outs.is_empty()
+    }
+
     /// What the code leaves to the interpreter's library.
     pub fn call_outs(&self) -> Vec<&str> {
         let names: std::collections::BTreeSet<&str> =
@@ -207,13 +212,14 @@ impl Instance {
     }
 
     /// Appends the successors of states to the batch, up to the first at which the code faults. Gives their number.
-    pub fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<usize> {
+    pub fn expand(&mut self, states: &[u64], passes_goals: bool, batch: &mut Batch) -> Found<usize> {
         let (width, first) = (self.width(), batch.heads.len());
         let count = if states.len() == width { 1 } else { states.len() / width };
         batch.heads.resize(first + count, Head::OPEN);
         let mut context = Context {
             input: states.as_ptr() as usize,
             end: count as u64,
+            passes_goals: passes_goals.into(),
             table: batch.heads[first..].as_mut_ptr() as usize,
             ..Context::default()
         };

@@ -444,7 +444,11 @@ impl<'a> Compiler<'a> {
                 if is_goal || space.goal.is_none() {
                     this.end_path(&kernel, pays)?;
                 }
-                this.jump(match style.goals {
+                if is_goal && mode == Mode::Edges {
+                    let passes = this.setting(offset_of!(Context, passes_goals));
+                    this.guard(passes, finish)?;
+                }
+                this.jump(match style.compiled(mode).goals {
                     Goals::Stop if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax) => at_goal,
                     Goals::Stop | Goals::Block if is_goal => finish,
                     _ => moves,

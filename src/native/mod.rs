@@ -51,6 +51,13 @@ pub struct Style {
     pub odds: bool,
 }
 
+impl Style {
+    /// The style that code is kept under. Code that lists edges is told at each call what to do at a goal.
+    pub fn compiled(self, mode: Mode) -> Style {
+        if mode == Mode::Edges { Style { goals: Goals::Pass, ..self } } else { self }
+    }
+}
+
 /// What is done with each successor.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mode {
