@@ -11,6 +11,9 @@ const DRIFT: isize = 1 << 18;
 /// What the system allocator keeps beside each block.
 const OVERHEAD: isize = 16;
 
+/// A larger block of zeros may be a table of which little is touched, and huge pages would make all of it real.
+const LARGEST_FULL: usize = 64 << 20;
+
 thread_local! {
     static UNREPORTED: Cell<isize> = const { Cell::new(0) };
 }
@@ -39,6 +42,21 @@ impl Meter {
     }
 }
 
+/// Asks for a large block to get huge pages, which spares it most page faults and many cache misses.
+pub fn use_huge_pages(block: *const u8, size: usize) {
+    #[cfg(target_os = "linux")]
+    if size >= 4 << 20 && !block.is_null() {
+        let before = block as usize % 4096;
+        // SAFETY: this advice changes no byte, and is harmless wherever it is refused.
+        unsafe { libc::madvise(block.wrapping_sub(before).cast_mut().cast(), before + size, libc::MADV_HUGEPAGE) };
+    }
+}
+
+fn advised(block: *mut u8, size: usize) -> *mut u8 {
+    use_huge_pages(block, size);
+    block
+}
+
 fn count(bytes: isize) {
     let drift = UNREPORTED.get() + bytes;
     if drift.abs() < DRIFT {
@@ -54,13 +72,13 @@ unsafe impl GlobalAlloc for Meter {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize + OVERHEAD);
         // SAFETY: the caller's guarantees are those that `System` needs.
-        unsafe { System.alloc(layout) }
+        advised(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize + OVERHEAD);
         // SAFETY: as in `alloc`.
-        unsafe { System.alloc_zeroed(layout) }
+        advised(unsafe { System.alloc_zeroed(layout) }, if layout.size() <= LARGEST_FULL { layout.size() } else { 0 })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -72,7 +90,7 @@ unsafe impl GlobalAlloc for Meter {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         count(size as isize - layout.size() as isize);
         // SAFETY: as in `alloc`.
-        unsafe { System.realloc(block, layout, size) }
+        advised(unsafe { System.realloc(block, layout, size) }, size)
     }
 }
 

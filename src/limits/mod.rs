@@ -5,7 +5,7 @@
 
 mod meter;
 
-pub use meter::{Meter, address_space};
+pub use meter::{Meter, address_space, use_huge_pages};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use std::cell::RefCell;

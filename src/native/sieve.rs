@@ -69,6 +69,21 @@ impl Compiler<'_> {
         ended.map(Some)
     }
 
+    /// Cranelift's own `bitrev` takes twice as many instructions on x86-64.
+    fn mirrored(&mut self, word: Num) -> Num {
+        let register = self.register(word);
+        let bytes = Num::new(self.builder.ins().bswap(register), Interval::ALL);
+        [(4, 0x0f0f_0f0f_0f0f_0f0f), (2, 0x3333_3333_3333_3333), (1, 0x5555_5555_5555_5555)].into_iter().fold(
+            bytes,
+            |word, (by, mask)| {
+                let (by, mask) = (Num::constant(by), Num::constant(mask));
+                let (high, low) = (self.right(word, by), self.and(word, mask));
+                let (high, low) = (self.and(high, mask), self.left(low, by));
+                self.or(high, low)
+            },
+        )
+    }
+
     /// A bit for each value of the slot, from its present one up, that passes the test.
     fn passing(&mut self, test: &Node, slot: Slot) -> Flow<Option<Num>> {
         let (inner, wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
@@ -83,8 +98,7 @@ impl Compiler<'_> {
             (self.eval(member).and_then(|member| self.num(&member, &Type::Int))?, self.range_parts(universe).0);
         let mut offset = self.checked(Op::Subtract, member, least)?;
         if rate < 0 {
-            let register = self.register(word);
-            word = Num::new(self.builder.ins().bitrev(register), Interval::ALL);
+            word = self.mirrored(word);
             offset = self.checked(Op::Subtract, Num::constant(63), offset)?;
         }
         let (back, shifts) = (self.minus(ZERO, offset), Interval::new(0, 63));

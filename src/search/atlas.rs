@@ -11,6 +11,9 @@ const ROOM: usize = 24 << 20;
 /// What a state takes, apart from its words and its links.
 const STATE_BYTES: usize = 56;
 
+/// So many starts are searched from at once, one in each bit of a word.
+const BLOCK: usize = 64;
+
 pub struct Atlas {
     store: Store,
     graph: Links,
@@ -18,10 +21,9 @@ pub struct Atlas {
     is_symmetric: bool,
     /// The states below this number reach only one another.
     closed: usize,
-    /// For each start, how many links its searches have followed, and which row it has from 1.
-    starts: Vec<(u32, u32)>,
-    /// One more than the depth of each state from one start, or 0.
-    rows: Vec<Box<[u16]>>,
+    /// For each block of starts: how many links their searches have followed, and their rows once they have them.
+    /// Those hold one more than each state's depth from each start, or 0.
+    blocks: Vec<(usize, Vec<[u16; BLOCK]>)>,
     row_bytes: usize,
     /// Which side of a search has reached each state, from 1. All zero between searches.
     sides: Vec<u8>,
@@ -47,9 +49,9 @@ impl Links {
 
 impl Atlas {
     pub fn new(words: Words) -> Atlas {
-        let (starts, rows, sides, queues) = Default::default();
+        let (blocks, sides, queues) = Default::default();
         let (store, graph) = (Store::new(words), Links { bounds: vec![0], targets: Vec::new() });
-        Atlas { store, graph, is_symmetric: true, closed: 0, starts, rows, row_bytes: 0, sides, queues }
+        Atlas { store, graph, is_symmetric: true, closed: 0, blocks, row_bytes: 0, sides, queues }
     }
 
     fn has_room(&self, bytes: usize) -> bool {
@@ -91,48 +93,57 @@ impl Atlas {
         let leads_back =
             |from: u32| self.graph.of(from).iter().all(|&to| self.graph.of(to).binary_search(&from).is_ok());
         self.is_symmetric = self.is_symmetric && (self.closed as u32..self.store.len() as u32).all(leads_back);
-        self.closed = self.store.len();
-        self.starts.resize(self.closed, (0, 0));
+        let before = std::mem::replace(&mut self.closed, self.store.len());
+        // The rows of the last block lack its new starts.
+        self.blocks.truncate(before / BLOCK);
+        self.blocks.resize(self.closed.div_ceil(BLOCK), (0, Vec::new()));
         self.sides.resize(self.closed, 0);
         Ok(())
     }
 
-    /// The fewest moves from a charted state. A start gets a row once its searches have cost as much as one does.
+    /// The fewest moves from a charted state. A block gets its rows once its searches have cost about as much.
     pub fn moves(&mut self, from: u32, to: &[u64]) -> Option<u32> {
         let to = self.charted(to)?;
-        let (from, to) = if self.is_symmetric && self.starts[to as usize].1 != 0 { (to, from) } else { (from, to) };
-        let (spent, row) = self.starts[from as usize];
-        if row == 0 && spent as usize > self.graph.targets.len() / 4 {
-            self.starts[from as usize] = (0, self.add_row(from).unwrap_or(0));
+        let (from, to) =
+            if self.is_symmetric && !self.blocks[to as usize / BLOCK].1.is_empty() { (to, from) } else { (from, to) };
+        let block = from as usize / BLOCK;
+        if self.blocks[block].0 > 2 * self.graph.targets.len() {
+            self.blocks[block] = (0, self.rows(block * BLOCK).unwrap_or_default());
         }
-        match self.starts[from as usize].1 {
-            0 => self.search(from, to),
-            row => self.rows[row as usize - 1].get(to as usize)?.checked_sub(1).map(u32::from),
+        match &self.blocks[block].1[..] {
+            [] => self.search(from, to),
+            rows => rows.get(to as usize)?[from as usize % BLOCK].checked_sub(1).map(u32::from),
         }
     }
 
-    fn add_row(&mut self, from: u32) -> Option<u32> {
-        if !self.has_room(2 * self.closed) {
-            return None;
-        }
-        let (mut row, mut queue) = (vec![0u16; self.closed], vec![from; self.closed + 1]);
-        let (mut next, mut end) = (0, 1);
-        row[from as usize] = 1;
-        while next < end {
-            let depth = row[queue[next] as usize].checked_add(1)?;
-            for &target in self.graph.of(queue[next]) {
-                // Without a branch, which no processor could predict.
-                let mark = &mut row[target as usize];
-                let is_new = *mark == 0;
-                queue[end] = target;
-                end += usize::from(is_new);
-                *mark |= depth * u16::from(is_new);
+    fn rows(&mut self, first: usize) -> Option<Vec<[u16; BLOCK]>> {
+        self.has_room(2 * BLOCK * self.closed).then_some(())?;
+        let (mut rows, mut seen, mut arriving) =
+            (vec![[0; BLOCK]; self.closed], vec![0u64; self.closed], vec![0; self.closed]);
+        let mut level: Vec<(u32, u64)> =
+            (first..self.closed.min(first + BLOCK)).map(|start| (start as u32, 1 << (start - first))).collect();
+        let (mut touched, mut depth) = (vec![0; self.closed + 1], 0u16);
+        while !level.is_empty() {
+            let mut count = 0;
+            depth = depth.checked_add(1)?;
+            for (number, mut starts) in level.drain(..) {
+                seen[number as usize] |= starts;
+                for &target in self.graph.of(number) {
+                    // Without a branch, which no processor could predict.
+                    touched[count] = target;
+                    count += usize::from(arriving[target as usize] == 0);
+                    arriving[target as usize] |= starts;
+                }
+                while starts != 0 {
+                    rows[number as usize][starts.trailing_zeros() as usize] = depth;
+                    starts &= starts - 1;
+                }
             }
-            next += 1;
+            let new = |&number: &u32| (number, std::mem::take(&mut arriving[number as usize]) & !seen[number as usize]);
+            level.extend(touched[..count].iter().map(new).filter(|&(_, starts)| starts != 0));
         }
-        self.row_bytes += 2 * self.closed;
-        self.rows.push(row.into());
-        Some(self.rows.len() as u32)
+        self.row_bytes += 2 * BLOCK * self.closed;
+        Some(rows)
     }
 
     /// Breadth-first, and from both ends if the graph is symmetric.
@@ -167,7 +178,7 @@ impl Atlas {
             }
         };
         queues.iter_mut().flat_map(|queue| queue.drain(..)).for_each(|number| sides[number as usize] = 0);
-        self.starts[from as usize].0 += followed;
+        self.blocks[from as usize / BLOCK].0 += followed;
         found
     }
 }

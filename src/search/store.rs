@@ -154,6 +154,7 @@ impl Store {
         }
         let size = self.hashed.len() * if self.count < 1 << 14 { 4 } else { 2 };
         let old = std::mem::replace(&mut self.hashed, limits::filled(0, size)?);
+        limits::use_huge_pages(self.hashed.as_ptr().cast(), 8 * size);
         for slot in old.into_iter().filter(|&slot| slot != 0) {
             let mut at = (slot >> (size - 1).leading_zeros()) as usize;
             while self.hashed[at] != 0 {

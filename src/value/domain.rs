@@ -223,11 +223,13 @@ pub fn is_permutation(list: &Value, members: &Value) -> Result<bool> {
     {
         let mut counts = [0u8; 256];
         found.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-        let mut take = |member: Value| {
-            let count = counts.get_mut(member.scalar()? as usize)?;
-            count.checked_sub(1).map(|fewer| *count = fewer)
+        let mut take = |member: i64| {
+            counts.get_mut(member as usize).is_some_and(|count| std::mem::replace(count, count.wrapping_sub(1)) > 0)
         };
-        return Ok(wanted.iter().all(|member| take(member).is_some()));
+        return Ok(match &**wanted {
+            List::Bytes(_, wanted) => wanted.iter().all(|&member| take(member.into())),
+            _ => wanted.iter().all(|member| member.scalar().is_some_and(&mut take)),
+        });
     }
     let [mut wanted, mut found] = [members.to_vec()?, list.to_vec()?];
     wanted.sort_unstable();

@@ -11,8 +11,9 @@ use crate::ir::Question;
 use crate::layout::{Codec, Frame, MARGIN};
 use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
-use crate::search::maze::{Arrival, CLASSES, Costs, Landmarks, Maze, OPEN, Onward};
+use crate::search::maze::{Arrival, CLASSES, Costs, Effects, Landmarks, Maze, OPEN, Onward};
 use crate::search::{Found, Halt, NEVER, Order, Trail};
+use crate::value::domain::Domain;
 use crate::value::{CellCosts, CellSet, List, Map, Set, StateTable, Value};
 use foldhash::HashSet;
 use std::any::Any;
@@ -20,6 +21,9 @@ use std::sync::{Arc, OnceLock};
 
 /// Each landmark needs a search of its own, so there may be this many for each value of the other variables.
 const LANDMARKS_PER_LAYER: usize = 4;
+
+/// Interpreting one arrival takes about as long as searching this many cells.
+const CELLS_PER_TRIAL: usize = 50;
 
 pub struct Walk {
     walker: Walker,
@@ -33,6 +37,11 @@ struct Plain {
     costs: Costs,
     is_goal: [bool; CLASSES],
     starts: Vec<u32>,
+}
+
+fn is_goal(bound: &Bound, slots: &mut [Value]) -> Found<bool> {
+    let verdict = bound.space().goal.as_ref().map(|goal| evaluate(goal, slots));
+    Ok(verdict.transpose().map_err(|_| Halt::Declined)?.is_some_and(|verdict| verdict.is_true()))
 }
 
 impl Walk {
@@ -102,21 +111,23 @@ impl Walk {
         Some(maze)
     }
 
-    /// What it costs to arrive at a position, if that is allowed. The outer `None` is an error.
-    fn cost_of_entering(&self, bound: &Bound, slots: &mut [Value], position: Value) -> Option<Option<i64>> {
-        let (space, mut cost) = (&self.walker.arrival, None);
+    /// The cost of arriving at a position and the variables then, if that is allowed. The outer `None` is an error.
+    fn enter(&self, bound: &Bound, slots: &mut [Value], position: Value) -> Option<Option<(i64, Vec<Value>)>> {
+        let (space, mut entered) = (&self.walker.arrival, None);
         slots[space.variables[self.walker.at].slot] = position;
         let tried = attempt_moves(space, &bound.packing.domains, slots, &mut |_, slots, outcome| {
-            cost = matches!(outcome, Outcome::Taken(_)).then(|| slots[space.cost].int());
+            if let Outcome::Taken(after) = outcome {
+                entered = Some((slots[space.cost].int(), after.to_vec()));
+            }
             Ok(())
         });
-        tried.ok().map(|_| cost)
+        tried.ok().map(|_| entered)
     }
 
     /// Whether a step off the grid is refused. If it is an error, the plain search has to say whether it happens.
     fn has_safe_edge(&self, bound: &Bound, slots: &mut [Value]) -> bool {
         let rank = self.walker.arrival.variables[self.walker.at].ty.fields().len();
-        self.is_bare || self.cost_of_entering(bound, slots, Value::position(&vec![-1; rank])) == Some(None)
+        self.is_bare || self.enter(bound, slots, Value::position(&vec![-1; rank])) == Some(None)
     }
 
     fn plain(&self, bound: &Bound) -> Found<Plain> {
@@ -126,13 +137,11 @@ impl Walk {
             let mut slots = bound.slots();
             self.has_safe_edge(bound, &mut slots).then_some(()).ok_or(Halt::Declined)?;
             for (class, number) in maze.census().samples {
-                match self.cost_of_entering(bound, &mut slots, frame.position(number)).ok_or(Halt::Declined)? {
-                    Some(cost) => costs.push((class, cost)),
+                match self.enter(bound, &mut slots, frame.position(number)).ok_or(Halt::Declined)? {
+                    Some((cost, _)) => costs.push((class, cost)),
                     None => walls.push(class),
                 }
-                let goal = bound.space().goal.as_ref().map(|goal| evaluate(goal, &mut slots));
-                is_goal[usize::from(class)] =
-                    goal.transpose().map_err(|_| Halt::Declined)?.is_some_and(|goal| goal.is_true());
+                is_goal[usize::from(class)] = self::is_goal(bound, &mut slots)?;
             }
         }
         let mut starts: Vec<u32> = bound.starts()?.into_iter().map(|start| start as u32).collect();
@@ -163,7 +172,10 @@ impl Query<'_> {
     pub fn shortest_walk(&self, strategy: Strategy) -> Found<Option<Trail>> {
         let walk = self.walk(strategy).ok_or(Halt::Declined)?;
         if self.bound.space().variables.len() > 1 {
-            return self.between_landmarks(walk);
+            return match self.with_stock(walk, strategy) {
+                Err(Halt::Declined) => self.between_landmarks(walk),
+                found => found,
+            };
         }
         let map = walk.walker.deadlines.as_ref().map(|map| self.bound.given(map).ok_or(Halt::Declined)).transpose()?;
         let Plain { mut maze, costs, is_goal, mut starts } = walk.plain(&self.bound)?;
@@ -228,6 +240,41 @@ impl Query<'_> {
         })?;
         marked.count = count;
         if dearest >= 1 << 30 { Err(Halt::Declined) } else { Ok(Table::marked(self, marked, 1)) }
+    }
+
+    fn with_stock(&self, walk: &Walk, strategy: Strategy) -> Found<Option<Trail>> {
+        let (bound, arrival, at) = (&*self.bound, &walk.walker.arrival, walk.walker.at);
+        let (&[(own, high)], Strategy::Bfs, 2) = (self.dominance(), strategy, arrival.variables.len()) else {
+            return Err(Halt::Declined);
+        };
+        let Domain::Among(amounts, _) = &bound.packing.domains[own] else { return Err(Halt::Declined) };
+        let mut amounts = Some(amounts).filter(|amounts| amounts.size() < 256).ok_or(Halt::Declined)?.to_vec()?;
+        amounts.sort_by(|a, b| if high { a.cmp(b) } else { b.cmp(a) });
+        let stock = |amount: &Value| amounts.iter().position(|other| other == amount).map_or(0, |rank| rank as u8 + 1);
+        let ((frame, _), maze) = walk.cells(bound).zip(walk.chart(bound)).ok_or(Halt::Declined)?;
+        let (samples, mut slots) = (maze.census().samples, bound.slots());
+        let is_worth_it =
+            samples.len() * amounts.len() * CELLS_PER_TRIAL <= maze.cells.len() || self.shared.settings.eager_jit;
+        is_worth_it.then_some(()).ok_or(Halt::Declined)?;
+        let mut effects = vec![Effects { after: [0; 256], is_goal: [false; 256] }; amounts.len()];
+        for (amount, effects) in amounts.iter().zip(&mut effects) {
+            slots[arrival.variables[own].slot] = amount.clone();
+            walk.has_safe_edge(bound, &mut slots).then_some(()).ok_or(Halt::Declined)?;
+            for &(class, number) in &samples {
+                let (kind, entered) =
+                    (usize::from(class | OPEN), walk.enter(bound, &mut slots, frame.position(number)));
+                effects.after[kind] = entered.ok_or(Halt::Declined)?.map_or(0, |(_, after)| stock(&after[own]));
+                effects.is_goal[kind] = is_goal(bound, &mut slots)?;
+            }
+        }
+        let (starts, layout) = (bound.starts()?, bound.layout());
+        let start =
+            |words: &[u64]| (layout.shape.fields(at)[0].read(words) as usize, stock(&layout.decode(own, words)));
+        let steps =
+            maze.steps_with_stock(&starts.chunks_exact(layout.shape.width).map(start).collect::<Vec<_>>(), &effects)?;
+        let cost =
+            |steps: i64| steps.checked_mul(self.facts.cost.low).filter(|&cost| cost != NEVER).ok_or(Halt::Declined);
+        steps.map(|steps| cost(steps).map(Trail::costing)).transpose()
     }
 
     fn between_landmarks(&self, walk: &Walk) -> Found<Option<Trail>> {

@@ -2,13 +2,29 @@
 //!
 //! The first way to a cell is then the cheapest, so one byte holds both a cell's class and whether it is still open.
 
+/// Evaluates `$search` with `$steps` as an array where it can, since that lets their loop be unrolled.
+macro_rules! unrolled {
+    ($maze:expr, |$steps:ident| $search:expr) => {
+        if let Ok($steps) = <[isize; 4]>::try_from(&$maze.steps[..]) {
+            $search
+        } else if let Ok($steps) = <[isize; 6]>::try_from(&$maze.steps[..]) {
+            $search
+        } else {
+            let $steps = &$maze.steps[..];
+            $search
+        }
+    };
+}
+
 mod classes;
 mod fill;
 mod landmarks;
+mod stock;
 mod wave;
 
 pub use classes::Census;
 pub use landmarks::Landmarks;
+pub use stock::Effects;
 pub use wave::{Arrival, Onward};
 
 use super::{Found, Halt, Pulse};
@@ -49,20 +65,6 @@ impl Costs {
             _ => Costs::ByClass(Box::new(table), None),
         })
     }
-}
-
-/// Evaluates `$search` with `$steps` as an array where it can, since that lets their loop be unrolled.
-macro_rules! unrolled {
-    ($maze:expr, |$steps:ident| $search:expr) => {
-        if let Ok($steps) = <[isize; 4]>::try_from(&$maze.steps[..]) {
-            $search
-        } else if let Ok($steps) = <[isize; 6]>::try_from(&$maze.steps[..]) {
-            $search
-        } else {
-            let $steps = &$maze.steps[..];
-            $search
-        }
-    };
 }
 
 impl Maze {
