@@ -109,14 +109,6 @@ impl Query<'_> {
                 "spare threads expand the states that wait in a long queue",
             ),
             (
-                self.walks(strategy) && self.bound.space().variables.len() == 1,
-                "the moves are fixed steps through a grid, so cells that look alike are tried once, and each takes one byte",
-            ),
-            (
-                self.walks(strategy) && self.bound.space().variables.len() > 1,
-                "the moves are fixed steps through a grid, so if only a few cells change the state, it goes straight from one of them to the next",
-            ),
-            (
                 self.collector(strategy).is_some(),
                 "moves only take new elements of a set, so they are listed once, and many sets are solved at a time or stranded elements noticed",
             ),
@@ -130,7 +122,10 @@ impl Query<'_> {
             ),
             (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
         ];
-        all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+        all.into_iter()
+            .filter_map(|(applies, text)| applies.then_some(text))
+            .chain(self.ways_to_walk(strategy))
+            .collect()
     }
 
     fn back_end(&self) -> Vec<String> {

@@ -91,7 +91,7 @@ impl Query<'_> {
         }
         steps.reverse();
         let states = states.iter().rev().flat_map(|&number| graph.store.state(number)).copied().collect();
-        Some(Trail { cost: 0, width: state.len(), states, steps })
+        Some(Trail { cost: 0, width: state.len(), states, steps, choices: None })
     }
 
     fn moves_of(&self, trail: Trail) -> String {

@@ -5,8 +5,8 @@ use super::expander::Expander;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::limits;
-use crate::native::{Choice, Goals, Mode, Style};
-use crate::search::{Batch, Trail};
+use crate::native::{Goals, Mode, Style};
+use crate::search::{Batch, Choice, Chosen, Trail};
 use crate::value::{Path, Route, Value, write_printed};
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,8 +15,8 @@ use std::sync::{Arc, OnceLock};
 struct Replay {
     bound: Arc<Bound>,
     trail: Trail,
-    /// The choices that native code knows by heart, and which of them each move is. 0 is none of them.
-    known: OnceLock<(Arc<[Choice]>, Vec<u32>)>,
+    /// For a trail that does not say which choices it takes.
+    known: OnceLock<Chosen>,
 }
 
 pub fn path(bound: &Arc<Bound>, trail: Trail) -> Value {
@@ -31,7 +31,7 @@ impl Replay {
         &self.trail.state(index)[..self.bound.layout().shape.width]
     }
 
-    fn recognise(&self) -> Option<(Arc<[Choice]>, Vec<u32>)> {
+    fn recognise(&self) -> Option<Chosen> {
         let replays = (self.moves() * self.bound.space().moves.len()) as u64;
         self.bound.variant.work.fetch_add(replays, Relaxed);
         let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
@@ -61,8 +61,8 @@ impl Replay {
         Some((instance.choices(), tags))
     }
 
-    fn recognised(&self) -> &(Arc<[Choice]>, Vec<u32>) {
-        self.known.get_or_init(|| self.recognise().unwrap_or_default())
+    fn recognised(&self) -> &Chosen {
+        self.trail.choices.as_ref().unwrap_or_else(|| self.known.get_or_init(|| self.recognise().unwrap_or_default()))
     }
 
     fn known(&self, index: usize) -> Option<&Choice> {

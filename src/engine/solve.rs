@@ -8,6 +8,7 @@ use crate::analysis::is_chain;
 use crate::diagnostic::Code;
 use crate::ir::Question;
 use crate::layout::Codec;
+use crate::native::Mode;
 use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
 use crate::search::dense::{self, Sum, Summed};
 use crate::search::dominance::{Dominance, Front};
@@ -80,7 +81,8 @@ impl Query<'_> {
                 let cost = |goal: usize| {
                     Trail::costing(i64::from(marked.marks[marked.queue[goal] as u32 as usize] - 1) * step)
                 };
-                let trail = goal.map(|goal| if route { marked.trail(goal, step) } else { cost(goal) });
+                let choices = expander.native(Mode::Flood(None)).map(|code| code.choices());
+                let trail = goal.map(|goal| if route { marked.trail(goal, step, choices) } else { cost(goal) });
                 spare.give_back(marked);
                 return Ok(trail);
             }

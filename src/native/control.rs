@@ -36,17 +36,26 @@ fn is_closed(node: &Node, slots: &[Val], within: [bool; 3], accepts: &impl Fn(&V
 }
 
 /// A node as a function of the values of some slots.
-fn function_of(node: &Node, free: Vec<Slot>, fuel: u64) -> impl Fn(&[Value]) -> Option<Value> + Send + Sync + use<> {
-    let (node, mut slots) = (node.clone(), 0);
-    node.walk(&mut |inner| {
-        if let Kind::Read(slot) | Kind::Let(slot) | Kind::For(slot) = inner.kind {
-            slots = slots.max(slot + 1)
+fn function_of(
+    node: &Node,
+    mut free: Vec<Slot>,
+    fuel: u64,
+) -> impl Fn(&[Value]) -> Option<Value> + Send + Sync + use<> {
+    fn renumber(node: &mut Node, slots: &mut Vec<Slot>) {
+        if let Kind::Read(slot) | Kind::Let(slot) | Kind::For(slot) | Kind::Assign(slot, _) = &mut node.kind {
+            *slot = slots.iter().position(|other| other == slot).unwrap_or_else(|| (slots.len(), slots.push(*slot)).0);
         }
-    });
+        node.args.iter_mut().for_each(|arg| renumber(arg, slots));
+    }
+    let mut node = node.clone();
+    renumber(&mut node, &mut free);
     move |values| {
-        let mut slots = Value::nones(slots);
-        free.iter().zip(values).for_each(|(&slot, value)| slots[slot] = value.clone());
-        Machine::new(&mut slots).run_within(&node, fuel).ok()?
+        let run = |slots: &mut [Value]| Machine::new(slots).run_within(&node, fuel).ok()?;
+        match (values, free.len()) {
+            ([only], 1) => run(&mut [only.clone()]),
+            ([first, second], 2) => run(&mut [first.clone(), second.clone()]),
+            _ => run(&mut [values, &Value::nones(free.len() - values.len())].concat()),
+        }
     }
 }
 

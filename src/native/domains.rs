@@ -25,10 +25,24 @@ impl Compiler<'_> {
         if sets_only {
             return self.check_by_library(&domain, &value, &ty, true);
         }
-        if !matches!(value, Val::Packed(Packed { permutes: Some(permuted), .. }) if permuted == variable) {
+        if !matches!(value, Val::Packed(Packed { permutes: Some(permuted), .. }) if permuted == variable)
+            && !self.is_handed_over(&value, variable)
+        {
             self.slots[slot] = self.confine(&domain, codec, &value, &ty)?;
         }
         Ok(())
+    }
+
+    /// Whether a number is what a variable with the same domain and codec held before the move.
+    fn is_handed_over(&mut self, value: &Val, variable: usize) -> bool {
+        let (Some(kernel), Val::Num(Num { register: Some(_), .. })) = (&self.kernel, value) else { return false };
+        let Some(other) = kernel.variables.iter().position(|before| before == value) else { return false };
+        match [variable, other].map(|each| (&kernel.domains[each], &kernel.shape.variables[each].0)) {
+            [(&Domain::Among(a, _), codec), (&Domain::Among(b, _), other)] if codec.covers(other) => {
+                self.statics.rely_on("is surely the same", &[a, b], |from| from[0].is_surely(&from[1]))
+            }
+            _ => false,
+        }
     }
 
     fn check_by_library(&mut self, domain: &Domain<Id>, value: &Val, ty: &Type, sets_only: bool) -> Flow<()> {

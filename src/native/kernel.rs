@@ -13,7 +13,7 @@ use crate::analysis::Interval;
 use crate::ir::{Node, Slot, Space};
 use crate::layout::{Codec, Shape};
 use crate::library::Op;
-use crate::search::dense::{Resource, Sum};
+use crate::search::dense::{MARK_BITS, Resource, Sum, TAGS};
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
@@ -25,6 +25,9 @@ use std::mem::offset_of;
 
 const KEYS: Interval = Interval::new(0, i32::MAX as i64);
 const ALL: Interval = Interval::ALL;
+/// Large costs are checked to keep a total in this range, so that days of adding small ones cannot overflow it.
+const TOTALS: Interval = Interval::new(-(1 << 62), 1 << 62);
+const SMALL_COSTS: Interval = Interval::new(-(1 << 14), 1 << 14);
 /// A walk starts on a state only with this many bytes free, since it cannot go back to it.
 const WALK_ROOM: i64 = 16 << 10;
 
@@ -46,7 +49,7 @@ pub struct Kernel<'a> {
     refusal: Block,
     /// The state being expanded: its words, its variables, and what the mode has noted of it.
     words: Vec<Num>,
-    variables: Vec<Val>,
+    pub variables: Vec<Val>,
     spent: Num,
     note: Num,
 }
@@ -491,7 +494,9 @@ impl<'a> Compiler<'a> {
 
     /// The cost so far with `cost` more, turned so that low is better.
     fn total(&mut self, kernel: &Kernel, sum: Sum, cost: Num) -> Flow<Num> {
-        self.checked(if sum == Sum::Most { Op::Subtract } else { Op::Add }, kernel.spent, cost)
+        let cost = self.expect_in(cost, Interval::new(-(1 << 61), 1 << 61))?;
+        let total = if sum == Sum::Most { self.minus(kernel.spent, cost) } else { self.plus(kernel.spent, cost) };
+        if SMALL_COSTS.covers(cost.range) { Ok(total) } else { self.expect_in(total, TOTALS) }
     }
 
     /// Takes account of a path that ends in the current state.
@@ -529,7 +534,7 @@ impl<'a> Compiler<'a> {
         let (space, label) = (kernel.space, &kernel.space.moves[kind].label);
         let label = match label.value() {
             Some(text) => Some(text.clone()),
-            None if kernel.options.mode == Mode::Edges => {
+            None if matches!(kernel.options.mode, Mode::Edges | Mode::Flood(None)) => {
                 self.hoist(label).filter(|&id| self.statics.is_fixed(id)).map(|id| self.statics.values[id].clone())
             }
             None => None,
@@ -635,7 +640,7 @@ impl<'a> Compiler<'a> {
     fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
         let scored = kernel.options.mode.resource().map(|resource| self.scored(key, resource, kernel.note));
         let place = scored.map_or_else(|| self.indexed(offset_of!(Context, table), key, 4), |(place, _)| place);
-        let old = self.load(place, 0, 4, KEYS);
+        let (old, mut tagged) = (self.load(place, 0, 4, KEYS), None);
         let (is_better, mark, above) = if let Some((_, score)) = scored {
             let bar = self.or(old, ONE);
             (self.compare(IntCC::UnsignedGreaterThan, score, bar), score, kernel.note)
@@ -643,12 +648,15 @@ impl<'a> Compiler<'a> {
             let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
             (self.compare(IntCC::UnsignedLessThan, total, best), self.plus(total, ONE), total)
         } else {
-            (self.not(old), kernel.note, self.get(kernel.next, Interval::NATURAL))
+            let (parent, tag) = (self.get(kernel.next, Interval::NATURAL), self.choices.len() % TAGS);
+            let parent = self.left(parent, Num::constant(32));
+            tagged = Some(self.or(parent, (tag << (32 + MARK_BITS)).into()));
+            (self.not(old), kernel.note, ZERO)
         };
         *is_new = self.and(*is_new, is_better);
         let (mark, above) = (self.choose(*is_new, mark, old), self.left(above, Num::constant(32)));
         self.store(place, 0, 4, mark);
-        self.or(key, above)
+        self.or(key, tagged.unwrap_or(above))
     }
 
     fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, place: Num, cost: Num) -> Flow<()> {

@@ -29,6 +29,7 @@ pub use instance::Instance;
 pub use module::{compile_site, compile_space};
 
 use crate::layout::Layout;
+use crate::search::Choice;
 use crate::search::dense::{Job, Resource, Sum};
 use crate::value::Value;
 use std::sync::Arc;
@@ -107,12 +108,6 @@ pub struct Inputs<'a> {
     /// The values in the domains, then the layout's universes.
     pub rest: &'a [Value],
     pub layout: Option<&'a Arc<Layout>>,
-}
-
-/// A move with its parameters, as far as they are known when it is compiled.
-pub struct Choice {
-    pub kind: usize,
-    pub label: Option<String>,
 }
 
 pub struct Refusal {

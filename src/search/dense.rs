@@ -2,13 +2,15 @@
 //!
 //! Each declines when its source has no such code or meets anything unusual, and a general search takes over.
 
-use super::{Found, Halt, Pulse, Source, Trail};
+use super::{Choice, Found, Halt, Pulse, Source, Trail};
 use crate::layout::Field;
 use crate::limits;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The most key bits for which a table of marks is made.
 pub const MARK_BITS: usize = 27;
+/// An entry of a flood has room to tell so many choices apart.
+pub const TAGS: usize = 1 << (32 - MARK_BITS);
 /// How many states a piece of native code expands before it reports back.
 pub(super) const STRETCH: u64 = 1 << 16;
 
@@ -37,7 +39,8 @@ pub struct Cursor {
 }
 
 pub enum Job<'a> {
-    /// Breadth-first. An entry is a key, under the index of its parent; a mark is one more than a depth.
+    /// Breadth-first. An entry is a key, under the index of its parent, under the tag of its move.
+    /// A mark is one more than a depth.
     /// With a resource, an entry holds that instead of a parent, and a mark is the best amount yet of the resource,
     /// above the parity of the depth that brought it.
     Flood { resource: Option<Resource>, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
@@ -139,13 +142,20 @@ impl Marked {
     }
 
     /// The path to the entry at `last`, where every move costs `step`.
-    pub fn trail(&self, last: usize, step: i64) -> Trail {
+    pub fn trail(&self, last: usize, step: i64, choices: Option<Arc<[Choice]>>) -> Trail {
         let moves = self.marks[self.queue[last] as u32 as usize] as usize - 1;
-        let (mut states, mut at) = (vec![0; moves + 1], last);
-        for state in states.iter_mut().rev() {
-            (*state, at) = (u64::from(self.queue[at] as u32), (self.queue[at] >> 32) as usize);
+        let (mut states, mut tags, mut at) = (vec![0; moves + 1], vec![0; moves + 1], last);
+        for (state, tag) in states.iter_mut().zip(&mut tags).rev() {
+            let entry = self.queue[at];
+            (*state, *tag, at) = (
+                u64::from(entry as u32),
+                (entry >> (32 + MARK_BITS)) as u32,
+                (entry >> 32) as usize % (1 << MARK_BITS),
+            );
         }
-        Trail { cost: moves as i64 * step, width: 1, states, steps: vec![(step, 0); moves] }
+        tags.remove(0);
+        let choices = choices.filter(|choices| choices.len() < TAGS).map(|choices| (choices, tags));
+        Trail { cost: moves as i64 * step, width: 1, states, steps: vec![(step, 0); moves], choices }
     }
 
     pub fn keys(&self) -> Box<dyn Iterator<Item = u32> + '_> {

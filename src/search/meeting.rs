@@ -96,7 +96,7 @@ pub fn search(source: &mut dyn Source, goal: &[u64], step: i64, route: bool) -> 
         let nearer = batch.edges(0, width).find(|edge| backward.depth(edge.to()) == Some(left));
         states.extend_from_slice(nearer.ok_or(Halt::Declined)?.to());
     }
-    Ok(Some(Trail { cost, width, states, steps: vec![(step, 0); moves] }))
+    Ok(Some(Trail { cost, width, states, steps: vec![(step, 0); moves], choices: None }))
 }
 
 /// Whether a move from a neighbour leads into the goal.

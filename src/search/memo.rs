@@ -289,7 +289,7 @@ impl<'a> Memo<'a> {
         if best == NO_WAY || !route {
             return Ok((best != NO_WAY).then(|| Trail::costing(best.total)));
         }
-        let mut trail = Trail { cost: best.total, width, states: first, steps: Vec::new() };
+        let mut trail = Trail { cost: best.total, width, states: first, ..Trail::default() };
         let (mut left, mut batch) = (Worth { total: best.total, moves: best.moves - 1 }, Batch::default());
         'path: while left.moves > 0 {
             self.source.expand(trail.state(trail.steps.len()), &mut batch)?;

@@ -3,6 +3,7 @@
 pub mod ahead;
 pub mod atlas;
 pub mod breadth;
+mod cells;
 pub mod chance;
 pub mod cheapest;
 pub mod collecting;
@@ -32,6 +33,7 @@ pub use store::Store;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Guard};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// How many states are expanded in one call.
@@ -179,6 +181,18 @@ pub trait Source {
     }
 }
 
+/// A place in a source's code where it gives a successor.
+#[derive(Debug)]
+pub struct Choice {
+    /// The index of its move.
+    pub kind: usize,
+    /// If that is the same in every state.
+    pub label: Option<String>,
+}
+
+/// Some choices, and which of them each move of a path is, from 1. 0 is none of them.
+pub type Chosen = (Arc<[Choice]>, Vec<u32>);
+
 /// A path.
 #[derive(Debug, Clone, Default)]
 pub struct Trail {
@@ -188,6 +202,7 @@ pub struct Trail {
     pub states: Vec<u64>,
     /// Each move's cost, and how many earlier moves from that state have the same cost and successor.
     pub steps: Vec<(i64, u32)>,
+    pub choices: Option<Chosen>,
 }
 
 impl Trail {
@@ -204,7 +219,7 @@ impl Trail {
         let stops: Vec<_> = back.collect();
         let states = stops.iter().rev().flat_map(|(state, _)| state.iter().copied()).collect();
         let steps = stops.windows(2).rev().map(|pair| (pair[0].1.wrapping_sub(pair[1].1), 0)).collect();
-        Trail { cost, width, states, steps }
+        Trail { cost, width, states, steps, choices: None }
     }
 }
 

@@ -67,8 +67,13 @@ impl Towards {
         let onward = self.onward.get_or_init(|| self.graph.numbers().map(|number| self.first_step(number)).collect());
         let (store, (cost, moves)) = (&self.graph.store, self.remaining[number as usize]);
         let (width, moves) = (store.words.width, moves as usize);
-        let mut trail =
-            Trail { cost, width, states: Vec::with_capacity((moves + 1) * width), steps: Vec::with_capacity(moves) };
+        let mut trail = Trail {
+            cost,
+            width,
+            states: Vec::with_capacity((moves + 1) * width),
+            steps: Vec::with_capacity(moves),
+            choices: None,
+        };
         for _ in 0..moves {
             trail.states.extend(store.state(number).iter().copied());
             trail.steps.push((onward[number as usize].1, 0));

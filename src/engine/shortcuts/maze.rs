@@ -165,8 +165,33 @@ impl Query<'_> {
         (applies && matches!(strategy, Strategy::Bfs | Strategy::ZeroOneBfs | Strategy::Dial)).then_some(walk)
     }
 
-    pub fn walks(&self, strategy: Strategy) -> bool {
-        self.walk(strategy).is_some()
+    /// For `explain`.
+    pub fn ways_to_walk(&self, strategy: Strategy) -> Vec<&'static str> {
+        let Some(walk) = self.walk(strategy) else { return Vec::new() };
+        let (space, question) = (self.bound.space(), self.question());
+        let all = [
+            (true, "the moves are fixed steps through a grid, so cells that look alike are tried once"),
+            (question == Question::Reachable, "cells are reached 64 at a time, unless a goal stops the search"),
+            (
+                question == Question::Distances && walk.is_bare && space.goal.is_none(),
+                "the distances are worked out only when they are read; a `deadline` on the same maze races them instead",
+            ),
+            (
+                self.stock(strategy).is_some(),
+                "the walker carries one small stock, so a byte for each cell holds the best that has been there",
+            ),
+            (
+                space.variables.len() > 1,
+                "if only a few cells change the state, the search goes straight from one of them to the next",
+            ),
+        ];
+        all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+
+    /// The one variable beside the position, if more of it or less is never worse.
+    fn stock(&self, strategy: Strategy) -> Option<(usize, bool)> {
+        let &[stock] = self.dominance() else { return None };
+        (strategy == Strategy::Bfs && self.bound.space().variables.len() == 2).then_some(stock)
     }
 
     pub fn shortest_walk(&self, strategy: Strategy) -> Found<Option<Trail>> {
@@ -182,6 +207,9 @@ impl Query<'_> {
         let onward = |class: u8| if is_goal[usize::from(class) % CLASSES] { Onward::Stop } else { Onward::Spread };
         let traced = |arrival: Arrival| onward(std::mem::replace(arrival.cell, arrival.step));
         let found = match map.as_ref().map(Value::map) {
+            None if let (Costs::Equal(step), false) = (&costs, self.request.reads_routes) => {
+                return Ok(maze.steps_to(starts, &is_goal)?.map(|steps| Trail::costing(steps * step)));
+            }
             None => maze.search(starts, &costs, traced)?,
             Some(Map::States(table)) if let Some(rival) = self.rival_in(walk, &maze, &**table) => {
                 let taken: HashSet<u32> = rival.iter().copied().collect();
@@ -203,7 +231,7 @@ impl Query<'_> {
         Ok(found.map(|(goal, cost)| match costs {
             Costs::Equal(step) if self.request.reads_routes => {
                 let states = maze.path_to(goal);
-                Trail { cost, width: 1, steps: vec![(step, 0); states.len() - 1], states }
+                Trail { cost, width: 1, steps: vec![(step, 0); states.len() - 1], states, choices: None }
             }
             _ => Trail::costing(cost),
         }))
@@ -244,9 +272,7 @@ impl Query<'_> {
 
     fn with_stock(&self, walk: &Walk, strategy: Strategy) -> Found<Option<Trail>> {
         let (bound, arrival, at) = (&*self.bound, &walk.walker.arrival, walk.walker.at);
-        let (&[(own, high)], Strategy::Bfs, 2) = (self.dominance(), strategy, arrival.variables.len()) else {
-            return Err(Halt::Declined);
-        };
+        let (own, high) = self.stock(strategy).ok_or(Halt::Declined)?;
         let Domain::Among(amounts, _) = &bound.packing.domains[own] else { return Err(Halt::Declined) };
         let mut amounts = Some(amounts).filter(|amounts| amounts.size() < 256).ok_or(Halt::Declined)?.to_vec()?;
         amounts.sort_by(|a, b| if high { a.cmp(b) } else { b.cmp(a) });

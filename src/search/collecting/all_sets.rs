@@ -2,30 +2,45 @@
 //!
 //! A step adds its element to every set that lacks it, which moves whole stretches of one table into another.
 
-use super::{Rules, low_bits};
+use super::{Rules, Step, low_bits};
 use crate::limits;
+use crate::search::cells::{Cell, is_narrow, joining};
 use crate::search::dense::Sum;
 use crate::search::memo::add_counts;
 use crate::search::{Found, Halt};
 
 const MOST_ELEMENTS: usize = 20;
-/// Stands for "no way". Real costs stay far below half of it.
-const FAR: i64 = 1 << 62;
-const DEAREST: u64 = 1 << 48;
+const DEAREST: i64 = 1 << 48;
 
 pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
-    let (count, sign) = (rules.collection.elements, if sum == Sum::Most { -1 } else { 1 });
     let amounts = rules.steps.iter().map(|step| step.cost).chain(rules.rows.iter().filter_map(|row| row.0));
-    let is_small = amounts.map(i64::unsigned_abs).all(|amount| amount < DEAREST)
-        && !matches!(sum, Sum::Count(1 | 0x4000_0000_0000_0000..));
+    let dearest = amounts.map(i64::saturating_abs).max().unwrap_or(0);
+    let is_small = dearest < DEAREST && !matches!(sum, Sum::Count(1 | 0x1000_0000_0000_0000..));
     // If every step took an element, each table would have sets of one size only.
     let fills_tables = rules.steps.iter().any(|step| step.element == 0);
-    if count > MOST_ELEMENTS || rules.collection.moves_read_size || !is_small || !fills_tables {
+    if rules.collection.elements > MOST_ELEMENTS || rules.collection.moves_read_size || !is_small || !fills_tables {
         return Err(Halt::Declined);
     }
-    let (empty, start) = if let Sum::Count(_) = sum { (0, 1) } else { (FAR, 0) };
-    let (mut tables, mut spare, mut total) = (vec![Vec::new(); rules.places.len()], Vec::new(), empty);
-    let open = |table: &mut Vec<i64>, spare: &mut Vec<i64>| {
+    let steps: Vec<&[Step]> = (0..rules.places.len()).map(|place| rules.usual_steps(place)).collect();
+    let (order, mut paths) = (in_order(&steps).ok_or(Halt::Declined)?, vec![1i64; steps.len()]);
+    for &place in &order {
+        steps[place].iter().for_each(|step| paths[step.to] = paths[step.to].saturating_add(paths[place]));
+    }
+    let largest =
+        if let Sum::Count(_) = sum { paths.into_iter().max().unwrap_or(0) } else { dearest * steps.len() as i64 };
+    if is_narrow(sum, largest) {
+        fill::<i32>(rules, &steps, &order, sum)
+    } else {
+        fill::<i64>(rules, &steps, &order, sum)
+    }
+}
+
+fn fill<T: Cell>(rules: &Rules, steps: &[&[Step]], order: &[usize], sum: Sum) -> Found<Option<i64>> {
+    let (count, sign) = (rules.collection.elements, if sum == Sum::Most { -1 } else { 1 });
+    let (empty, start, mut total) =
+        if let Sum::Count(_) = sum { (T::of(0), T::of(1), Some(0)) } else { (T::of(T::FAR), T::of(0), None) };
+    let (mut tables, mut spare, mut by_size) = (vec![Vec::new(); steps.len()], Vec::new(), vec![Vec::new(); count + 1]);
+    let open = |table: &mut Vec<T>, spare: &mut Vec<T>| {
         if table.is_empty() {
             *table = std::mem::take(spare);
             table.clear();
@@ -34,47 +49,51 @@ pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
         }
         Found::Ok(())
     };
-    let (mut ceilings, roomy) = (vec![1i64; tables.len()], i64::MAX / (rules.steps.len() as i64 + 1));
-    let mut by_size: Vec<Vec<usize>> = vec![Vec::new(); count + 1];
     for &(held, place) in &rules.starts {
         open(&mut tables[place], &mut spare)?;
         tables[place][held as usize] = start;
     }
-    for place in in_order(rules).ok_or(Halt::Declined)? {
+    for &place in order {
         limits::poll()?;
         let mut table = std::mem::take(&mut tables[place]);
-        // No count in a table exceeds the number of ways to its place.
-        if sum == Sum::Count(0) && ceilings[place] > roomy {
-            ceilings[place] = table.iter().fold(0, |all, count| all | count);
-            (ceilings[place] <= roomy).then_some(()).ok_or(Halt::Declined)?;
-        }
         for (size, pays) in (0..=count).filter_map(|size| Some((size, rules.pays(place, size)?))) {
             if by_size[size].is_empty() {
-                by_size[size] = sets_of(size, count).collect();
+                by_size[size].reserve(72);
+                by_size[size].extend(sets_of(size, count));
             }
-            let values = by_size[size].iter().map(|&set| std::mem::replace(&mut table[set], empty));
+            let values = by_size[size].iter().map(|&set| std::mem::replace(&mut table[set], empty).into());
             total = match sum {
-                Sum::Count(modulus) => values.fold(total, |total, value| add_counts(total, value, modulus)),
-                _ => values.fold(total, |total, value| total.min(value + sign * pays)),
+                Sum::Count(modulus) => {
+                    let all: i128 = values.map(i128::from).sum();
+                    let all = if modulus == 0 { all } else { all % i128::from(modulus) };
+                    (all < <i64 as Cell>::FAR.into()).then_some(()).ok_or(Halt::Declined)?;
+                    total.map(|total| add_counts(total, all as i64, modulus))
+                }
+                _ => values
+                    .min()
+                    .filter(|&least| least < T::FAR)
+                    .map(|least| least + sign * pays)
+                    .into_iter()
+                    .chain(total)
+                    .min(),
             };
         }
-        for step in rules.usual_steps(place) {
+        for step in steps[place] {
             open(&mut tables[step.to], &mut spare)?;
-            ceilings[step.to] = ceilings[step.to].saturating_add(ceilings[place]);
             take_step(&table, &mut tables[step.to], step.element as usize, sum, sign * step.cost);
         }
         spare = table;
     }
-    Ok(if let Sum::Count(_) = sum { Some(total) } else { (total < FAR / 2).then_some(sign * total) })
+    Ok(if let Sum::Count(_) = sum { total } else { total.map(|total| sign * total) })
 }
 
 /// The places, each before all that it leads to, unless there is a cycle.
-fn in_order(rules: &Rules) -> Option<Vec<usize>> {
-    let mut entries = vec![0; rules.places.len()];
-    rules.steps.iter().for_each(|step| entries[step.to] += 1);
+fn in_order(steps: &[&[Step]]) -> Option<Vec<usize>> {
+    let mut entries = vec![0; steps.len()];
+    steps.iter().copied().flatten().for_each(|step| entries[step.to] += 1);
     let mut order: Vec<usize> = (0..entries.len()).filter(|&place| entries[place] == 0).collect();
     for next in 0..entries.len() {
-        for step in rules.usual_steps(*order.get(next)?) {
+        for step in steps[*order.get(next)?] {
             entries[step.to] -= 1;
             order.extend((entries[step.to] == 0).then_some(step.to));
         }
@@ -91,32 +110,30 @@ fn sets_of(size: usize, count: usize) -> impl Iterator<Item = usize> {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn take_step(from: &[i64], to: &mut [i64], element: usize, sum: Sum, cost: i64) {
-    match sum {
-        Sum::Count(0) => shift(from, to, element, |old, more| old + more),
-        Sum::Count(modulus) => {
-            let modulus = modulus as i64;
-            shift(from, to, element, |old, more| old + more - if old + more >= modulus { modulus } else { 0 })
-        }
-        _ => shift(from, to, element, |old, before| old.min(before + cost)),
-    }
+fn take_step<T: Cell>(from: &[T], to: &mut [T], element: usize, sum: Sum, cost: i64) {
+    joining!(sum, cost, T::FAR - 1, |join| shift(from, to, element, join))
 }
 
 #[inline(always)]
-fn shift(from: &[i64], to: &mut [i64], element: usize, join: impl Fn(i64, i64) -> i64) {
+fn shift<T: Cell>(from: &[T], to: &mut [T], element: usize, join: impl Fn(T, T) -> T) {
+    /// A short stretch is quick only as part of a whole block, in which the cells that lack the element stay.
     #[inline(always)]
-    fn by(from: &[i64], to: &mut [i64], element: usize, join: impl Fn(i64, i64) -> i64) {
-        for (from, to) in from.chunks_exact(2 * element).zip(to.chunks_exact_mut(2 * element)) {
-            to[element..].iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more));
+    fn by<T: Cell, const ELEMENT: usize>(from: &[T], to: &mut [T], join: impl Fn(T, T) -> T) {
+        for (from, to) in from.as_chunks::<32>().0.iter().zip(to.as_chunks_mut::<32>().0) {
+            *to = std::array::from_fn(|at| if at & ELEMENT == 0 { to[at] } else { join(to[at], from[at ^ ELEMENT]) });
         }
     }
-    // Short stretches are quick only if their length is a constant.
-    match element {
-        0 => to.iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more)),
-        1 => by(from, to, 1, join),
-        2 => by(from, to, 2, join),
-        4 => by(from, to, 4, join),
-        8 => by(from, to, 8, join),
-        _ => by(from, to, element, join),
+    match (element, from.len()) {
+        (0, _) => to.iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more)),
+        (1, 32..) => by::<T, 1>(from, to, join),
+        (2, 32..) => by::<T, 2>(from, to, join),
+        (4, 32..) => by::<T, 4>(from, to, join),
+        (8, 32..) => by::<T, 8>(from, to, join),
+        (16, 32..) => by::<T, 16>(from, to, join),
+        _ => {
+            for (from, to) in from.chunks_exact(2 * element).zip(to.chunks_exact_mut(2 * element)) {
+                to[element..].iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more));
+            }
+        }
     }
 }

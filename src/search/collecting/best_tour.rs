@@ -81,7 +81,7 @@ fn tables<const LANES: usize>(
     Tables { width, onward, starts, goals }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx512f+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn fill<const LANES: usize>(mut tables: Tables<LANES>) -> Found<i32> {
     let (mut rows, mut best, mut pulse): (Vec<[i32; LANES]>, _, _) = (Vec::new(), FAR, Pulse::default());
     limits::reserve(&mut rows, 1 << tables.width).map_err(|_| Halt::Declined)?;

@@ -1,13 +1,8 @@
 //! Which cells of a maze can be reached at all, found 64 cells at a time.
 
-use super::Maze;
+use super::{Maze, open_bits};
 use crate::limits;
 use crate::search::{Found, Pulse};
-
-/// The open cells among eight, as bits.
-fn open_bits(cells: &[u8; 8]) -> u64 {
-    (u64::from_le_bytes(*cells) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
-}
 
 /// The runs of `open` bits that hold one of the `seeds`.
 fn runs(seeds: u64, open: u64) -> u64 {
@@ -30,11 +25,7 @@ impl Maze {
         );
         // For each word: its open cells that have not been spread from, and those of them that are reached.
         let (mut words, mut reached) = (limits::filled([0u64; 2], size + 2 * margin)?, limits::filled(0, size)?);
-        for (word, cells) in words[margin..].iter_mut().zip(self.cells.chunks(64)) {
-            let (eights, rest) = cells.as_chunks();
-            let last = rest.iter().rfold(0, |bits, cell| bits << 1 | u64::from(cell / super::OPEN));
-            word[0] = eights.iter().rfold(last, |bits, eight| bits << 8 | open_bits(eight));
-        }
+        words[margin..].iter_mut().zip(self.cells.chunks(64)).for_each(|(word, cells)| word[0] = open_bits(cells));
         // A word waits at most once at a time, so the ring never fills.
         let (mut ring, mut head, mut tail) = (limits::filled(0u32, (size + 1).next_power_of_two())?, 0, 0);
         let (mask, mut pulse) = (ring.len() - 1, Pulse::default());

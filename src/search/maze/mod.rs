@@ -19,6 +19,7 @@ macro_rules! unrolled {
 mod classes;
 mod fill;
 mod landmarks;
+mod levels;
 mod stock;
 mod wave;
 
@@ -65,6 +66,17 @@ impl Costs {
             _ => Costs::ByClass(Box::new(table), None),
         })
     }
+}
+
+/// Which of up to 64 cells are open.
+#[inline]
+fn open_bits(cells: &[u8]) -> u64 {
+    let of_eight = |cells: &[u8; 8]| {
+        (u64::from_le_bytes(*cells) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
+    };
+    let (eights, rest) = cells.as_chunks();
+    let last = rest.iter().rfold(0, |bits, cell| bits << 1 | u64::from(cell / OPEN));
+    eights.iter().rfold(last, |bits, eight| bits << 8 | of_eight(eight))
 }
 
 impl Maze {

@@ -29,7 +29,7 @@ pub struct Wave {
     dropped: usize,
 }
 
-fn number_of(entry: u32) -> usize {
+pub fn number_of(entry: u32) -> usize {
     (entry % (1 << CELL_BITS)) as usize
 }
 

@@ -2,30 +2,10 @@
 
 use super::{NOTHING, Network, Step, hull, size};
 use crate::limits;
+use crate::search::cells::{Cell, is_narrow, joining};
 use crate::search::dense::Sum;
 use crate::search::memo::add_counts;
 use crate::search::{Found, Halt, Pulse};
-use std::ops::{Add, Sub};
-
-trait Cell: Copy + Ord + Add<Output = Self> + Sub<Output = Self> + Into<i64> {
-    /// Stands for "no way", or for too many ways. Twice it, less one, fits.
-    const FAR: i64;
-    fn of(n: i64) -> Self;
-}
-
-impl Cell for i32 {
-    const FAR: i64 = (1 << 30) - 1;
-    fn of(n: i64) -> i32 {
-        n as i32
-    }
-}
-
-impl Cell for i64 {
-    const FAR: i64 = 1 << 61;
-    fn of(n: i64) -> i64 {
-        n
-    }
-}
 
 #[derive(Clone)]
 struct Row<T> {
@@ -53,11 +33,7 @@ impl<T> Row<T> {
 
 /// No cell, and nothing that is added to one, is further from 0 than `largest`.
 pub fn fill(network: &Network, order: &[usize], sum: Sum, is_by_cost: bool, largest: i64) -> Found<Option<i64>> {
-    let is_short = match sum {
-        Sum::Count(modulus) => (1..=<i32 as Cell>::FAR as u64).contains(&modulus),
-        _ => largest < <i32 as Cell>::FAR,
-    };
-    if is_short {
+    if is_narrow(sum, if let Sum::Count(_) = sum { i64::MAX } else { largest }) {
         fill_with::<i32>(network, order, sum, is_by_cost)
     } else {
         fill_with::<i64>(network, order, sum, is_by_cost)
@@ -128,33 +104,9 @@ fn fill_with<T: Cell>(network: &Network, order: &[usize], sum: Sum, is_by_cost: 
     Ok(total)
 }
 
-/// Evaluates `$work` with `$join` as the function that gives a cell's new value from its old and that of its source.
-macro_rules! joining {
-    ($sum:expr, |$join:ident| $work:expr) => {{
-        let (far, modulus) = (T::of(T::FAR), T::of(if let Sum::Count(modulus) = $sum { modulus as i64 } else { 0 }));
-        match $sum {
-            Sum::Count(0) => {
-                let $join = |old: T, more: T, _: &Pass| (old + more).min(far);
-                $work
-            }
-            Sum::Count(_) => {
-                let $join =
-                    |old: T, more: T, _: &Pass| old + more - if old + more >= modulus { modulus } else { T::of(0) };
-                $work
-            }
-            _ => {
-                let $join = |old: T, from: T, pass: &Pass| {
-                    old.min(if from <= T::of(pass.most) { from + T::of(pass.adds) } else { far })
-                };
-                $work
-            }
-        }
-    }};
-}
-
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn take_step<T: Cell>(from: &[T], to: &mut [T], sum: Sum, pass: Pass) {
-    joining!(sum, |join| to.iter_mut().zip(from).for_each(|(old, &from)| *old = join(*old, from, &pass)))
+    joining!(sum, pass.adds, pass.most, |join| to.iter_mut().zip(from).for_each(|(old, &from)| *old = join(*old, from)))
 }
 
 /// Takes the steps that stay in the row. Each cell is complete before any step leaves it.
@@ -169,10 +121,10 @@ fn circle<T: Cell>(row: &mut Row<T>, loops: &[Pass], sum: Sum, pulse: &mut Pulse
         pulse.beat(loops.len() * stride as usize, done as usize, 0)?;
         for pass in loops {
             let (sources, cells) = (row.places((first.max(pass.span.0), last.min(pass.span.1))), &mut row.cells[..]);
-            joining!(sum, |join| {
+            joining!(sum, pass.adds, pass.most, |join| {
                 let take = |at: usize| {
                     let to = at.wrapping_add_signed(pass.by as isize);
-                    cells[to] = join(cells[to], cells[at], pass);
+                    cells[to] = join(cells[to], cells[at]);
                 };
                 if rises { sources.for_each(take) } else { sources.rev().for_each(take) }
             });

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod dice;
+mod forms;
 mod native;
 mod programs;
 mod searches;

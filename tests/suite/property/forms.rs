@@ -1,0 +1,290 @@
+//! Spaces in and just outside each form that has a search of its own, against the reference.
+//!
+//! In a template, `‹a¦b›` is either text, `«1 9»` a number from 1 to 9, and `⟦7 ..#⟧` 7 of those characters.
+
+use super::agreement::{Verdict, compare, eager};
+use super::dice::Dice;
+use super::seeds;
+use puzzle::{Options, Puzzle};
+
+fn filled(template: &str, dice: &mut Dice) -> String {
+    let mut text = template.to_string();
+    while let Some((end, closer)) = text.char_indices().find(|(_, c)| "›»⟧".contains(*c)) {
+        let (start, opener) = text[..end].char_indices().rfind(|(_, c)| "‹«⟦".contains(*c)).unwrap();
+        let inside = &text[start + opener.len_utf8()..end];
+        let filling = match (closer, inside.split_once(' ')) {
+            ('»', Some((low, high))) => dice.between(low.parse().unwrap(), high.parse().unwrap()).to_string(),
+            ('⟧', Some((count, letters))) => {
+                (0..count.parse().unwrap()).map(|_| dice.pick(letters.as_bytes()) as char).collect()
+            }
+            _ => dice.pick(&inside.split('¦').collect::<Vec<_>>()).to_string(),
+        };
+        text.replace_range(start..end + closer.len_utf8(), &filling);
+    }
+    text
+}
+
+/// Also asserts that `explain` has each of the `techniques` for some programs, and lacks it for others.
+#[track_caller]
+fn agree(template: &str, case: impl Fn(&mut Dice) -> String, techniques: &[&str]) {
+    let (mut explained, mut answered) = (Vec::new(), 0);
+    for seed in seeds(0..40) {
+        let dice = &mut Dice::new(seed, &[]);
+        let source = filled(template, dice);
+        let input: String = (0..5).map(|_| filled(&case(dice), dice) + "\n").collect();
+        match compare(&source, &input) {
+            Verdict::Rejected(why) | Verdict::Differs(why) => panic!("seed {seed}: {why}\n{source}\non\n{input}"),
+            verdict => answered += usize::from(verdict == Verdict::SameOutput),
+        }
+        let options = Options { settings: eager(), ..Options::default() };
+        explained.extend(Puzzle::compile(&source).unwrap().explain(&options, input.as_bytes()));
+    }
+    assert!(2 * answered > explained.len(), "only {answered} programs ran to their end");
+    for technique in techniques {
+        let count = explained.iter().filter(|text| text.contains(technique)).count();
+        assert!(0 < count && count < explained.len(), "{count} programs led to {technique:?}");
+    }
+}
+
+/// A grid of `letters`, with each of `marks` put in once.
+fn maze(dice: &mut Dice, letters: &[&str], marks: &str) -> String {
+    let most = dice.pick(&[4, 12, 24]);
+    let (rows, cols) = (dice.between(most / 2 + 1, most) as usize, dice.between(most / 2 + 2, most + 1) as usize);
+    let mut cells = filled(&format!("⟦{} {}⟧", rows * cols, dice.pick(letters)), dice).into_bytes();
+    let mut places: Vec<usize> = (0..cells.len()).collect();
+    marks.bytes().for_each(|mark| cells[places.swap_remove(dice.below(places.len()))] = mark);
+    let lines: Vec<_> = cells.chunks(cols).map(|row| String::from_utf8_lossy(row)).collect();
+    format!("{rows} {cols}\n{}", lines.join("\n"))
+}
+
+const GRID: &str = "input until eof { rows: int, cols: int, g: grid[rows, cols] of char }\n";
+const STEPS: &str = "‹DIRS4¦DIRS4¦DIRS4¦DIRS8¦KNIGHT¦[DOWN, RIGHT, (0, -2)]¦[DOWN, UP, (0, 3), LEFT]›";
+
+#[test]
+fn mazes() {
+    let template = format!(
+        "{GRID}space s {{
+          state at: ‹g.except('#')¦g.except('#')¦g.cells()› = ‹g.find('S')¦any g.cells('x')›
+          move walk(d in {STEPS}) {{
+            ‹at += d¦at += d¦at -= d¦let to = at + d; require g.get(to) != 'y'; at = to¦require g[at] != 'y'; at += d›
+            ‹¦¦¦require g[at] != '#'¦if g[at] == 'x' {{ cost += «1 3» }}¦cost = if g[at] == 'x' {{ 1 }} else {{ 0 }}\
+             ¦cost = int(g[at]) % 5¦cost = «0 3»¦if d == UP {{ cost = 2 }}¦require at.0 != 3›
+          }}
+          ‹goal g[at] == 'E'¦goal at == g.find('E')¦goal g.on_edge(at)¦goal at in g.cells('y')¦goal at.1 == 2›
+        }}
+        ‹print shortest(s)?.cost ?? -1¦print shortest(s)?.cost ?? -1\
+         ¦if let path = shortest(s) {{ print path.end.at, join(path.moves, ' ') }}\
+         ¦let all = reachable(s‹¦, past_goals: true›); print len(all), sum(state.at.0 * state.at.1 for state in all)\
+         ¦let all = distances(s‹¦, past_goals: true›); print len(all), sum(values(all)), all.get(g.find('E')) ?? -1›"
+    );
+    agree(&template, |dice| maze(dice, &["........#xy", "...##xy", ".x"], "SE"), &["cells that look alike"]);
+}
+
+#[test]
+fn races() {
+    let template = format!(
+        "{GRID}let floor = g.except('#')
+        space fire {{
+          state at: ‹floor¦floor¦floor¦g.cells()› = any g.cells('F')
+          move spread(d in ‹DIRS4¦DIRS4¦DIRS4¦DIRS8›) {{ at += d‹¦¦¦; cost = 2› }}
+        }}
+        let burns = distances(fire)
+        space s {{
+          state at: floor = ‹g.find('S')¦any g.cells(\"SF\")›
+          move walk(d in ‹DIRS4¦DIRS4¦[LEFT, DOWN, UP, RIGHT]¦[DOWN, RIGHT]›) {{ at += d‹¦¦¦; require g[at] != 'x'› }}
+          deadline burns.get(at)‹¦¦¦¦ ?? 9›
+          goal ‹g.on_edge(at)¦g[at] == 'E'›
+        }}
+        if let path = shortest(s) {{ print path.cost‹¦, join(path.moves, ' ')› }} else {{ print -1 }}
+        ‹¦¦print len(burns), sum(values(burns))›"
+    );
+    let case = |dice: &mut Dice| {
+        let marks = dice.pick(&["SE", "SEF", "SEFF"]);
+        maze(dice, &["........#x", "...#x"], marks)
+    };
+    agree(&template, case, &["only when they are read"]);
+}
+
+#[test]
+fn mazes_with_more_state() {
+    let template = format!(
+        "{GRID}let keys = g.cells('k')
+        space s {{
+          state at: g.except('#') = g.find('S')
+          ‹state left: 0..=«1 4» = 1
+          move walk(d in {STEPS}) {{
+            at += d
+            ‹if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left += 1 }}\
+             ¦if g[at] == 'k' {{ left += 1 }}; if g[at] == 'x' {{ require left > 1 }}¦if g[at] == 'k' {{ left = 0; cost = 3 }}›
+          }}
+          goal g[at] == 'E'‹¦¦ and left == 0›\
+          ¦state held: set of keys = {{}}
+          move walk(d in {STEPS}) {{
+            at += d
+            if at in keys‹¦ and at not in held› {{ held += at‹¦; cost = «0 4»› }}
+            ‹¦if g[at] == 'x' {{ require len(held) > 0 }}¦if g[at] == 'x' {{ cost = 2 }}¦cost += len(held)›
+          }}
+          goal ‹len(held) == 2¦g[at] == 'E' and held == keys¦g[at] == '.' and len(held) > 0››
+        }}
+        print shortest(s)?.cost ?? -1"
+    );
+    agree(
+        &template,
+        |dice| maze(dice, &["........#x", "..x", "......#"], "SEkk"),
+        &["one of them to the next", "a byte for each cell"],
+    );
+}
+
+#[test]
+fn tours() {
+    let template = "input until eof { n: int, w: grid[8, 8] of digit }
+        space s {
+          state at: 0..n = ‹0¦any 0..2›
+          ‹state seen: set of 0..n = {at}
+          move go(to in 0..n if to not in seen) { seen += to§ }
+          goal ‹len(seen) == n¦seen == set(0..n)¦len(seen) == n - 1¦3 in seen›\
+          ¦state seen: set of 0..n = set(0..n) - at
+          move go(to in seen) { seen -= to§ }
+          goal len(seen) == 0›‹¦¦ and at == n - 1¦ and at % 2 == 0›‹¦ pays w[at, 0]›
+        }
+        print ‹ways(s)¦ways(s, modulo: 7)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1›";
+    let body = "; require w[at, to] > ‹-1¦2¦5¦len(seen)›; cost = ‹w[at, to]¦w[at, to] - 4¦w[at, to] * len(seen)›; at = ‹to¦to¦to¦to / 2›";
+    agree(
+        &template.replace('§', body),
+        |_| format!("«2 7»\n{}", "⟦8 0123456789⟧\n".repeat(8)),
+        &["new elements of a set"],
+    );
+}
+
+#[test]
+fn placings() {
+    let template = "input until eof { n: int, k: int, w: grid[7, 7] of digit }
+        space s {
+          state row: 0..=n = 0
+          state used: set of 0..n = ‹{}¦any [{0}, {1}]›
+          move skip { row += 1; cost = «-1 2» }
+          move put(col in 0..n if col not in used‹¦¦¦ and col + 1 not in used¦ and n - col - row not in used›) {
+            require row < n and w[row, col] > «0 5»
+            ‹¦¦¦require col - 1 in used or row == 0¦require row - col not in used›
+            cost = w[row, col] * ‹1¦-1¦1000000000›
+            used += col
+            row += ‹1¦1¦1 + col % 2›
+          }
+          goal ‹len(used) == k¦len(used) == k and row == n¦row == n›‹¦ pays row›
+        }
+        print ‹ways(s)¦ways(s, modulo: ‹5¦4000000000›)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1›";
+    agree(template, |_| format!("«2 7» «1 4»\n{}", "⟦7 0123456789⟧\n".repeat(7)), &["new elements of a set"]);
+}
+
+#[test]
+fn accumulators() {
+    let template = "input until eof { n: int, cap: int, w: list[9] of int, v: list[9] of int }
+        space s {
+          state next: 0..=n = 0
+          state load: ‹0¦0¦-20›..=cap = ‹0¦0¦cap¦any [3, 0, 7]›
+          move leave { require next < n; next += 1; cost = ‹0¦0¦1› }
+          move take‹¦(times in 1..=2 if times < 2 or load ‹<¦>=¦!=› 9)› {
+            require next < n
+            ‹¦¦require load + w[next] <= cap - 2¦require cap - load > w[next] and next != 3¦require load % 3 != 1›
+            cost = ‹v[next]¦v[next]¦v[next] - 3¦v[next] * 1000000000¦load›
+            ‹load += w[next]; next += 1¦load += w[next]; next += 1¦load -= w[next]; next += 1\
+             ¦let more = w[next] - 4 + load; load = more; next += 1¦load += «1 6»¦load = w[next] - load; next += 1›
+          }
+          ‹¦¦¦move pad { load += «4 5»; cost = 0 }›
+          ‹goal next == n¦goal next == n¦goal next == n and load ‹==¦<=¦>› cap / 2¦goal load == cap pays next¦goal next == n pays load¦›
+        }
+        print ‹ways(s)¦ways(s, modulo: 11)¦longest(s)?.cost ?? -1¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›";
+    let case = |dice: &mut Dice| {
+        let (cap, weight) = dice.pick(&[("«8 40»", "«0 9» "), ("«8 40»", "«1 9» "), ("«100 300»", "«20 90» ")]);
+        format!("«4 9» {cap} {} {}", weight.repeat(9), "«0 6» ".repeat(9))
+    };
+    agree(template, case, &["only added to and compared"]);
+}
+
+#[test]
+fn rearrangements() {
+    let template = "input until eof { k: int, from: list[6] of char, to: list[6] of char }
+        space s {
+          state row: list[6] of char = from
+          move mix {
+            ‹row = row[k..] + row[..k]¦row = [row[(i * 5 + k) % 6] for i in 0..6]¦row = swap(reversed(row), 0, k)\
+             ¦row = [row[i / 2 + 3 * (1 - i % 2)] for i in 0..6]¦row = [row[i * k % 6] for i in 0..6]\
+             ¦if row[0] == 'a' { row = reversed(row) }; row = row[1..] + row[..1]¦row = row[1..] + ['a']›
+            ‹¦¦row = swap(row, 1, 2)¦cost = 3¦require row[0] != row[1]›
+          }
+          goal row == to
+        }
+        print shortest(s)?.cost ?? -1";
+    let case = |_: &mut Dice| "«0 5» ‹aabaab¦abaaaa¦ababab¦bbaaaa› ‹abaaba¦aaaaba¦bababa¦aaabab¦⟦6 aab⟧›".into();
+    agree(template, case, &["only rearranges a list"]);
+}
+
+#[test]
+fn games() {
+    let template = "input until eof { n: int, w: list[40] of int }
+        space s {
+          state from: 0..=n = ‹0¦1›
+          state to: 0..=n = n
+          turn if ‹(to - from) % 2 == 0¦w[from] > 0¦to > 5› { MAX } else { MIN }
+          move left(by in 1..=‹1¦3›) { require from + by <= to‹¦¦¦¦ and w[from] != 9›; cost = w[from]; from += by }
+          move right { ‹¦require w[to - 1] > -5;› cost = ‹-w[to - 1]¦from›; to -= 1 }
+          goal from == to‹¦ pays from * 2›
+        }
+        print minimax(s)‹.cost¦.cost¦.end.from›";
+    agree(template, |_| format!("«2 39» {}", "«-9 9» ".repeat(40)), &["in the order of its index"]);
+}
+
+#[test]
+fn costs_that_depend_on_what_is_spent() {
+    let template = "input until eof { n: int, cap: int, w: list[8] of int }
+        space s {
+          state left: set of 0..n = set(0..n)
+          move board(who in left) {
+            let room = cap - spent % cap
+            cost = w[who] + if w[who] > room { room } else { 0 }
+            left -= who
+          }
+          goal len(left) == ‹0¦1›‹¦ pays spent / 2›
+          ‹assume better low spent¦assume better low spent¦›
+        }
+        print shortest(s)!.cost";
+    agree(template, |_| format!("«2 7» «9 20» {}", "«1 9» ".repeat(8)), &["in the order of its index"]);
+}
+
+#[test]
+fn sieved_loops() {
+    let template = "input until eof { n: int }
+        space s {
+          state a: set of 0..n = {}
+          state b: set of «-3 0»..2 * n = {1}
+          state c: set of -n..n = {}
+          move put(x in ‹0¦0¦-1¦1›..n if x not in a‹¦ and x + 1 not in b›) {
+            let row = len(a)
+            require ‹row + x¦x - 2¦70 - x¦2 * x› not in b and ‹row - x¦x - row¦-x› not in c
+            ‹¦¦require 1 + row - x in b or x > 2¦require x + 1 - x in b¦require -(x - 4) ‹not ¦›in b›
+            a += x
+            b += row + x
+            c += row - x
+          }
+          ‹goal len(a) == n - 1¦›
+        }
+        print ways(s)";
+    agree(template, |_| "«2 6»".into(), &[]);
+}
+
+#[test]
+fn graphs_of_many_records() {
+    let template = "input until eof { n: int, edges: list[300] of (from: int, to: int, price: int) }
+        var kept = ‹edges¦edges[..290]¦[e for e in edges if e.price != 1 or e.to > 2]¦sorted(edges)¦reversed(edges)›
+        ‹¦kept[7] = kept[0]¦kept[9].price = 2¦kept += edges[..3]›
+        let out = group(0..=n, [(e.from % n, ‹e¦(to: e.to, price: e.price)›) for e in kept])
+        space s {
+          state at: 0..=n = ‹0¦any [1, 0]›
+          move fly(e in out[at]) { at = e.to; cost = ‹e.price¦e.price * 10000¦e.price + 1› }
+          goal at ‹==¦>=› n - «1 3»‹¦ pays at % 3›
+        }
+        print len(out[1]), out[2] == out[3], kept[5] in edges, index(kept, edges[200]) ?? -1, len(set(kept)), max(kept).to
+        print len(reachable(optimal(s))), shortest(optimal(s))?.cost ?? -1, sum(values(distances(optimal(s))))
+        ‹print ways(optimal(s))¦for (state, path) in paths_to(optimal(s)) { print state.at, len(path.moves) }›";
+    agree(template, |_| format!("«40 90» {}", "«0 999» «0 90» ‹«1 3»¦«1 3»¦«0 9»› ".repeat(300)), &[]);
+}
