@@ -68,14 +68,14 @@ fn mazes() {
           move walk(d in {STEPS}) {{
             ‹at += d¦at += d¦at -= d¦let to = at + d; require g.get(to) != 'y'; at = to¦require g[at] != 'y'; at += d›
             ‹¦¦¦require g[at] != '#'¦if g[at] == 'x' {{ cost += «1 3» }}¦cost = if g[at] == 'x' {{ 1 }} else {{ 0 }}\
-             ¦cost = int(g[at]) % 5¦cost = «0 3»¦if d == UP {{ cost = 2 }}¦require at.0 != 3›
+             ¦cost = (g[at] - ' ') % 5¦cost = «0 3»¦if d == UP {{ cost += 1 }}¦require at.0 != 3›
           }}
           ‹goal g[at] == 'E'¦goal at == g.find('E')¦goal g.on_edge(at)¦goal at in g.cells('y')¦goal at.1 == 2›
         }}
         ‹print shortest(s)?.cost ?? -1¦print shortest(s)?.cost ?? -1\
          ¦if let path = shortest(s) {{ print path.end.at, join(path.moves, ' ') }}\
-         ¦let all = reachable(s‹¦, past_goals: true›); print len(all), sum(state.at.0 * state.at.1 for state in all)\
-         ¦let all = distances(s‹¦, past_goals: true›); print len(all), sum(values(all)), all.get(g.find('E')) ?? -1›"
+         ¦let all = reachable(s, past_goals: ‹false¦true›); print len(all), sum(state.at.0 * state.at.1 for state in all)\
+         ¦let all = distances(s, past_goals: ‹false¦true›); print len(all), sum(values(all)), all.get(g.find('E')) ?? -1›"
     );
     agree(&template, |dice| maze(dice, &["........#xy", "...##xy", ".x"], "SE"), &["cells that look alike"]);
 }
@@ -115,14 +115,14 @@ fn mazes_with_more_state() {
           move walk(d in {STEPS}) {{
             at += d
             ‹if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left += 1 }}\
-             ¦if g[at] == 'k' {{ left += 1 }}; if g[at] == 'x' {{ require left > 1 }}¦if g[at] == 'k' {{ left = 0; cost = 3 }}›
+             ¦if g[at] == 'k' {{ left += 1 }}; if g[at] == 'x' {{ require left > 1 }}¦if g[at] == 'k' {{ left = 0; cost += 2 }}›
           }}
           goal g[at] == 'E'‹¦¦ and left == 0›\
           ¦state held: set of keys = {{}}
           move walk(d in {STEPS}) {{
             at += d
-            if at in keys‹¦ and at not in held› {{ held += at‹¦; cost = «0 4»› }}
-            ‹¦if g[at] == 'x' {{ require len(held) > 0 }}¦if g[at] == 'x' {{ cost = 2 }}¦cost += len(held)›
+            if at in keys‹¦ and at not in held› {{ held += at‹¦; cost += «-1 4»› }}
+            ‹¦if g[at] == 'x' {{ require len(held) > 0 }}¦if g[at] == 'x' {{ cost += 1 }}¦cost += len(held)›
           }}
           goal ‹len(held) == 2¦g[at] == 'E' and held == keys¦g[at] == '.' and len(held) > 0››
         }}
@@ -191,9 +191,10 @@ fn accumulators() {
              ¦let more = w[next] - 4 + load; load = more; next += 1¦load += «1 6»¦load = w[next] - load; next += 1›
           }
           ‹¦¦¦move pad { load += «4 5»; cost = 0 }›
-          ‹goal next == n¦goal next == n¦goal next == n and load ‹==¦<=¦>› cap / 2¦goal load == cap pays next¦goal next == n pays load¦›
+          ‹‹goal next == n¦goal next == n¦goal next == n and load ‹==¦<=¦>› cap / 2¦goal load == cap pays next¦goal next == n pays load›
         }
-        print ‹ways(s)¦ways(s, modulo: 11)¦longest(s)?.cost ?? -1¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›";
+        print ‹ways(s)¦ways(s, modulo: 11)¦longest(s)?.cost ?? -1¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
+        ¦goal next == n }\nprint longest(s)?.cost ?? -1¦}\nprint ‹ways(s)¦longest(s)?.cost ?? -1››";
     let case = |dice: &mut Dice| {
         let (cap, weight) = dice.pick(&[("«8 40»", "«0 9» "), ("«8 40»", "«1 9» "), ("«100 300»", "«20 90» ")]);
         format!("«4 9» {cap} {} {}", weight.repeat(9), "«0 6» ".repeat(9))
