@@ -1,9 +1,10 @@
 //! What the moves of a space can cost, and whether they make progress, by running them on intervals.
 //!
-//! Progress is proved when some variables (ints, or sets by their size) each move one way only, and every move
+//! Progress is proved when some variables (ints, positions, or sets by their size) each move one way only, and every move
 //! changes at least one of them. No path can then return to a state.
 
 use super::bounds::{Bounds, Interval, Summaries};
+use super::point::constant;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -41,6 +42,8 @@ struct Run<'a> {
     attempts: Vec<Vec<Interval>>,
     /// What the enclosing folds have yielded and the enclosing functions have returned.
     results: Vec<(bool, Bounds)>,
+    /// The slots that go through a constant collection, and those.
+    listed: Vec<(Slot, Value)>,
 }
 
 /// Without `captures`, the facts hold for every input.
@@ -48,7 +51,7 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
     let changes = vec![Interval::point(0); space.variables.len()];
     let mut point = Point { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], space };
     space.captures.iter().zip(captures.unwrap_or(&[])).for_each(|(&slot, value)| point.slots[slot] = Bounds::of(value));
-    let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![] };
+    let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![], listed: vec![] };
     for variable in &space.variables {
         let domain = variable.domain.map(|part| run.eval(part, &mut point));
         let bounds = run.summaries.domain(&domain);
@@ -170,6 +173,9 @@ impl Run<'_> {
             Kind::Assign(slot, path) => self.assign(node, *slot, path.is_empty(), point),
             Kind::For(slot) => {
                 let collection = self.eval(&args[0], point);
+                self.listed.retain(|(other, _)| other != slot);
+                let is_step = point.space.slots[*slot].ty.position_rank().is_some() && !args[1].assigns(*slot);
+                self.listed.extend(is_step.then(|| constant(&args[0], point.space)).flatten().map(|all| (*slot, all)));
                 self.repeat(&args[1], point, |run, point| {
                     point.slots[*slot] = run.summaries.element(&collection);
                     let (set, holds) =
@@ -259,6 +265,11 @@ impl Run<'_> {
                 Some(op @ (Op::Add | Op::Subtract)) if value.ty == Type::Int => {
                     Interval::point(0).apply(op, self.eval(&value.args[1], point).interval())
                 }
+                Some(op @ (Op::Add | Op::Subtract))
+                    if value.ty.position_rank().is_some() && value.args[1].ty == value.ty =>
+                {
+                    Interval::point(0).apply(op, self.heading(&value.args[1], point.space))
+                }
                 Some(Op::Insert) => Interval::new(knows(false).into(), 1),
                 Some(Op::Remove) => Interval::new(-1, -i64::from(knows(true))),
                 Some(Op::Union) => Interval::NATURAL,
@@ -285,6 +296,19 @@ impl Run<'_> {
         let moved: Vec<_> = known.map(|&(_, set, holds)| (read(), set, holds)).collect();
         point.forget(slot);
         point.memberships.extend(moved);
+    }
+
+    /// Above 0 for a step that goes forwards along some axis and backwards along none, and below 0 for the reverse.
+    fn heading(&self, step: &Node, space: &Space) -> Interval {
+        let of = |step: &Value| match [1, -1].map(|sign| step.fields().iter().any(|part| part.int().signum() == sign)) {
+            [true, true] => Interval::ALL,
+            [true, false] => Interval::new(1, i32::MAX.into()),
+            [false, true] => Interval::new(i32::MIN.into(), -1),
+            [false, false] => Interval::point(0),
+        };
+        let listed = self.listed.iter().find(|(slot, _)| step.slot() == Some(*slot));
+        let each = listed.and_then(|(_, steps)| steps.iter().map(|step| of(&step)).reduce(Interval::hull));
+        each.or_else(|| constant(step, space).as_ref().map(of)).unwrap_or(Interval::ALL)
     }
 
     fn gather(&mut self, node: &Node, point: &mut Point) -> Bounds {

@@ -3,8 +3,10 @@
 //! A goal is a *point* when it is a conjunction of equations, each between a variable and an expression of the
 //! captures, with one equation for every variable. A tuple of variables may stand on one side.
 
+use crate::interpret::Machine;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
+use crate::value::Value;
 
 /// The value of each variable in the goal state.
 pub fn point_goal(space: &Space) -> Option<Vec<Node>> {
@@ -38,6 +40,13 @@ fn equate(space: &Space, place: &Node, value: &Node, values: &mut [Option<Node>]
 /// Whether an expression reads nothing but captures.
 pub(super) fn is_given(space: &Space, node: &Node) -> bool {
     node.free_slots().iter().all(|slot| space.captures.contains(slot))
+}
+
+/// The value of an expression that reads nothing, if that is soon found.
+pub(super) fn constant(node: &Node, space: &Space) -> Option<Value> {
+    node.free_slots()
+        .is_empty()
+        .then(|| Machine::new(&mut Value::nones(space.slots.len())).run_within(node, 1 << 12).ok()?)?
 }
 
 /// The places among the captures of those that decide where the moves lead.

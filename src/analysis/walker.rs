@@ -4,12 +4,12 @@
 //! else the move does depends neither on the step nor on the cell that it left. The position may then only be looked
 //! up, by *probes*. Cells that no probe tells apart behave alike, so one of them can be tried for all.
 
-use super::point::is_given;
-use crate::interpret::Machine;
+use super::point::{constant, is_given};
+
 use crate::ir::{Kind, Move, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::Value;
+
 use crate::value::domain::Domain;
 
 /// A way in which the code looks at the position. Each node reads nothing but captures.
@@ -70,9 +70,7 @@ fn walker_at(space: &Space, at: usize) -> Option<Walker> {
     let code = Node::statement(Kind::Attempt(0), vec![body], first.span);
     let only = Move { code, arguments: Vec::new(), label: Node::empty(first.span), ..first.clone() };
     let arrival = Space { moves: vec![only], deadline: None, ..space.clone() };
-    let fixed = (holds && steps.free_slots().is_empty())
-        .then(|| Machine::new(&mut vec![Value::None; space.slots.len()]).run_within(&steps, 1 << 12).ok()?);
-    let steps = fixed.flatten().map_or(steps.clone(), |value| Node::constant(value, steps.ty, steps.span));
+    let steps = constant(&steps, space).map_or(steps.clone(), |value| Node::constant(value, steps.ty, steps.span));
     holds.then_some(Walker { at, steps, arrival, probes, deadlines })
 }
 

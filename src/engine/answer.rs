@@ -35,7 +35,9 @@ impl Query<'_> {
             (Halt::Belied(state), _) => Err(self.belied(&state)),
             (_, Level::Fast) => {
                 lock(&self.bound.variant.stats).reset();
-                Ok(Level::Careful)
+                let has_guessed =
+                    self.bound.packing.guess.is_some() && lock(&self.bound.variant.guesses_from).take().is_some();
+                Ok(if has_guessed { Level::Fast } else { Level::Careful })
             }
             (Halt::Declined, Level::Careful) => Ok(Level::Reference),
             (Halt::Failed(state), Level::Careful) if self.is_misfit(&state) => Ok(Level::Reference),

@@ -4,7 +4,7 @@ use super::expander::Compiled;
 use super::shortcuts::Forms;
 use super::sites::Sites;
 use super::stats::Stats;
-use super::{Settings, lock};
+use super::{Settings, guess, lock};
 use crate::analysis::{self, Assumed, Facts, Summaries, Uses};
 use crate::diagnostic::Result;
 use crate::interpret::evaluate;
@@ -38,6 +38,8 @@ pub struct Variant {
     pub facts: Arc<Facts>,
     /// The captures that the domains read.
     domains_read: Vec<usize>,
+    /// For [`guess::range`], until a guess has failed.
+    pub guesses_from: Mutex<Option<u64>>,
     memory: Mutex<Memory>,
     /// The latest `optimal` of this space.
     pub optimal: Mutex<Option<Optimal>>,
@@ -65,6 +67,9 @@ pub struct Packing {
     /// The values in the domains, then the layout's universes: what native code takes beside the captures.
     pub inputs: Vec<Value>,
     pub progress: Vec<(usize, bool)>,
+    /// The range in which ints with no bounded domain are packed, if there are any and that is guessed.
+    pub guess: Option<(i64, i64)>,
+    is_endless: bool,
 }
 
 /// A space with its arguments.
@@ -98,6 +103,7 @@ impl Variant {
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts,
             domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),
+            guesses_from: Mutex::new(Some(guess::largest_constant(original))),
             memory: Mutex::default(),
             optimal: Mutex::default(),
             compiled: Mutex::default(),
@@ -120,6 +126,7 @@ impl Variant {
         original: &Space,
         captures: &Arc<[Value]>,
         needs_progress: bool,
+        may_guess: bool,
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
         let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
@@ -127,16 +134,19 @@ impl Variant {
             true => known.clone(),
             false => Arc::new(analysis::facts(original, Some(captures), &mut memory.summaries)),
         };
+        let guess =
+            || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|largest| guess::range(largest, captures));
         let packing = match &memory.last {
             Some((last, packing))
                 if packing.progress == facts.progress
+                    && (!packing.is_endless || packing.guess == guess())
                     && variant.domains_read.iter().all(|&index| last[index].is_surely(&captures[index]))
                     && !packing.layout.has_interned() =>
             {
                 packing.clone()
             }
             _ => {
-                let packing = Arc::new(variant.pack(captures, &facts, &mut memory)?);
+                let packing = Arc::new(variant.pack(captures, &facts, guess, &mut memory)?);
                 memory.last = Some((captures.clone(), packing.clone()));
                 packing
             }
@@ -145,7 +155,13 @@ impl Variant {
         Ok((Arc::new(Bound { variant: variant.clone(), captures: captures.clone(), packing }), facts))
     }
 
-    fn pack(&self, captures: &[Value], facts: &Facts, memory: &mut Memory) -> Result<Packing> {
+    fn pack(
+        &self,
+        captures: &[Value],
+        facts: &Facts,
+        guess: impl Fn() -> Option<(i64, i64)>,
+        memory: &mut Memory,
+    ) -> Result<Packing> {
         let (mut slots, mut wanted) = (self.slots(captures), Wanted::default());
         let (mut domains, mut inputs) = (Vec::with_capacity(self.space.variables.len()), Vec::with_capacity(8));
         for variable in &self.space.variables {
@@ -160,9 +176,14 @@ impl Variant {
             domain.index_members()?;
             domains.push(domain);
         }
+        let is_endless = wanted.endless(self.visible).next().is_some();
+        let guess = is_endless.then(guess).flatten();
+        for ((low, high), (least, most)) in wanted.endless(self.visible).zip(guess.into_iter().cycle()) {
+            (*low, *high) = (least.max(*low), most.max(*low));
+        }
         inputs.extend(wanted.universes.iter().cloned());
         let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));
-        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone() })
+        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone(), guess, is_endless })
     }
 
     /// A shape that is already in use if one suits, since code is compiled for a shape.

@@ -6,6 +6,7 @@ mod claims;
 mod expander;
 mod explain;
 mod failure;
+mod guess;
 mod plan;
 mod query;
 mod route;

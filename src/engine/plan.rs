@@ -93,7 +93,7 @@ impl Query<'_> {
     /// Whether progress can be read off the packed state.
     pub fn has_measure(&self) -> bool {
         let is_packed = |&(variable, _): &(usize, bool)| {
-            matches!(self.bound.layout().shape.variables[variable].0, Codec::Int { .. } | Codec::Bits { .. })
+            !matches!(self.bound.layout().shape.variables[variable].0, Codec::Interned)
         };
         self.is_acyclic()
             && self.facts.progress.iter().all(is_packed)
@@ -107,13 +107,17 @@ impl Query<'_> {
         self.has_measure() && !self.dominance().is_empty() && !(self.can_sweep() && self.table_bits() <= 24)
     }
 
+    pub fn needs_route(&self) -> bool {
+        self.request.reads_routes && self.question() != Question::Ways
+    }
+
     pub fn window(&self) -> Option<Window> {
         let (&(variable, rises), shape) = (self.facts.progress.last()?, &self.bound.layout().shape);
         let (Codec::Int { .. }, &[top]) = (&shape.variables[variable].0, &shape.fields(variable)[..]) else {
             return None;
         };
         let bits = top.at + (64 - self.facts.longest_step.leading_zeros()) as usize;
-        (bits < shape.first_bits && top.at >= 4).then_some(Window { top, rises, bits })
+        (bits < shape.first_bits && top.at >= 4 && !self.needs_route()).then_some(Window { top, rises, bits })
     }
 
     fn table_bits(&self) -> usize {
@@ -131,7 +135,6 @@ impl Query<'_> {
             && shape.width == 1 + usize::from(is_spent_in_cell)
             && shape.first_bits <= SWEEP_BITS
             && self.table_bits() <= TABLE_BITS
-            && (!self.request.reads_routes || question == Question::Ways)
             && (question != Question::Minimax || space.goal.is_some())
     }
 

@@ -121,7 +121,8 @@ impl<'a> Query<'a> {
             variants.len() - 1
         });
         let needs_progress = matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
-        let (bound, facts) = Variant::bind(&variants[index], space, &request.captures, needs_progress)?;
+        let (bound, facts) =
+            Variant::bind(&variants[index], space, &request.captures, needs_progress, level == Level::Fast)?;
         Ok(Query { shared, request, level, bound, facts })
     }
 
@@ -182,7 +183,7 @@ impl<'a> Query<'a> {
         let (costs_rise, dearest) = (self.costs_rise(), self.facts.cost.high);
         let order = if dearest <= DEAREST_FOR_BUCKETS { Order::Buckets(dearest.max(0) as usize) } else { Order::Heap };
         let labels = if costs_rise {
-            cheapest::label(inner, order, Until::AllTies, None)?
+            cheapest::label(inner, order, Until::BestPaths, None)?
         } else {
             negative::label(inner, false)?
         };

@@ -78,8 +78,10 @@ impl Replay {
         let rounds = attempt_moves(bound.space(), &bound.packing.domains, &mut slots, &mut |kind, slots, outcome| {
             if let (Outcome::Taken(after), None) = (outcome, &found) {
                 words.clear();
-                bound.layout().encode(after, &mut words)?;
-                if words == self.words(index + 1) && slots[bound.space().cost].int() == cost {
+                if bound.layout().encode(after, &mut words).is_ok()
+                    && words == self.words(index + 1)
+                    && slots[bound.space().cost].int() == cost
+                {
                     match skipped.checked_sub(1) {
                         Some(fewer) => skipped = fewer,
                         None => found = Some(read(kind, slots)?),

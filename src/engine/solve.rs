@@ -10,7 +10,7 @@ use crate::ir::Question;
 use crate::layout::Codec;
 use crate::native::Mode;
 use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
-use crate::search::dense::{self, Sum, Summed};
+use crate::search::dense::{self, Backwards, Sum, Summed};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::graph::Graph;
 use crate::search::layers::{Layered, Measure};
@@ -250,15 +250,13 @@ impl Query<'_> {
         if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(best);
         }
-        if aim == Aim::Game {
-            let sweeps = strategy == Strategy::Dp && self.can_sweep() && self.can_fuse(expander);
-            let worth = sweeps.then(|| {
-                sweep::backwards(expander, self.bound.layout().shape.flips(&self.facts.progress), self.window())
+        if aim == Aim::Game || route {
+            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route };
+            let (sweeps, flips) = (strategy == Strategy::Dp && self.can_sweep() && self.can_fuse(expander), || {
+                self.bound.layout().shape.flips(&self.facts.progress)
             });
-            return tried(worth.unwrap_or(Err(Halt::Declined)))?.map_or_else(
-                || self.with_memo(strategy, aim, expander, solve),
-                |worth| Ok(Some(Trail::costing(worth))),
-            );
+            let best = if sweeps { tried(sweep::backwards(expander, plan, flips(), self.window()))? } else { None };
+            return best.map_or_else(|| self.with_memo(strategy, aim, expander, solve), Ok);
         }
         match self.swept(strategy, sum, expander)? {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),

@@ -63,6 +63,17 @@ impl Wanted {
         Ok(())
     }
 
+    /// The ends of each range that has no real end, among the first `count` variables and their fields.
+    pub fn endless(&mut self, count: usize) -> impl Iterator<Item = (&mut i64, &mut i64)> {
+        let fields = self.codecs[..count].iter_mut().flat_map(|codec| match codec {
+            Codec::Tuple(parts) => &mut parts[..],
+            _ => std::slice::from_mut(codec),
+        });
+        fields.filter_map(|codec| {
+            if let Codec::Int { low, high: high @ i64::MAX, .. } = codec { Some((low, high)) } else { None }
+        })
+    }
+
     fn universe(&mut self, value: Value) -> usize {
         self.universes.push(value);
         self.universes.len() - 1

@@ -419,7 +419,11 @@ impl Compiler<'_> {
             }
             _ => return Ok(None),
         };
-        found(self, is_there, &mut |this| this.element(&list, index.within(Interval::NATURAL), &element))
+        found(self, is_there, &mut |this| match this.element(&list, index.within(Interval::NATURAL), &element)? {
+            // As an entry of a table, it would make a table of each test for `none`.
+            entry if op == Op::Get && element.is_scalar() => this.num(&entry, &element).map(Val::Num),
+            entry => Ok(entry),
+        })
     }
 
     pub fn equal(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {

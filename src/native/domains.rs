@@ -8,8 +8,8 @@ use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
 use crate::layout::Codec;
 use crate::types::Type;
-use crate::value::Value;
 use crate::value::domain::{Domain, length_bounds};
+use crate::value::{List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::sync::Arc;
 
@@ -104,7 +104,14 @@ impl Compiler<'_> {
                     Some((range, true)) => Some(self.lies_in(n, range)),
                     _ => self.contains(&Val::Static(*members), &Type::list(ty.clone()), &Val::Num(n), ty)?,
                 };
-                let range = self.scalar_bounds(domain).map_or(Interval::new(*low, *high), |(range, _)| range);
+                // The codec of an endless range may be a guess, which is tested when the value is packed.
+                let has_end = |from: &[Value]| !matches!(&from[0], Value::List(list) if matches!(**list, List::Range(_, i64::MAX)));
+                let packed = if self.statics.rely_on("has an end", &[*members], has_end) {
+                    Interval::new(*low, *high)
+                } else {
+                    Interval::ALL
+                };
+                let range = self.scalar_bounds(domain).map_or(packed, |(range, _)| range);
                 let safe = if range.covers(n.range) { n } else { Num::constant(range.low) };
                 Val::Num(self.required(is_inside.unwrap_or(ZERO), n, safe)?.within(range))
             }

@@ -265,7 +265,7 @@ impl Instance {
                 (context.input, context.end) = (reached[..keys.div_ceil(64)].as_mut_ptr() as usize, keys as u64);
                 (cursor, None, 0, 0, false)
             }
-            Job::Back { reached, table, cursor } => {
+            Job::Back { reached, table, cursor, .. } => {
                 (context.input, context.end) = (reached[..keys.div_ceil(64)].as_ptr() as usize, keys as u64);
                 context.table = table.as_mut_ptr() as usize;
                 (cursor, None, 0, 0, false)

@@ -13,7 +13,7 @@ use crate::analysis::Interval;
 use crate::ir::{Node, Slot, Space};
 use crate::layout::{Codec, Shape};
 use crate::library::Op;
-use crate::search::dense::{MARK_BITS, Resource, Sum, TAGS};
+use crate::search::dense::{Backwards, MARK_BITS, Resource, Sum, TAGS};
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
                 let is_used = match options.mode {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
-                    Mode::Reach | Mode::Back(_) => variable == next || variable == fuel,
+                    Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
                     _ => variable != count,
                 };
                 if is_used {
@@ -240,7 +240,7 @@ impl<'a> Compiler<'a> {
                 }
                 ZERO
             }
-            Mode::Reach | Mode::Back(_) => {
+            Mode::Reach | Mode::Back(..) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let index = self.xor(next, Num::constant(if mode == Mode::Reach { 0 } else { keys.high }));
                 let (_, word) = self.bit_word(index);
@@ -345,30 +345,47 @@ impl<'a> Compiler<'a> {
         self.indexed(offset_of!(Context, table), index, 8)
     }
 
-    /// In a game, `best` is the best offer so far, with its bits flipped by `tie` if the player wants much.
-    fn open_offers(&mut self, kernel: &Kernel, turn: Num, first: Num) -> Flow<()> {
-        let turn = self.expect_in(turn, Interval::BIT)?;
-        let flip = self.minus(ZERO, turn);
+    /// `best` holds the best offer so far, with its cost's bits flipped by `tie` if much is wanted.
+    fn open_offers(&mut self, kernel: &Kernel, plan: Backwards, turn: Num, pays: Option<Num>) -> Flow<()> {
+        let wants_much = plan
+            .sum
+            .map_or_else(|| self.expect_in(turn, Interval::BIT), |sum| Ok(Num::constant((sum == Sum::Most).into())))?;
+        let flip = self.times(wants_much, Num::constant(-1 << plan.shift()));
+        let first = match pays {
+            Some(pays) => {
+                self.checked(Op::Multiply, pays, Num::constant(1 << plan.shift())).map(|pays| self.xor(pays, flip))?
+            }
+            None => Num::constant(NEVER),
+        };
         self.set(kernel.tie, flip);
         self.set(kernel.best, first);
         Ok(())
     }
 
-    fn offer(&mut self, kernel: &Kernel, place: Num, cost: Num) -> Flow<()> {
+    fn offer(&mut self, kernel: &Kernel, plan: Backwards, place: Num, cost: Num) -> Flow<()> {
         let (beyond, flip, best) = (self.load(place, 0, 8, ALL), self.get(kernel.tie, ALL), self.get(kernel.best, ALL));
-        let total = self.checked(Op::Add, cost, beyond)?;
-        let total = self.xor(total, flip);
+        let has_way =
+            if plan.sum.is_some() { self.compare(IntCC::NotEqual, beyond, Num::constant(NEVER)) } else { ONE };
+        let cost = self.checked(Op::Multiply, cost, Num::constant(1 << plan.shift()))?;
+        let (step, beyond) =
+            (self.plus(cost, Num::constant(plan.has_route.into())), self.choose(has_way, beyond, ZERO));
+        let total = self.checked(Op::Add, step, beyond)?;
+        let (total, counts) = (self.xor(total, flip), self.and(self.alive(), has_way));
         let better = self.extreme(Op::Min, best, total);
-        let best = self.choose(self.alive(), better, best);
+        let best = self.choose(counts, better, best);
         self.set(kernel.best, best);
         Ok(())
     }
 
-    fn close_offers(&mut self, kernel: &Kernel, size: usize) -> Flow<()> {
+    fn close_offers(&mut self, kernel: &Kernel, plan: Backwards, size: usize) -> Flow<()> {
         let (best, flip, place) =
             (self.get(kernel.best, ALL), self.get(kernel.tie, ALL), self.rolling_place(kernel.words[0], size));
-        self.guard_that(IntCC::NotEqual, best, Num::constant(NEVER), self.failure)?;
+        let mut has_way = self.compare(IntCC::NotEqual, best, Num::constant(NEVER));
+        if plan.sum.is_none() {
+            self.guard(std::mem::replace(&mut has_way, ONE), self.failure)?;
+        }
         let worth = self.xor(best, flip);
+        let worth = self.choose(has_way, worth, best);
         self.store(place, 0, 8, worth);
         Ok(())
     }
@@ -441,8 +458,8 @@ impl<'a> Compiler<'a> {
                 note(this, offset_of!(Head, status), 4, Num::constant(status as i64));
                 note(this, offset_of!(Head, pays), 8, pays);
                 note(this, offset_of!(Head, turn), 8, turn);
-                if let Mode::Back(_) = mode {
-                    this.open_offers(&kernel, turn, if is_goal { pays } else { Num::constant(NEVER) })?;
+                if let Mode::Back(plan, _) = mode {
+                    this.open_offers(&kernel, plan, turn, (is_goal || space.goal.is_none()).then_some(pays))?;
                 }
                 if is_goal || space.goal.is_none() {
                     this.end_path(&kernel, pays)?;
@@ -469,8 +486,8 @@ impl<'a> Compiler<'a> {
         })?;
         ran.inspect(|()| self.jump(finish));
         self.enter(finish);
-        if let Mode::Back(size) = mode {
-            self.close_offers(&kernel, size)?;
+        if let Mode::Back(plan, size) = mode {
+            self.close_offers(&kernel, plan, size)?;
         }
         let (out, start) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, out_start)));
         let written = self.minus(out, start);
@@ -596,9 +613,9 @@ impl<'a> Compiler<'a> {
                 let place = self.rolling_place(words[0], size);
                 return self.add_to_cell(kernel, sum, place, cost);
             }
-            Mode::Back(size) => {
+            Mode::Back(plan, size) => {
                 let place = self.rolling_place(words[0], size);
-                return self.offer(kernel, place, cost);
+                return self.offer(kernel, plan, place, cost);
             }
             Mode::Reach => {
                 let index = self.xor(words[0], kernel.flips());

@@ -30,7 +30,7 @@ pub use module::{compile_site, compile_space};
 
 use crate::layout::Layout;
 use crate::search::Choice;
-use crate::search::dense::{Job, Resource, Sum};
+use crate::search::dense::{Backwards, Job, Resource, Sum};
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -69,7 +69,7 @@ pub enum Mode {
     Sweep(Sum, usize),
     Reach,
     /// With the size of the table, likewise.
-    Back(usize),
+    Back(Backwards, usize),
     Walk(Sum),
     Follow(Sum),
 }
@@ -85,7 +85,7 @@ impl Mode {
             Job::Relax { .. } => Mode::Relax,
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Reach { .. } => Mode::Reach,
-            Job::Back { table, .. } => Mode::Back(table.len()),
+            Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }

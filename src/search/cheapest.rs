@@ -32,8 +32,10 @@ pub struct Tree {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
     FirstGoal,
-    /// Every state on a best path to a goal is labelled, and no other.
+    /// Every state that costs no more than the best goal is labelled.
     AllTies,
+    /// Every state on a best path to a goal is labelled, and no other.
+    BestPaths,
     Exhausted,
 }
 
@@ -93,7 +95,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     }
     let (mut batch, mut pulse, mut numbers, mut states, mut late) =
         (Batch::default(), Pulse::default(), vec![], vec![], vec![]);
-    let (mut overflowed, mut ties) = (false, (until == Until::AllTies).then(Ties::default));
+    let (mut overflowed, mut ties) = (false, (until == Until::BestPaths).then(Ties::default));
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;

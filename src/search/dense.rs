@@ -25,6 +25,20 @@ pub enum Sum {
 /// A field of which more, or if false less, is never worse.
 pub type Resource = (Field, bool);
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Backwards {
+    /// `None` in a game, where it depends on whose turn it is.
+    pub sum: Option<Sum>,
+    pub has_route: bool,
+}
+
+impl Backwards {
+    /// A worth has the cost above this many bits, in which a route's ties are broken by its number of moves.
+    pub fn shift(self) -> u32 {
+        if self.has_route { 28 } else { 0 }
+    }
+}
+
 /// The registers of a fused loop.
 #[derive(Default)]
 pub struct Cursor {
@@ -50,8 +64,8 @@ pub enum Job<'a> {
     Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
     /// Sets the bit of each state that is reached, where the bits are in order of progress.
     Reach { reached: &'a mut [u64], cursor: &'a mut Cursor },
-    /// Takes those states last first, and gives each its worth in a game.
-    Back { reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
+    /// Takes those states last first, and gives each the worth of its best way to a goal, or [`NEVER`](super::NEVER).
+    Back { plan: Backwards, reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
     /// Takes each start to the end of its one path, with the variables in registers.

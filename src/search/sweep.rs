@@ -3,9 +3,9 @@
 //! Sound when every move leads to a later key, once the bits of falling variables are flipped. The table rolls,
 //! reusing the cells that it has passed, if moves reach only a short way ahead.
 
-use super::dense::{Cursor, Job, Pause, STRETCH, Spare, Sum, Summed, summed};
+use super::dense::{Backwards, Cursor, Job, Pause, STRETCH, Spare, Sum, Summed, summed};
 use super::memo::add_counts;
-use super::{Found, Halt, Pulse, Source};
+use super::{Batch, Edge, Found, Halt, NEVER, Pulse, Source, Trail};
 use crate::layout::Field;
 use crate::limits;
 
@@ -64,16 +64,38 @@ fn run(cursor: &mut Cursor, mut resume: impl FnMut(&mut Cursor) -> Option<Pause>
     }
 }
 
-/// The worth of a game. One sweep marks the states that its start reaches, and a second solves those, last first.
-pub fn backwards(source: &mut dyn Source, flips: u64, window: Option<Window>) -> Found<i64> {
-    let (bits, start) = (source.words().key_bits, source.starts()?[0]);
-    let (first, size) = (start ^ flips, 1 << window.map_or(bits, |window| window.bits));
+/// The best path, or that of best play. One sweep marks the states that are reached, and a second solves those.
+pub fn backwards(source: &mut dyn Source, plan: Backwards, flips: u64, window: Option<Window>) -> Found<Option<Trail>> {
+    let (bits, starts) = (source.words().key_bits, source.starts()?);
+    let (first, size) =
+        (starts.iter().map(|start| start ^ flips).min().unwrap_or(0), 1 << window.map_or(bits, |window| window.bits));
     let mut reached = limits::filled(0, (1usize << bits).div_ceil(64)).map_err(|_| Halt::Declined)?;
     let mut table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
-    reached[first as usize / 64] = 1 << (first % 64);
+    starts.iter().map(|start| start ^ flips).for_each(|index| reached[index as usize / 64] |= 1 << (index % 64));
     run(&mut Cursor { next: first, ..Cursor::default() }, |cursor| {
         source.fused(Job::Reach { reached: &mut reached, cursor })
     })?;
-    run(&mut Cursor::default(), |cursor| source.fused(Job::Back { reached: &reached, table: &mut table, cursor }))?;
-    Ok(table[start as usize & (size - 1)])
+    run(&mut Cursor::default(), |cursor| {
+        source.fused(Job::Back { plan, reached: &reached, table: &mut table, cursor })
+    })?;
+    let (shift, worth) =
+        (plan.shift(), |state: u64| Some(table[state as usize & (size - 1)]).filter(|&worth| worth != NEVER));
+    let (flip, mut batch) = (if plan.sum == Some(Sum::Most) { -1 << shift } else { 0 }, Batch::default());
+    let worths = starts.into_iter().filter_map(|start| Some((start, worth(start)?)));
+    let Some((start, mut left)) = worths.min_by_key(|(_, worth)| worth ^ flip) else { return Ok(None) };
+    let mut trail = Trail {
+        cost: left >> shift,
+        width: 1,
+        states: Vec::from_iter(plan.has_route.then_some(start)),
+        ..Trail::default()
+    };
+    while left & !(-1 << shift) != 0 {
+        source.expand(trail.state(trail.steps.len()), &mut batch)?;
+        let after = |edge: &Edge| left.wrapping_sub((edge.cost() << shift) + 1);
+        let edge = batch.edges(0, 1).find(|edge| worth(edge.to()[0]) == Some(after(edge))).ok_or(Halt::Declined)?;
+        left = after(&edge);
+        limits::push(&mut trail.states, edge.to()[0])?;
+        limits::push(&mut trail.steps, (edge.cost(), 0))?;
+    }
+    Ok(Some(trail))
 }

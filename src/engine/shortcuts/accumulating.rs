@@ -20,7 +20,7 @@ impl Query<'_> {
     /// The accumulator with the widest domain, and the ends of that.
     pub fn accumulator(&self, strategy: Strategy) -> Option<(&Accumulator, [i64; 2])> {
         let applies = strategy == Strategy::Dp
-            && (self.question() == Question::Ways || !self.request.reads_routes)
+            && !self.needs_route()
             && self.question() != Question::Minimax
             && !self.is_limited();
         let ends = |form: &Accumulator| match &self.bound.packing.domains[form.variable] {

@@ -13,7 +13,7 @@ use crate::search::{Found, Halt};
 impl Query<'_> {
     pub fn collector(&self, strategy: Strategy) -> Option<&Collector> {
         let applies = strategy == Strategy::Dp
-            && (self.question() == Question::Ways || !self.request.reads_routes)
+            && !self.needs_route()
             && self.question() != Question::Minimax
             && self.bound.space().goal.is_some()
             && !self.is_limited()

@@ -307,7 +307,7 @@ impl Query<'_> {
         let arrival = &walk.walker.arrival;
         let variant =
             walk.arrival.get_or_init(|| Arc::new(Variant::new(arrival, Uses::default(), false, &self.shared.settings)));
-        let bound = Variant::bind(variant, arrival, &self.bound.captures, false)?.0;
+        let bound = Variant::bind(variant, arrival, &self.bound.captures, false, false)?.0;
         let (maze, shape) = (walk.chart(&bound).ok_or(Halt::Declined)?, &bound.layout().shape);
         let (census, at, mut slots) = (maze.census(), shape.fields(walk.walker.at)[0], bound.slots());
         let starts = bound.starts()?;

@@ -5,9 +5,9 @@
 
 use crate::analysis::{self, Reversal};
 use crate::engine::expander::Expander;
-use crate::engine::lock;
 use crate::engine::plan::Strategy;
 use crate::engine::query::{Level, Query};
+use crate::engine::{guess, lock};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::{Node, Question, Space};
 use crate::layout::Layout;
@@ -152,7 +152,10 @@ impl Query<'_> {
 
     /// Whether meeting is likely to beat one search, which is hard to do where that has a table of marks.
     pub fn prefers_meeting(&self) -> bool {
-        self.level == Level::Fast && self.bound.layout().shape.key_bits > MARK_BITS && !self.shared.settings.stats
+        let may_be_endless = self.bound.packing.guess.is_some() && !guess::is_reliable(&self.bound.captures);
+        self.level == Level::Fast
+            && (may_be_endless || self.bound.layout().shape.key_bits > MARK_BITS)
+            && !self.shared.settings.stats
     }
 
     /// Declines if the goal is no state.

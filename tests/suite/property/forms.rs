@@ -136,6 +136,37 @@ fn mazes_with_more_state() {
 }
 
 #[test]
+fn walks_that_only_go_forwards() {
+    let template = format!(
+        "{GRID}space s {{
+          state at: ‹g.except('#')¦(0..rows, 0..cols)¦(int, int)¦(0.., 0..)¦{{p for p in g.cells() if g[p] != '#'}}› = ‹g.find('S')¦any g.cells('y')›
+          move walk(d in ‹[DOWN, RIGHT]¦[UP, LEFT, (-1, -1)]¦[DOWN, (1, 1), (1, -1)]¦[RIGHT, (0, 0)]›) {{
+            at ‹+¦-›= d
+            require g.get(at) != none and g[at] != '#' and (d != (0, 0) or g[at] == '?')
+            cost = (g[at] - ' ') % 5 - «0 2»
+          }}
+          goal ‹g.on_edge(at)¦g[at] == 'x'›‹¦ pays at.0›
+        }}
+        ‹print ways(s)¦if let path = ‹shortest¦longest›(s) {{ print path.cost‹¦, path.end.at, join(path.moves, ' ')› }}›"
+    );
+    agree(&template, |dice| maze(dice, &["........#xy", "....#y"], "S"), &["`at` only"]);
+}
+
+#[test]
+fn ints_with_no_bounded_domain() {
+    let template = "input until eof { k: int, t: int }
+        space s {
+          state x: ‹int¦0..¦-5..› = ‹1¦k¦k * k * k›
+          state y: int = 0
+          move grow { require abs(x) < ‹k¦k * k * k * k›; x = x * ‹2¦-3¦7› + 1 }
+          move shrink { x /= 3; y = ‹(y + 1) % 3¦x % 2 - 1¦k * x % 1000› }
+          goal x % 9 == t‹¦ and y == 0›
+        }
+        ‹print len(reachable(s, past_goals: false))¦if let path = shortest(s) { print path.cost, path.end.x, join(path.moves, ' ') }›";
+    agree(template, |_| "«1 6» «0 8»".into(), &[]);
+}
+
+#[test]
 fn tours() {
     let template = "input until eof { n: int, w: grid[8, 8] of digit }
         space s {
@@ -232,7 +263,7 @@ fn games() {
           goal from == to‹¦ pays from * 2›
         }
         print minimax(s)‹.cost¦.cost¦.end.from›";
-    agree(template, |_| format!("«2 39» {}", "«-9 9» ".repeat(40)), &["in the order of its index"]);
+    agree(template, |_| format!("«2 39» {}", "«-9 9» ".repeat(40)), &[]);
 }
 
 #[test]

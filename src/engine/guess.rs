@@ -1,0 +1,40 @@
+//! A guess at the values that an int with no bounded domain will take, from the sizes that its space mentions.
+//!
+//! It only decides the packing. A state that does not fit is a fault, and the question is then asked without it.
+
+use crate::ir::Space;
+
+use crate::value::Value;
+
+/// With a larger size in play, narrow fields would gain little.
+const LARGEST: u64 = 1 << 28;
+
+pub fn largest_constant(space: &Space) -> u64 {
+    let (mut largest, starts) = (0, space.variables.iter().map(|variable| &variable.start));
+    space
+        .code()
+        .chain(starts)
+        .for_each(|code| code.walk(&mut |node| largest = largest.max(node.value().map_or(0, size))));
+    largest
+}
+
+fn size(value: &Value) -> u64 {
+    match value {
+        Value::Int(n) => n.unsigned_abs(),
+        Value::Tuple(parts) => parts.iter().map(size).max().unwrap_or(0),
+        Value::Grid(grid) => grid.extent.sizes.into_iter().max().unwrap_or(0) as u64,
+        Value::List(list) => list.len() as u64,
+        _ => 0,
+    }
+}
+
+pub fn range(largest_constant: u64, captures: &[Value]) -> Option<(i64, i64)> {
+    let largest = Some(captures.iter().map(size).fold(largest_constant, u64::max)).filter(|&size| size < LARGEST)?;
+    let span = (largest + 5).next_power_of_two().max(64) as i64;
+    Some(if is_reliable(captures) { (-2, span - 3) } else { (-span, 3 * span - 1) })
+}
+
+/// A walk is likely to stay on its grid, or next to it.
+pub fn is_reliable(captures: &[Value]) -> bool {
+    captures.iter().any(|value| matches!(value, Value::Grid(_)))
+}
