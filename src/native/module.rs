@@ -215,11 +215,7 @@ fn build(
             lasting(&format!("code cannot be generated here: {error}"))
         };
         let id = module.declare_anonymous_function(&context.func.signature).map_err(failed)?;
-        context.set_disasm(std::env::var("ASM").is_ok()); // DEBUG
         module.define_function(id, &mut context).map_err(failed)?;
-        if std::env::var("ASM").is_ok() {
-            eprintln!("=====\n{}", context.compiled_code().unwrap().vcode.as_ref().unwrap());
-        } // DEBUG
         module.finalize_definitions().map_err(|error| lasting(&format!("code cannot be run here: {error}")))?;
         let entry = module.get_finalized_function(id);
         statics.finish();

@@ -195,7 +195,9 @@ impl List {
         let widen = |(low, high): (i64, i64), n: i64| (low.min(n), high.max(n));
         let (low, high) = match self {
             List::Range(first, last) => (*first, *last),
-            List::Bytes(_, bytes) => ((*bytes.iter().min()?).into(), (*bytes.iter().max()?).into()),
+            List::Bytes(_, bytes) => {
+                (bytes.iter().copied().reduce(u8::min)?.into(), bytes.iter().copied().fold(0, u8::max).into())
+            }
             List::Ints(ints) => ints.iter().copied().fold((i64::MAX, i64::MIN), widen),
             _ => self.iter().filter_map(|value| value.scalar()).fold((i64::MAX, i64::MIN), widen),
         };

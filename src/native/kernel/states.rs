@@ -1,0 +1,186 @@
+//! Where each mode finds the next state to expand.
+
+use super::{ALL, KEYS, Kernel};
+use crate::analysis::Interval;
+use crate::layout::Shape;
+use crate::native::Mode;
+use crate::native::compiler::{Compiler, Flow};
+use crate::native::instance::Context;
+use crate::native::numbers::{ONE, ZERO};
+use crate::native::val::{Num, Val};
+use crate::search::dense::Sum;
+use cranelift_codegen::ir::Block;
+use cranelift_codegen::ir::condcodes::IntCC;
+use std::mem::offset_of;
+
+/// A walk starts on a state only with this many bytes free, since it cannot go back to it.
+const WALK_ROOM: i64 = 16 << 10;
+
+impl Compiler<'_> {
+    /// Finds the next state. `next` moves past it only once it is expanded, so that it can be taken again.
+    pub(super) fn take_state(&mut self, kernel: &mut Kernel, given: &Shape, head: Block, done: Block) -> Flow<()> {
+        let (mode, width) = (kernel.options.mode, kernel.shape.width);
+        let (next, end, keys) = (
+            self.get(kernel.next, Interval::NATURAL),
+            self.setting(offset_of!(Context, end)),
+            Interval::new(0, (1 << kernel.shape.first_bits.min(31)) - 1),
+        );
+        let skip = self.block();
+        let address = match mode {
+            Mode::Edges => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                self.indexed(offset_of!(Context, input), next, 8 * width)
+            }
+            Mode::Flood(_) => {
+                let (entry, out) = (self.indexed(offset_of!(Context, input), next, 8), self.get(kernel.out, ALL));
+                self.guard_that(IntCC::UnsignedLessThan, entry, out, done)?;
+                let entry = self.load(entry, 0, 8, ALL);
+                let key = self.extract(entry, ZERO, 32).within(keys);
+                let mark = if let Some(resource) = mode.resource() {
+                    // One that is beaten at its own depth is passed over.
+                    let mark = self.right(entry, Num::constant(32));
+                    let (place, own) = self.scored(key, resource, mark);
+                    let best = self.load(place, 0, 4, KEYS);
+                    let lead = self.minus(best, own);
+                    let (is_later, is_best) = (self.and(lead, ONE), self.not(lead));
+                    let counts = self.or(is_later, is_best);
+                    self.guard(counts, skip)?;
+                    mark
+                } else {
+                    let place = self.indexed(offset_of!(Context, table), key, 4);
+                    self.load(place, 0, 4, KEYS)
+                };
+                let (depth, step) = (self.minus(mark, ONE), self.setting(offset_of!(Context, best)));
+                (kernel.words, kernel.note, kernel.spent) = (vec![key], self.plus(mark, ONE), self.times(depth, step));
+                ZERO
+            }
+            Mode::Relax => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                let entry = self.indexed(offset_of!(Context, input), next, 4);
+                let key = self.load(entry, 0, 4, keys);
+                let mark = self.indexed(offset_of!(Context, table), key, 4);
+                (kernel.words, kernel.spent) = (vec![key], self.setting(offset_of!(Context, best)).within(KEYS));
+                let (mark, expected) = (self.load(mark, 0, 4, KEYS), self.plus(kernel.spent, ONE));
+                self.guard_that(IntCC::Equal, mark, expected, skip)?;
+                ZERO
+            }
+            Mode::Sweep(sum, size) => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                let key = self.xor(next, kernel.flips()).within(keys);
+                let index = self.and(key, (size - 1).into());
+                let place = self.indexed(offset_of!(Context, table), index, 8);
+                let (cell, reached, empty) = (self.load(place, 0, 8, ALL), self.block(), self.block());
+                self.branch(cell, reached, empty);
+                self.enter(empty);
+                self.survives(|this| this.skip_empty_line(kernel, index, size, skip))?.inspect(|()| self.jump(skip));
+                self.enter(reached);
+                self.burn(kernel)?;
+                self.store(place, 0, 8, ZERO);
+                kernel.words = vec![key];
+                kernel.spent = if let Sum::Count(_) = sum {
+                    self.minus(cell, ONE).within(Interval::NATURAL)
+                } else {
+                    self.minus(Num::constant(i64::MAX), cell)
+                };
+                if kernel.space.tracks_spent {
+                    kernel.words.push(self.minus(kernel.spent, Num::constant(i64::MIN)));
+                }
+                ZERO
+            }
+            Mode::Reach | Mode::Back(..) => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                let index = self.xor(next, Num::constant(if mode == Mode::Reach { 0 } else { keys.high }));
+                let (_, word) = self.bit_word(index);
+                let (used, empty) = (self.block(), self.block());
+                self.branch(word, used, empty);
+                self.enter(empty);
+                let last = self.or(next, Num::constant(63));
+                self.set(kernel.next, last);
+                self.jump(skip);
+                self.enter(used);
+                let is_reached = self.extract(word, index, 1);
+                self.guard(is_reached, skip)?;
+                self.burn(kernel)?;
+                kernel.words = vec![self.xor(index, kernel.flips()).within(keys)];
+                ZERO
+            }
+            Mode::Follow(_) => {
+                self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
+                return self.take_start(kernel, given, next);
+            }
+            Mode::Walk(_) => {
+                let (out, bottom) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, input)));
+                self.guard_that(IntCC::NotEqual, out, bottom, done)?;
+                let has_room = self.has_room(kernel, WALK_ROOM);
+                self.guard(has_room, kernel.again)?;
+                self.burn(kernel)?;
+                self.bump(kernel.out, -8 * (width as i64 + 2));
+                let top = self.get(kernel.out, ALL);
+                (kernel.spent, kernel.note) =
+                    (self.load(top, 8 * width, 8, ALL), self.load(top, 8 * width + 8, 8, ALL));
+                top
+            }
+        };
+        let resume = self.block();
+        self.jump(resume);
+        self.enter(skip);
+        self.bump(kernel.next, 1);
+        self.jump(head);
+        self.enter(resume);
+        if matches!(mode, Mode::Edges | Mode::Walk(_)) {
+            kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
+        }
+        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax) {
+            let has_room = self.has_room(kernel, 0);
+            self.guard(has_room, kernel.again)?;
+        }
+        Ok(())
+    }
+
+    /// Loads a start, and opens the loop that each successor jumps back to, through `again`.
+    fn take_start(&mut self, kernel: &mut Kernel, given: &Shape, number: Num) -> Flow<()> {
+        let address = self.indexed(offset_of!(Context, input), number, 8 * given.width);
+        let packed: Vec<Num> = (0..given.width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
+        let mut words = vec![ZERO; kernel.shape.width];
+        for variable in 0..given.variables.len() {
+            for (from, to) in given.fields(variable).into_iter().zip(kernel.shape.fields(variable)) {
+                words[to.at / 64] = self.read_field(&packed, from);
+            }
+        }
+        let forms: Vec<Val> = words
+            .iter()
+            .map(|&word| Val::Num(word))
+            .chain([ALL; 2].map(|range| Val::Num(Num { register: None, range })))
+            .collect();
+        self.poll()?;
+        kernel.again = self.block();
+        self.jump_with(kernel.again, &[words, vec![ZERO, number]].concat());
+        self.enter(kernel.again);
+        kernel.words = self.parameters(kernel.again, &forms).iter().flat_map(Val::leaves).collect();
+        (kernel.note, kernel.spent) = (kernel.words.pop().unwrap_or(ZERO), kernel.words.pop().unwrap_or(ZERO));
+        let scratch = self.setting(offset_of!(Context, scratch));
+        self.set(self.scratch, scratch);
+        self.set(self.pool, ZERO);
+        // Progress ends the loop, but only a narrow variable ends it soon.
+        let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
+        if bits.max().is_some_and(|bits| bits <= 20) { Ok(()) } else { self.poll() }
+    }
+
+    /// Moves `next` to the last of its line of cells if they are all empty.
+    fn skip_empty_line(&mut self, kernel: &Kernel, index: Num, size: usize, skip: Block) -> Flow<()> {
+        const LINE: usize = 16;
+        let next = self.get(kernel.next, Interval::NATURAL);
+        let along = self.and(next, (LINE - 1).into());
+        self.guard_that(IntCC::Equal, if size < LINE { ONE } else { along }, ZERO, skip)?;
+        let first = self.and(index, Num::constant(-(LINE as i64)));
+        let line = self.indexed(offset_of!(Context, table), first, 8);
+        let cells: Vec<Num> = (0..LINE).map(|cell| self.load(line, 8 * cell, 8, ALL)).collect();
+        let is_used = self.any_bit(&cells);
+        self.guard_that(IntCC::Equal, is_used, ZERO, skip).map(|()| _ = self.bump(kernel.next, LINE as i64 - 1))
+    }
+
+    fn burn(&mut self, kernel: &Kernel) -> Flow<()> {
+        let fuel = self.get(kernel.fuel, ALL);
+        self.guard(fuel, kernel.again).map(|()| _ = self.bump(kernel.fuel, -1))
+    }
+}

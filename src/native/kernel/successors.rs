@@ -1,0 +1,179 @@
+//! What each mode does with a successor, and with a path that ends.
+
+use super::{ALL, KEYS, Kernel};
+use crate::analysis::Interval;
+use crate::library::Op;
+use crate::native::Mode;
+use crate::native::compiler::{Compiler, Flow, Stop};
+use crate::native::instance::Context;
+use crate::native::numbers::{ONE, ZERO};
+use crate::native::val::{Num, Val};
+use crate::search::dense::{MARK_BITS, Resource, Sum, TAGS};
+use crate::types::Type;
+use cranelift_codegen::ir::condcodes::IntCC;
+use std::mem::offset_of;
+
+/// Large costs are checked to keep a total in this range, so that days of adding small ones cannot overflow it.
+const TOTALS: Interval = Interval::new(-(1 << 62), 1 << 62);
+const SMALL_COSTS: Interval = Interval::new(-(1 << 14), 1 << 14);
+
+impl Compiler<'_> {
+    pub(super) fn emit_successor(&mut self, kernel: &Kernel) -> Flow<()> {
+        let (space, shape, mode) = (kernel.space, kernel.shape, kernel.options.mode);
+        let (mut words, mut kept) = (vec![ZERO; shape.width], vec![0; shape.width]);
+        for (index, (variable, (codec, at))) in space.variables.iter().zip(&shape.variables).enumerate() {
+            let (value, before) = (self.slots[variable.slot].clone(), &kernel.variables[index]);
+            self.here = std::ptr::from_ref(&variable.start) as usize;
+            if value == *before
+                || matches!((&value, before), (Val::Num(a), Val::Num(b)) if a.register.is_some() && a.register == b.register)
+            {
+                shape
+                    .fields(index)
+                    .into_iter()
+                    .for_each(|field| kept[field.at / 64] |= field.mask() << (field.at % 64));
+            } else {
+                self.encode(codec, *at, &value, &variable.ty, &mut words)?;
+            }
+        }
+        for ((word, &old), mask) in words.iter_mut().zip(&kernel.words).zip(kept) {
+            let old = self.and(old, Num::constant(mask as i64));
+            *word = self.or(*word, old);
+        }
+        let [cost, odds] = [space.cost, space.odds].map(|slot| self.slots[slot].clone());
+        let (cost, odds) = (self.num(&cost, &Type::Int)?, self.num(&odds, &Type::Int)?);
+        let mut is_new = self.alive();
+        let row = match mode {
+            Mode::Edges => {
+                [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
+            }
+            Mode::Walk(Sum::Count(_)) => words,
+            Mode::Walk(sum) | Mode::Follow(sum) => {
+                [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
+            }
+            Mode::Sweep(sum, size) => {
+                let place = self.rolling_place(words[0], size);
+                return self.add_to_cell(kernel, sum, place, cost);
+            }
+            Mode::Back(plan, size) => {
+                let place = self.rolling_place(words[0], size);
+                return self.offer(kernel, plan, place, cost);
+            }
+            Mode::Reach => {
+                let index = self.xor(words[0], kernel.flips());
+                let ((place, word), bit) = (self.bit_word(index), self.left(is_new, index));
+                let word = self.or(word, bit);
+                self.store(place, 0, 8, word);
+                return Ok(());
+            }
+            Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
+        };
+        if let Mode::Follow(_) = mode {
+            self.jump_with(kernel.again, &row);
+            return Err(Stop::Dead);
+        }
+        let size = self
+            .times(is_new, (8 * if matches!(mode, Mode::Flood(_) | Mode::Relax) { 1 } else { shape.width + 2 }).into());
+        let out = self.get(kernel.out, ALL);
+        let after = self.plus(out, size);
+        self.set(kernel.out, after);
+        row.into_iter().enumerate().for_each(|(index, word)| self.store(out, 8 * index, 8, word));
+        if self.depth > 0 {
+            let has_room = self.has_room(kernel, 0);
+            self.guard(has_room, if matches!(mode, Mode::Walk(_)) { self.failure } else { kernel.again })?;
+        }
+        Ok(())
+    }
+
+    /// Takes account of a path that ends in the current state.
+    pub(super) fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
+        match kernel.options.mode {
+            Mode::Walk(Sum::Count(_)) => drop(self.bump(kernel.count, 1)),
+            Mode::Sweep(Sum::Count(modulus), _) => {
+                let before = self.get(kernel.count, ALL);
+                let after = self.add_count(before, kernel.spent, modulus)?;
+                self.set(kernel.count, after);
+            }
+            Mode::Sweep(sum, _) | Mode::Walk(sum) | Mode::Follow(sum) => {
+                let (total, best, tie) =
+                    (self.total(kernel, sum, pays)?, self.get(kernel.best, ALL), self.get(kernel.tie, ALL));
+                let (is_less, is_equal) =
+                    (self.compare(IntCC::SignedLessThan, total, best), self.compare(IntCC::Equal, total, best));
+                let is_earlier = self.compare(IntCC::UnsignedLessThan, kernel.note, tie);
+                let is_better = self.choose(is_equal, is_earlier, is_less);
+                for (variable, new, old) in [(kernel.best, total, best), (kernel.tie, kernel.note, tie)] {
+                    let kept = self.choose(is_better, new, old);
+                    self.set(variable, kept);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The place of the mark of a key's group, and the mark that it would get: its score above the parity of `depth`.
+    pub(super) fn scored(&mut self, key: Num, (field, high): Resource, depth: Num) -> (Num, Num) {
+        let (group, amount) =
+            (self.and(key, Num::constant(!(field.mask() << field.at) as i64)), self.read_field(&[key], field));
+        let score =
+            if high { self.plus(amount, ONE) } else { self.minus(Num::constant(field.mask() as i64 + 1), amount) };
+        let (score, parity) = (self.plus(score, score), self.and(depth, ONE));
+        (self.indexed(offset_of!(Context, table), group, 4), self.plus(score, parity))
+    }
+
+    /// Marks `key` if this is the best way to it yet, and clears `is_new` if not. Gives its entry.
+    fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
+        let scored = kernel.options.mode.resource().map(|resource| self.scored(key, resource, kernel.note));
+        let place = scored.map_or_else(|| self.indexed(offset_of!(Context, table), key, 4), |(place, _)| place);
+        let (old, mut tagged) = (self.load(place, 0, 4, KEYS), None);
+        let (is_better, mark, above) = if let Some((_, score)) = scored {
+            let bar = self.or(old, ONE);
+            (self.compare(IntCC::UnsignedGreaterThan, score, bar), score, kernel.note)
+        } else if kernel.options.mode == Mode::Relax {
+            let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
+            (self.compare(IntCC::UnsignedLessThan, total, best), self.plus(total, ONE), total)
+        } else {
+            let (parent, tag) = (self.get(kernel.next, Interval::NATURAL), self.choices.len() % TAGS);
+            let parent = self.left(parent, Num::constant(32));
+            tagged = Some(self.or(parent, (tag << (32 + MARK_BITS)).into()));
+            (self.not(old), kernel.note, ZERO)
+        };
+        *is_new = self.and(*is_new, is_better);
+        let (mark, above) = (self.choose(*is_new, mark, old), self.left(above, Num::constant(32)));
+        self.store(place, 0, 4, mark);
+        self.or(key, tagged.unwrap_or(above))
+    }
+
+    fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, place: Num, cost: Num) -> Flow<()> {
+        let old = self.load(place, 0, 8, ALL);
+        let new = if let Sum::Count(modulus) = sum {
+            let (is_reached, before) = (self.compare(IntCC::NotEqual, old, ZERO), old);
+            let before = self.minus(before, is_reached);
+            let count = self.add_count(before, kernel.spent, modulus)?;
+            self.plus(count, ONE)
+        } else {
+            let total = self.total(kernel, sum, cost)?;
+            let cell = self.minus(Num::constant(i64::MAX), total);
+            let is_better = self.compare(IntCC::UnsignedGreaterThan, cell, old);
+            self.choose(is_better, cell, old)
+        };
+        let new = self.choose(self.alive(), new, old);
+        self.store(place, 0, 8, new);
+        Ok(())
+    }
+
+    fn add_count(&mut self, a: Num, b: Num, modulus: u64) -> Flow<Num> {
+        if modulus == 0 {
+            return self.checked(Op::Add, a, b);
+        }
+        let (sum, modulus) = (self.plus(a, b), Num::constant(modulus as i64));
+        let (reduced, is_below) = (self.minus(sum, modulus), self.compare(IntCC::UnsignedLessThan, sum, modulus));
+        Ok(self.choose(is_below, sum, reduced))
+    }
+
+    /// The cost so far with `cost` more, turned so that low is better.
+    fn total(&mut self, kernel: &Kernel, sum: Sum, cost: Num) -> Flow<Num> {
+        let cost = self.expect_in(cost, Interval::new(-(1 << 61), 1 << 61))?;
+        let total = if sum == Sum::Most { self.minus(kernel.spent, cost) } else { self.plus(kernel.spent, cost) };
+        if SMALL_COSTS.covers(cost.range) { Ok(total) } else { self.expect_in(total, TOTALS) }
+    }
+}
