@@ -85,6 +85,78 @@ fn a_variable_that_only_looks_monotone_proves_no_progress() {
 }
 
 #[test]
+fn a_step_that_goes_back_along_one_axis_proves_no_progress() {
+    let space = "space s {
+          state at: (0..3, 0..3) = (0, 0)
+          move go(d in §) { at += d }
+          goal at == (2, 2)
+        }
+        print shortest(s)?.cost ?? -1";
+    let near_misses = [("[DOWN, (-1, 1)]", "6"), ("[DOWN, RIGHT, (0, 0)]", "4"), ("[(1, 1), UP]", "2")];
+    stops_short(space, "every move advances", "[DOWN, RIGHT]", &near_misses);
+}
+
+#[test]
+fn a_load_that_decides_more_than_whether_a_move_fits_is_no_accumulator() {
+    let space = "space s {
+          state next: 0..=3 = 0
+          state load: 0..=1000 = 0
+          move leave { next += 1; cost = 0 }
+          move take { cost = 1; §; next += 1 }
+          goal next == 3
+        }
+        print longest(s)!.cost";
+    let near_misses = [
+        ("load += 400; cost += load", "1202"),
+        ("load += load + 400", "1"),
+        ("require load % 800 == 0; load += 400", "1"),
+        ("if load < 500 { load += 400 }", "3"),
+    ];
+    stops_short(space, "only added to and compared", "require load + 1 < 900; load += 400", &near_misses);
+}
+
+#[test]
+fn a_walk_that_remembers_where_it_came_from_is_no_maze() {
+    let space = "let g = to_grid([\"S.x\", \"x.E\"], ' ')
+        space s {
+          state at: g.cells() = g.find('S')
+          move walk(d in DIRS4) { § }
+          goal g[at] == 'E'
+        }
+        print shortest(s)?.cost ?? -1";
+    let near_misses = [
+        ("if g[at] == '.' { cost += 5 }; at += d", "8"),
+        ("at += d; if d == RIGHT { cost += 1 }", "5"),
+        ("at += d; require at.1 != 1", "-1"),
+    ];
+    stops_short(space, "cells that look alike", "at += d; if g[at] == '.' { cost += 5 }", &near_misses);
+}
+
+#[test]
+fn a_move_that_looks_at_other_elements_is_no_collector() {
+    let space = "space s {
+          state done: set of 0..4 = {}
+          move finish(job in 0..4 if job not in done) { §; done += job }
+          goal len(done) == 4
+        }
+        print ways(s)";
+    let near_misses = [("require job == 0 or job - 1 in done", "1"), ("require sum(done) < 5", "12")];
+    stops_short(space, "new elements of a set", "require job != len(done)", &near_misses);
+}
+
+#[test]
+fn a_move_that_looks_at_an_element_is_no_rearrangement() {
+    let space = "space s {
+          state row: list[3] of 0..3 = [0, 1, 2]
+          move turn { § }
+          goal row == [2, 0, 1]
+        }
+        print shortest(s)?.cost ?? -1";
+    let near_misses = [("row = [(x + 1) % 3 for x in row]", "2"), ("row = swap(row, 0, row[2])", "-1")];
+    stops_short(space, "only rearranges", "row = row[1..] + row[..1]", &near_misses);
+}
+
+#[test]
 fn a_move_that_only_looks_reversible_is_not_searched_backwards() {
     // From 6 the way back is one step, but the way there is round the ring.
     let source = "space s {

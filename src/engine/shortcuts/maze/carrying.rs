@@ -10,8 +10,8 @@ use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
 use crate::search::maze::{Effects, Landmarks, OPEN};
 use crate::search::{Found, Halt, NEVER, Order, Trail};
+use crate::value::Value;
 use crate::value::domain::Domain;
-use crate::value::{StateTable, Value};
 use std::sync::Arc;
 
 /// Each landmark needs a search of its own, so there may be this many for each value of the other variables.

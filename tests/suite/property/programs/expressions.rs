@@ -13,7 +13,7 @@ pub const EDGES: [i64; 14] = [
 pub fn literal(n: i64) -> String {
     match n {
         i64::MIN => format!("({} - 1)", n + 1),
-        ..0 => format!("({n})"),
+        _ if n < 0 => format!("({n})"),
         _ => n.to_string(),
     }
 }
