@@ -10,7 +10,7 @@ use crate::ir::Question;
 use crate::layout::Codec;
 use crate::native::Mode;
 use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
-use crate::search::dense::{self, Backwards, Sum, Summed};
+use crate::search::dense::{self, Backwards, Marks, Sum, Summed};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::graph::Graph;
 use crate::search::layers::{Layered, Measure};
@@ -63,9 +63,13 @@ impl Query<'_> {
                 return Ok(trail);
             }
         }
-        if let (Strategy::Bfs, true, [_]) = (strategy, self.can_fuse(expander) && step < 1 << 31, self.dominance())
-            && let [resource] = self.dominance_rule(expander).fields[..]
-            && let Some(depth) = tried(dense::flood_with(resource, expander, &self.shared.spare, step))?
+        if strategy == Strategy::Bfs
+            && !route
+            && self.can_fuse(expander)
+            && step < 1 << 31
+            && let ref resource @ ([] | [_]) = self.dominance_rule(expander).fields[..]
+            && let Some(depth) =
+                tried(dense::depth_of_goal(expander, &self.shared.spare, step, resource.first().copied()))?
         {
             return Ok(depth.map(|depth| Trail::costing(depth * step)));
         }
@@ -75,14 +79,12 @@ impl Query<'_> {
         {
             let spare = &self.shared.spare;
             if strategy == Strategy::Bfs
+                && route
                 && step < 1 << 31
-                && let Some((marked, goal)) = tried(dense::flood(expander, spare, step, route))?
+                && let Some((marked, goal)) = tried(dense::flood(expander, spare, step, true))?
             {
-                let cost = |goal: usize| {
-                    Trail::costing(i64::from(marked.marks[marked.queue[goal] as u32 as usize] - 1) * step)
-                };
-                let choices = expander.native(Mode::Flood(None)).map(|code| code.choices());
-                let trail = goal.map(|goal| if route { marked.trail(goal, step, choices) } else { cost(goal) });
+                let choices = expander.native(Mode::Flood(Marks::Depths)).map(|code| code.choices());
+                let trail = goal.map(|goal| marked.trail(goal, step, choices));
                 spare.give_back(marked);
                 return Ok(trail);
             }

@@ -30,7 +30,7 @@ pub use module::{compile_site, compile_space};
 
 use crate::layout::Layout;
 use crate::search::Choice;
-use crate::search::dense::{Backwards, Job, Resource, Sum};
+use crate::search::dense::{Backwards, Job, Marks, Resource, Sum};
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -63,7 +63,7 @@ impl Style {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mode {
     Edges,
-    Flood(Option<Resource>),
+    Flood(Marks),
     Relax,
     /// With the size of the table, which is smaller than the number of keys if it rolls.
     Sweep(Sum, usize),
@@ -76,12 +76,12 @@ pub enum Mode {
 
 impl Mode {
     fn resource(self) -> Option<Resource> {
-        if let Mode::Flood(resource) = self { resource } else { None }
+        if let Mode::Flood(Marks::Best(resource)) = self { Some(resource) } else { None }
     }
 
     pub fn of(job: &Job) -> Mode {
         match job {
-            Job::Flood { resource, .. } => Mode::Flood(*resource),
+            Job::Flood { kind, .. } => Mode::Flood(*kind),
             Job::Relax { .. } => Mode::Relax,
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Reach { .. } => Mode::Reach,

@@ -25,6 +25,17 @@ pub enum Sum {
 /// A field of which more, or if false less, is never worse.
 pub type Resource = (Field, bool);
 
+/// What a flood notes of each state.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Marks {
+    /// One more than its depth. Its entry has the index of its parent, under the tag of its move.
+    Depths,
+    /// A byte that says whether it was seen. Here and below, its entry has one more than its depth.
+    Seen,
+    /// The best amount of the resource among the states that are otherwise the same, above the parity of its depth.
+    Best(Resource),
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Backwards {
     /// `None` in a game, where it depends on whose turn it is.
@@ -53,11 +64,8 @@ pub struct Cursor {
 }
 
 pub enum Job<'a> {
-    /// Breadth-first. An entry is a key, under the index of its parent, under the tag of its move.
-    /// A mark is one more than a depth.
-    /// With a resource, an entry holds that instead of a parent, and a mark is the best amount yet of the resource,
-    /// above the parity of the depth that brought it.
-    Flood { resource: Option<Resource>, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
+    /// Breadth-first. An entry is a key, under what the kind of marks calls for.
+    Flood { kind: Marks, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
     Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
@@ -136,17 +144,20 @@ impl Spare {
         if marked.is_listed && marked.queue.len() * 16 < marked.marks.len() {
             marked.queue.iter().for_each(|&entry| marked.marks[entry as u32 as usize] = 0);
         } else {
-            // Reading a page that was never written costs no memory, but writing it would.
-            marked
-                .marks
-                .chunks_mut(1024)
-                .filter(|page| page.iter().fold(0, |all, mark| all | mark) != 0)
-                .for_each(|page| page.fill(0));
+            clear(&mut marked.marks);
         }
         marked.queue.clear();
         self.tables().marked.truncate(2);
         self.tables().marked.push(marked);
     }
+}
+
+/// Reading a page that was never written costs no memory, but writing it would.
+fn clear(marks: &mut [u32]) {
+    marks
+        .chunks_mut(1024)
+        .filter(|page| page.iter().fold(0, |all, mark| all | mark) != 0)
+        .for_each(|page| page.fill(0));
 }
 
 impl Marked {
@@ -205,7 +216,7 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     loop {
         let paused = source.fused(Job::Flood {
-            resource: None,
+            kind: Marks::Depths,
             marks: &mut marked.marks,
             queue: &mut marked.queue,
             cursor: &mut cursor,
@@ -230,40 +241,51 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
     }
 }
 
-/// The depth of the first goal, where a state counts only if it has more of the resource than each earlier one
+/// The depth of the first goal. With a resource, a state counts only if it has more of that than each earlier one
 /// that is otherwise the same.
-pub fn flood_with(resource: Resource, source: &mut dyn Source, spare: &Spare, step: i64) -> Found<Option<i64>> {
-    let mut marked = spare.take_unlisted(source)?;
-    let (field, high) = resource;
+pub fn depth_of_goal(
+    source: &mut dyn Source,
+    spare: &Spare,
+    step: i64,
+    resource: Option<Resource>,
+) -> Found<Option<i64>> {
+    let (mut marked, kind) = (spare.take(source)?, resource.map_or(Marks::Seen, Marks::Best));
+    let place = |key: u32| resource.map_or(key / 4, |(field, _)| key & !(field.mask() << field.at) as u32) as usize;
     for start in source.starts()? {
-        let score = 1 + (field.read(&[start]) ^ if high { 0 } else { field.mask() }) as u32;
-        let mark = &mut marked.marks[(start & !(field.mask() << field.at)) as usize];
-        *mark = (2 * score + 1).max(*mark);
+        let mark = &mut marked.marks[place(start as u32)];
+        *mark = match resource {
+            Some((field, high)) => {
+                (2 * (field.read(&[start]) ^ if high { 0 } else { field.mask() }) as u32 + 3).max(*mark)
+            }
+            None => *mark | u32::from_le(1 << (8 * (start % 4))),
+        };
         limits::push(&mut marked.queue, start | 1 << 32)?;
     }
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
+    let depth = |entry: Option<&u64>| entry.map_or(0, |entry| (entry >> 32) as i64 - 1);
     let ended = loop {
-        match source.fused(Job::Flood {
-            resource: Some(resource),
-            marks: &mut marked.marks,
-            queue: &mut marked.queue,
-            cursor: &mut cursor,
-        }) {
-            Some(Pause::Again) => pulse.beat(1024, marked.count + marked.queue.len(), 0)?,
-            Some(Pause::Goal) => break Ok(Some((marked.queue[cursor.next as usize] >> 32) as i64 - 1)),
+        match source.fused(Job::Flood { kind, marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor })
+        {
+            Some(Pause::Again) => {
+                pulse.beat(1024, marked.count + marked.queue.len(), depth(marked.queue.get(cursor.next as usize)))?
+            }
+            Some(Pause::Goal) => break Ok(Some(depth(marked.queue.get(cursor.next as usize)))),
             Some(Pause::Done) => break Ok(None),
             _ => break Err(Halt::Declined),
         }
-        if cursor.next >= marked.queue.len() as u64 / 2 {
+        if cursor.next >= (marked.queue.len() as u64 / 2).max(STRETCH / 16)
+            && marked.queue.len() * 64 > marked.marks.len()
+        {
             marked.forget_before(&mut cursor.next);
         }
     };
-    // Only keys without the resource were marked.
-    let top = source.words().key_bits;
-    marked.marks[..1 << if field.at + field.bits == top { field.at } else { top }].fill(0);
-    marked.queue.clear();
-    marked.is_listed = true;
-    spare.give_back(marked);
+    if marked.is_listed {
+        marked.queue.drain(..).for_each(|entry| marked.marks[place(entry as u32)] = 0);
+    } else {
+        clear(&mut marked.marks[..=place((1 << source.words().key_bits) - 1)]);
+        marked.queue.clear();
+    }
+    spare.give_back(marked.untouched());
     ended
 }
 

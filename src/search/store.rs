@@ -12,27 +12,25 @@ pub struct Store {
     pub words: Words,
     states: Vec<u64>,
     count: usize,
-    /// Open addressing. The low half of a slot is one more than a number, and the high half is from its hash.
+    /// Open addressing. A slot has one more than a number, in as many bits as an index, under the rest of its hash.
     hashed: Vec<u64>,
     /// One more than the number of each key. It takes over once the states fill enough of it.
     dense: Vec<u32>,
 }
 
-/// Keys of up to so many bits are told apart by the high half of their hashes alone.
-const EXACT_BITS: usize = 32;
-
+/// A key of one word is only scrambled, into as many of the highest bits as it has.
 #[inline(always)]
 fn hash(state: &[u64], words: Words) -> u64 {
     let mix = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         (product >> 64) as u64 ^ product as u64
     };
-    if words.key_bits <= EXACT_BITS {
-        let once = (state[0] as u32).wrapping_mul(0x9e37_79b1);
-        return u64::from((once ^ once >> 15).wrapping_mul(0x85eb_ca6b)) << 32;
-    }
-    let first = mix(0x243f_6a88_85a3_08d3, state[0]);
-    (1..words.key_width).fold(first, |hash, at| mix(hash, state[at])).wrapping_mul(0xd6e8_feb8_6659_fd93)
+    let (folded, spare) = match words.key_width {
+        1 => (state[0], 64 - words.key_bits.clamp(2, 64)),
+        width => ((0..width).fold(0x243f_6a88_85a3_08d3, |hash, at| mix(hash, state[at])), 0),
+    };
+    let once = (folded << spare).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (once ^ once >> (32 + spare / 2) << spare).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 impl Store {
@@ -67,19 +65,17 @@ impl Store {
     #[inline(always)]
     fn probe(&self, state: &[u64], hash: u64) -> Result<u32, usize> {
         let mask = self.hashed.len() - 1;
-        let mut at = (hash >> mask.leading_zeros()) as usize;
+        let (mut at, holds_whole_key) =
+            ((hash >> mask.leading_zeros()) as usize, self.words.key_bits <= mask.leading_zeros() as usize);
         loop {
             let slot = self.hashed[at];
             if slot == 0 {
                 return Err(at);
             }
-            let is_same = || {
-                let first = (slot as u32 - 1) as usize * self.words.width;
-                self.states[first] == state[0]
-                    && (1..self.words.key_width).all(|at| self.states[first + at] == state[at])
-            };
-            if (slot ^ hash) >> 32 == 0 && (self.words.key_bits <= EXACT_BITS || is_same()) {
-                return Ok(slot as u32 - 1);
+            let number = (slot as usize & mask) - 1;
+            let is_same = || self.state(number as u32)[..self.words.key_width].iter().zip(state).all(|(a, b)| a == b);
+            if (slot ^ hash) <= mask as u64 && (holds_whole_key || is_same()) {
+                return Ok(number as u32);
             }
             at = (at + 1) & mask;
         }
@@ -101,7 +97,7 @@ impl Store {
             let hash = hash(state, self.words);
             match self.probe(state, hash) {
                 Ok(known) => return Ok((known, false)),
-                Err(at) => self.hashed[at] = hash >> 32 << 32 | u64::from(number + 1),
+                Err(at) => self.hashed[at] = hash & !(self.hashed.len() as u64 - 1) | u64::from(number + 1),
             }
         } else {
             match &mut self.dense[state[0] as usize] {
@@ -131,7 +127,7 @@ impl Store {
     /// Touches the slots that a batch will need, so that their cache misses overlap.
     #[inline]
     pub fn warm(&self, batch: &Batch) {
-        if self.hashed.len() >= 1 << 16 {
+        if self.hashed.len() >= 1 << 16 && batch.words.len() > 16 {
             let shift = (self.hashed.len() - 1).leading_zeros();
             let slots = batch.words.chunks_exact(self.words.width + 2).map(|edge| hash(edge, self.words) >> shift);
             std::hint::black_box(slots.fold(0, |all, at| all ^ self.hashed[at as usize]));
@@ -155,12 +151,13 @@ impl Store {
         let size = self.hashed.len() * if self.count < 1 << 14 { 4 } else { 2 };
         let old = std::mem::replace(&mut self.hashed, limits::filled(0, size)?);
         limits::use_huge_pages(self.hashed.as_ptr().cast(), 8 * size);
+        let given_up = (size - old.len()) as u64;
         for slot in old.into_iter().filter(|&slot| slot != 0) {
             let mut at = (slot >> (size - 1).leading_zeros()) as usize;
             while self.hashed[at] != 0 {
                 at = (at + 1) & (size - 1);
             }
-            self.hashed[at] = slot;
+            self.hashed[at] = slot & !given_up;
         }
         Ok(())
     }

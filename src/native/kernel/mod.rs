@@ -17,7 +17,7 @@ use crate::native::statics::Id;
 use crate::native::val::{Num, Val};
 use crate::native::{Goals, Mode, Options};
 use crate::search::Choice;
-use crate::search::dense::Sum;
+use crate::search::dense::{Marks, Sum};
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
@@ -296,7 +296,7 @@ impl<'a> Compiler<'a> {
         let (space, label) = (kernel.space, &kernel.space.moves[kind].label);
         let label = match label.value() {
             Some(text) => Some(text.clone()),
-            None if matches!(kernel.options.mode, Mode::Edges | Mode::Flood(None)) => {
+            None if matches!(kernel.options.mode, Mode::Edges | Mode::Flood(Marks::Depths)) => {
                 self.hoist(label).filter(|&id| self.statics.is_fixed(id)).map(|id| self.statics.values[id].clone())
             }
             None => None,

@@ -8,7 +8,7 @@ use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
-use crate::search::dense::Sum;
+use crate::search::dense::{Marks, Sum};
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
@@ -46,6 +46,8 @@ impl Compiler<'_> {
                     let counts = self.or(is_later, is_best);
                     self.guard(counts, skip)?;
                     mark
+                } else if mode == Mode::Flood(Marks::Seen) {
+                    self.right(entry, Num::constant(32))
                 } else {
                     let place = self.indexed(offset_of!(Context, table), key, 4);
                     self.load(place, 0, 4, KEYS)

@@ -8,7 +8,7 @@ use crate::native::compiler::{Compiler, Flow, Stop};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
-use crate::search::dense::{MARK_BITS, Resource, Sum, TAGS};
+use crate::search::dense::{MARK_BITS, Marks, Resource, Sum, TAGS};
 use crate::types::Type;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
@@ -122,6 +122,15 @@ impl Compiler<'_> {
 
     /// Marks `key` if this is the best way to it yet, and clears `is_new` if not. Gives its entry.
     fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
+        if kernel.options.mode == Mode::Flood(Marks::Seen) {
+            let place = self.indexed(offset_of!(Context, table), key, 1);
+            let was_seen = self.load(place, 0, 1, Interval::BIT);
+            let is_seen = self.or(was_seen, *is_new);
+            self.store(place, 0, 1, is_seen);
+            *is_new = self.xor(is_seen, was_seen);
+            let depth = self.left(kernel.note, Num::constant(32));
+            return self.or(key, depth);
+        }
         let scored = kernel.options.mode.resource().map(|resource| self.scored(key, resource, kernel.note));
         let place = scored.map_or_else(|| self.indexed(offset_of!(Context, table), key, 4), |(place, _)| place);
         let (old, mut tagged) = (self.load(place, 0, 4, KEYS), None);
