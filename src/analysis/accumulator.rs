@@ -82,14 +82,14 @@ impl Rewriter {
                 block(vec![test(Op::AtLeast, 0)?, test(Op::AtMost, 1)?])
             }
             (Kind::Assign(slot, _), [value]) if *slot == own => {
-                (value.slope(&self.rates)? == 1).then(|| node.clone())?
+                (value.slope(&self.rates)? == 1).then(|| self.after_margins(value, node.clone()))?
             }
             (Kind::Let(slot), [value])
                 if let Some(rate @ (-1 | 1)) = value.slope(&self.rates)
                     && !moves_with(&self.rates, *slot) =>
             {
                 self.rates.push((*slot, rate));
-                node.clone()
+                self.after_margins(value, node.clone())
             }
             (Kind::Read(slot) | Kind::Assign(slot, _) | Kind::Let(slot), _) if moves_with(&self.rates, *slot) => {
                 return None;
@@ -127,6 +127,17 @@ impl Rewriter {
                 if is_least == (rate > 0) { (self.allowed[0], Op::Max) } else { (self.allowed[1], Op::Min) };
             assign(slot, call(op, Node::new(Kind::Read(slot), vec![], Type::Int, span), bound))
         });
-        Some(Node::statement(Kind::Block, statements.collect(), span))
+        Some(self.after_margins(test, Node::statement(Kind::Block, statements.collect(), span)))
+    }
+
+    /// `then`, after code that fails if a sum in `source` is so large that it could overflow with some other amount.
+    fn after_margins(&self, source: &Node, then: Node) -> Node {
+        let mut margins = Vec::new();
+        source.walk(&mut |sum| {
+            if matches!(sum.kind, Kind::Call(_)) && sum.slope(&self.rates).is_some_and(|rate| rate != 0) {
+                margins.push(Node::call(Op::Multiply, vec![sum.clone(), Node::int(16, sum.span)], Type::Int, sum.span));
+            }
+        });
+        Node::after(margins, then)
     }
 }

@@ -6,7 +6,7 @@
 
 use super::bounds::Interval;
 use super::effects::Facts;
-use super::point::is_given;
+use super::given::is_given;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;

@@ -4,7 +4,7 @@
 //! changes at least one of them. No path can then return to a state.
 
 use super::bounds::{Bounds, Interval, Summaries};
-use super::point::constant;
+use super::given::constant;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;

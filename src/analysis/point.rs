@@ -3,10 +3,9 @@
 //! A goal is a *point* when it is a conjunction of equations, each between a variable and an expression of the
 //! captures, with one equation for every variable. A tuple of variables may stand on one side.
 
-use crate::interpret::Machine;
-use crate::ir::{Kind, Node, Slot, Space};
+use super::given::is_given;
+use crate::ir::{Kind, Node, Space};
 use crate::library::Op;
-use crate::value::Value;
 
 /// The value of each variable in the goal state.
 pub fn point_goal(space: &Space) -> Option<Vec<Node>> {
@@ -35,24 +34,4 @@ fn equate(space: &Space, place: &Node, value: &Node, values: &mut [Option<Node>]
     }
     let variable = space.variable_at(place.slot()?)?;
     (space.variables[variable].ty == value.ty && values[variable].replace(value.clone()).is_none()).then_some(())
-}
-
-/// Whether an expression reads nothing but captures.
-pub(super) fn is_given(space: &Space, node: &Node) -> bool {
-    node.free_slots().iter().all(|slot| space.captures.contains(slot))
-}
-
-/// The value of an expression that reads nothing, if that is soon found.
-pub(super) fn constant(node: &Node, space: &Space) -> Option<Value> {
-    node.free_slots()
-        .is_empty()
-        .then(|| Machine::new(&mut Value::nones(space.slots.len())).run_within(node, 1 << 12).ok()?)?
-}
-
-/// The places among the captures of those that decide where the moves lead.
-pub fn captures_of_moves(space: &Space) -> Vec<usize> {
-    let domains = space.variables.iter().flat_map(|variable| variable.domain.expressions());
-    let code: Vec<&Node> = space.moves.iter().map(|each| &each.code).chain(domains).collect();
-    let is_read = |slot: Slot| code.iter().any(|node| node.reads(slot));
-    (0..space.captures.len()).filter(|&index| is_read(space.captures[index])).collect()
 }

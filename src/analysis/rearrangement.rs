@@ -36,7 +36,7 @@ pub fn rearrangement(space: &Space) -> Option<Rearrangement> {
         && !code.any(&mut |node| matches!(node.kind, Kind::Require | Kind::Check { .. }))
         && code.free_slots().iter().all(|slot| *slot == list.slot || space.captures.contains(slot))
         && carriers.carries(&mut code)?;
-    let captures_read = (0..space.captures.len()).filter(|&index| code.reads(space.captures[index])).collect();
+    let captures_read = space.captures_read([&code]);
     holds.then_some(Rearrangement { code, slots: carriers.slots, captures_read })
 }
 

@@ -11,7 +11,7 @@
 //!   the gap, and swap places. Which places they swap then depends only on where the gap is, so there is one
 //!   sample for each place.
 
-use super::point::is_given;
+use super::given::is_given;
 use crate::ir::{Kind, Node, Slot, Space, Step};
 use crate::library::Op;
 use crate::types::Type;

@@ -4,7 +4,7 @@
 //! else the move does depends neither on the step nor on the cell that it left. The position may then only be looked
 //! up, by *probes*. Cells that no probe tells apart behave alike, so one of them can be tried for all.
 
-use super::point::{constant, is_given};
+use super::given::{constant, is_given};
 
 use crate::ir::{Kind, Move, Node, Slot, Space};
 use crate::library::Op;
@@ -62,6 +62,11 @@ fn walker_at(space: &Space, at: usize) -> Option<Walker> {
         && bodies.iter().all(|other| other.is_same(&body))
         && body.free_slots().into_iter().all(is_known)
         && !body.assigns(variable.slot)
+        && body
+            .statements()
+            .into_iter()
+            .take_while(|node| node.checked_variable() != Some(at))
+            .all(|node| !node.reads(variable.slot) || cannot_fail(node))
         && space.goal.iter().chain([&body]).all(|code| only_probes(space, code, variable.slot, &mut probes));
     let deadlines = match &space.deadline {
         Some(deadline) => Some(looked_up_in(deadline, variable.slot).filter(|map| is_given(space, map))?.clone()),
@@ -121,6 +126,15 @@ fn arrived(node: &Node, targets: &[&Node], at: Slot) -> Option<Node> {
     let args = node.args.iter().map(|arg| arrived(arg, targets, at)).collect::<Option<_>>()?;
     let changes_target = matches!(node.kind, Kind::Assign(slot, _) if targets.iter().any(|target| target.reads(slot)));
     (node.slot() != Some(at) && !changes_target).then(|| Node::new(node.kind.clone(), args, node.ty.clone(), node.span))
+}
+
+/// Only cells of the domain are tried, so what comes before its check must not fail on any other.
+fn cannot_fail(node: &Node) -> bool {
+    let is_total = |op| matches!(op, Op::In | Op::Get | Op::Not | Op::Equal | Op::NotEqual | Op::OnEdge);
+    !node.any(&mut |inner| {
+        matches!(inner.kind, Kind::Call(op) if !is_total(op))
+            || matches!(inner.kind, Kind::Assign(..) | Kind::Let(_) | Kind::Fold(_))
+    })
 }
 
 fn only_probes(space: &Space, node: &Node, at: Slot, probes: &mut Vec<Probe>) -> bool {

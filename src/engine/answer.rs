@@ -4,13 +4,13 @@
 use super::lock;
 use super::query::{Level, Query, Request, Shared};
 use super::route;
+use super::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, Result, Status};
 use crate::ir::Question;
 use crate::limits::Guard;
 use crate::search::memo::Aim;
-use crate::search::solutions::Solutions;
-use crate::search::{Found, Halt, Source, Store, chance};
-use crate::value::{Map, PathStream, Set, Value};
+use crate::search::{Found, Halt, Source, Store, TOO_MANY, chance};
+use crate::value::{Map, Set, Value};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -29,7 +29,7 @@ pub fn answer(shared: &Arc<Shared>, request: &Request) -> Result<Value> {
 
 impl Query<'_> {
     /// The level at which to ask again, or the error to report.
-    fn recover(&self, halt: Halt) -> Result<Level> {
+    pub(super) fn recover(&self, halt: Halt) -> Result<Level> {
         match (halt, self.level) {
             (Halt::Error(error), _) if error.code.status() != Status::PuzzleError => Err(error),
             (Halt::Belied(state), _) => Err(self.belied(&state)),
@@ -69,7 +69,7 @@ impl Query<'_> {
                 }
                 Question::Ways => self
                     .count(strategy, &mut expander)
-                    .and_then(|count| if count < 0 { Err(too_many().into()) } else { Ok(Value::Int(count)) }),
+                    .and_then(|count| if count == TOO_MANY { Err(too_many().into()) } else { Ok(Value::Int(count)) }),
                 Question::Reachable => {
                     self.survey(strategy, &mut expander).map(|table| Set::States(Arc::new(table)).into())
                 }
@@ -95,8 +95,7 @@ impl Query<'_> {
     }
 
     fn expect_one_start(&self, source: &mut dyn Source) -> Found<()> {
-        let mut distinct = Store::new(source.words());
-        source.starts()?.chunks_exact(source.words().width).try_for_each(|start| distinct.insert(start).map(drop))?;
+        let distinct = Store::of(source.words(), &source.starts()?)?;
         if distinct.len() == 1 {
             return Ok(());
         }
@@ -110,57 +109,4 @@ impl Query<'_> {
 fn too_many() -> Diagnostic {
     Diagnostic::new(Code::Overflow, "the number of ways is too large for an int")
         .help("ask for a remainder, as in `ways(s, modulo: 10 ** 9 + 7)`")
-}
-
-struct Stream {
-    shared: Arc<Shared>,
-    request: Request,
-}
-
-struct Walking<'a> {
-    query: Query<'a>,
-    solutions: Option<Solutions<'static>>,
-    given: usize,
-}
-
-impl PathStream for Stream {
-    fn walk(&self) -> Result<Box<dyn Iterator<Item = Result<Value>> + '_>> {
-        let mut walking = Walking {
-            query: Query::new(&self.shared, &self.request, self.shared.first_level())?,
-            solutions: None,
-            given: 0,
-        };
-        Ok(Box::new(std::iter::from_fn(move || walking.next_path().transpose())))
-    }
-}
-
-impl Walking<'_> {
-    fn next_path(&mut self) -> Result<Option<Value>> {
-        loop {
-            match self.advance() {
-                Ok(path) => return Ok(path),
-                Err(halt) => {
-                    let Query { shared, request, .. } = self.query;
-                    (self.query, self.solutions) = (Query::new(shared, request, self.query.recover(halt)?)?, None);
-                }
-            }
-        }
-    }
-
-    fn advance(&mut self) -> Found<Option<Value>> {
-        let query = &self.query;
-        let solutions = match &mut self.solutions {
-            Some(solutions) => solutions,
-            none => {
-                let source = query.per_path(Box::new(query.expander()))?;
-                let solutions =
-                    none.insert(Solutions::new(source, query.bound.space().goal.is_none(), query.is_acyclic())?);
-                (0..self.given).try_for_each(|_| solutions.next_trail(false).map(drop))?;
-                solutions
-            }
-        };
-        let trail = solutions.next_trail(query.request.reads_routes)?;
-        self.given += 1;
-        Ok(trail.map(|trail| route::path(&query.bound, trail)))
-    }
 }

@@ -82,9 +82,6 @@ pub struct Bound {
 impl Variant {
     pub fn new(original: &Space, uses: Uses, is_plain: bool, settings: &Settings) -> Variant {
         let Assumed { space, key, remaining } = Assumed::new(original, uses);
-        let in_domains = |slot| {
-            space.variables.iter().any(|variable| variable.domain.expressions().iter().any(|part| part.reads(slot)))
-        };
         let is_read_later = |index: usize| {
             space.variables[index + 1..]
                 .iter()
@@ -102,7 +99,8 @@ impl Variant {
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts,
-            domains_read: (0..space.captures.len()).filter(|&index| in_domains(space.captures[index])).collect(),
+            domains_read: space
+                .captures_read(space.variables.iter().flat_map(|variable| variable.domain.expressions())),
             guesses_from: Mutex::new(Some(guess::largest_constant(original))),
             memory: Mutex::default(),
             optimal: Mutex::default(),

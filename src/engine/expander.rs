@@ -81,10 +81,14 @@ impl Expander {
         Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false, patience: None }
     }
 
+    pub fn past_goals(bound: &Arc<Bound>) -> Expander {
+        Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false })
+    }
+
     pub fn is_hot(&self) -> bool {
         let settings = &self.bound.variant.settings;
         settings.jit
-            && (settings.eager_jit
+            && (settings.eager
                 || self.bound.variant.work.load(Relaxed) >= if settings.stats { COUNTED } else { WARM_UP })
     }
 
@@ -124,7 +128,7 @@ impl Expander {
         }
         // The first few are free: they learn which inputs vary, and how large they get.
         let started = Guard::with_current(Guard::elapsed);
-        if !variant.settings.eager_jit && compiled.compiles >= 6 && compiled.time * COMPILING_SHARE > started {
+        if !variant.settings.eager && compiled.compiles >= 6 && compiled.time * COMPILING_SHARE > started {
             return None;
         }
         compiled.compiles += 1;

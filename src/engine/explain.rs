@@ -1,13 +1,13 @@
 //! The text of `puzzle explain` for one question.
 
 use super::lock;
-use super::plan::Strategy;
+use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
 use crate::diagnostic::plural;
 use crate::layout::Codec;
 use crate::native::{self, Mode};
-use crate::search::dense::MARK_BITS;
+use crate::search::marks::MARK_BITS;
 
 fn range(interval: Interval) -> String {
     match (interval.low, interval.high) {
@@ -42,7 +42,7 @@ impl Query<'_> {
             format!("strategy: {}", strategy.name()),
         ];
         lines.push(format!("  why: {reason}"));
-        let table = if shape.key_bits <= MARK_BITS {
+        let table = if shape.key_bits <= MARK_BITS || self.sweeps(strategy) {
             "a table indexed by the state, once enough are reached"
         } else {
             "a hash table"
@@ -77,7 +77,7 @@ impl Query<'_> {
         lines.extend(self.shortcuts(strategy).into_iter().map(|shortcut| format!("  shortcut: {shortcut}")));
         lines.extend(self.back_end().into_iter().map(|line| format!("  code: {line}")));
         let objections = Strategy::ALL.into_iter().filter_map(|other| Some((other, self.objection(other)?)));
-        let relevant = objections.filter(|(_, objection)| !objection.contains("this question"));
+        let relevant = objections.filter(|(_, objection)| *objection != OTHER_QUESTION);
         lines.extend(relevant.map(|(other, objection)| format!("  declined {}: {objection}", other.name())));
         *text += &format!("{}{}\n", if seen.is_empty() { "" } else { "\n" }, lines.join("\n"));
         seen.push(self.request.span);
@@ -88,15 +88,15 @@ impl Query<'_> {
         let all = [
             (in_layers, "states are taken in layers of equal progress, and each layer is freed once it is expanded"),
             (
-                strategy == Strategy::Dp && self.can_sweep() && !in_layers,
+                self.sweeps(strategy) && !in_layers,
                 "the table is filled in the order of its index, unless few states are reached",
             ),
             (
-                strategy == Strategy::Dp && !self.can_sweep() && !in_layers,
+                strategy == Strategy::Dp && !self.sweeps(strategy) && !in_layers,
                 "the memo is dropped at depths where it seldom hits",
             ),
             (
-                strategy == Strategy::Dp && self.can_sweep() && !in_layers && self.window().is_some(),
+                self.sweeps(strategy) && !in_layers && self.window().is_some(),
                 "that table rolls: it holds only the layers that a move can reach",
             ),
             (

@@ -7,6 +7,7 @@ mod expander;
 mod explain;
 mod failure;
 mod guess;
+pub mod inspect;
 mod plan;
 mod query;
 mod route;
@@ -15,25 +16,27 @@ mod sites;
 mod solve;
 mod starts;
 mod stats;
+mod stream;
 mod table;
 mod threads;
-pub mod walk;
+mod worth;
 
 pub use plan::Strategy;
 
 use crate::diagnostic::{Result, Span};
 use crate::interpret::{Host, Machine};
 use crate::ir::{Ask, Node, Program};
+use crate::limits::lock;
 use crate::value::Value;
 use query::{Request, Shared};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub strategy: Option<Strategy>,
     pub jit: bool,
-    /// Compiles before any work has shown that it pays.
-    pub eager_jit: bool,
+    /// Compiles, and takes shortcuts, even where that does not pay. For tests.
+    pub eager: bool,
     pub assume: bool,
     pub reference: bool,
     /// For splitting one search.
@@ -51,7 +54,7 @@ impl Default for Settings {
         Settings {
             strategy: None,
             jit,
-            eager_jit: false,
+            eager: false,
             assume,
             reference: false,
             threads,
@@ -68,7 +71,7 @@ pub struct Engine<'p> {
     program: &'p Program,
     shared: Arc<Shared>,
     sites: sites::Sites,
-    asked: Vec<walk::Asked>,
+    asked: Vec<inspect::Asked>,
 }
 
 struct Session<'a, 'p> {
@@ -104,7 +107,7 @@ impl<'p> Engine<'p> {
         report + &stats::report(&self.shared)
     }
 
-    pub fn take_asked(&mut self) -> Vec<walk::Asked> {
+    pub fn take_asked(&mut self) -> Vec<inspect::Asked> {
         std::mem::take(&mut self.asked)
     }
 }
@@ -124,7 +127,7 @@ impl Host for Session<'_, '_> {
         }
         let answer = answer::answer(shared, &request);
         if shared.settings.record {
-            asked.push(walk::Asked::new(shared, request, answer.as_ref().ok().cloned()));
+            asked.push(inspect::Asked::new(shared, request, answer.as_ref().ok().cloned()));
         }
         answer
     }
@@ -132,9 +135,4 @@ impl Host for Session<'_, '_> {
     fn site(&mut self, node: &Node, slots: &mut [Value]) -> Result<Value> {
         self.engine.sites.run(node, &self.engine.program.slots, slots)
     }
-}
-
-/// A panic ends the process, so a poisoned lock is never seen.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

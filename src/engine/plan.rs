@@ -12,6 +12,7 @@ use crate::search::sweep::Window;
 const SWEEP_BITS: usize = 31;
 /// The most bits of that table's own index.
 const TABLE_BITS: usize = 28;
+pub const OTHER_QUESTION: &str = "it does not answer this question";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Strategy {
@@ -49,18 +50,17 @@ impl Query<'_> {
         use {Question as Q, Strategy as S};
         let (question, cost, variant) = (self.question(), self.facts.cost, &self.bound.variant);
         let by_least_cost = question == Q::Shortest || question.surveys();
-        let by_worth = matches!(question, Q::Shortest | Q::Longest | Q::Ways | Q::Minimax);
-        let ignores_costs = question == Q::Reachable && !self.is_limited();
+        let (by_worth, ignores_costs) = (question.is_by_worth(), self.ignores_costs());
         let has_pays = self.bound.space().pays.is_some() && question == Q::Shortest;
         Some(match strategy {
             S::Exhaustive if question != Q::Solutions => return None,
             S::Dfs if question == Q::Solutions => return None,
             S::Bfs if ignores_costs => return None,
-            S::Dp | S::Dfs if !by_worth => "it does not answer this question",
+            S::Dp | S::Dfs if !by_worth => OTHER_QUESTION,
             S::Dp | S::Dfs if !self.is_acyclic() => "no variable is proved to make progress, so there may be cycles",
             S::Dp | S::Dfs => return None,
-            _ if !by_least_cost => "it does not answer this question",
-            S::Bidirectional | S::AStar | S::IdaStar if question != Q::Shortest => "it does not answer this question",
+            _ if !by_least_cost => OTHER_QUESTION,
+            S::Bidirectional | S::AStar | S::IdaStar if question != Q::Shortest => OTHER_QUESTION,
             _ if !self.costs_rise() => "a cost may be negative",
             S::Bfs | S::Bidirectional if cost.single().is_none() => "the moves may differ in cost",
             S::Bfs | S::Bidirectional if has_pays => "the goals may differ in what they pay",
@@ -105,6 +105,15 @@ impl Query<'_> {
     /// Whether DP goes a layer at a time, which pays where dominance prunes and there is no small table.
     pub fn takes_layers(&self) -> bool {
         self.has_measure() && !self.dominance().is_empty() && !(self.can_sweep() && self.table_bits() <= 24)
+    }
+
+    pub fn ignores_costs(&self) -> bool {
+        self.question() == Question::Reachable && !self.is_limited()
+    }
+
+    /// A sweep exists only as native code.
+    pub fn sweeps(&self, strategy: Strategy) -> bool {
+        strategy == Strategy::Dp && self.can_sweep() && self.bound.variant.settings.jit
     }
 
     pub fn needs_route(&self) -> bool {
@@ -169,11 +178,7 @@ impl Query<'_> {
                 is_fast && is_shortest && !self.is_limited() && is_chain(self.bound.space()),
                 "a state has at most one successor and paths cannot loop, so each start is followed to its end with no table",
             ),
-            (
-                S::Bfs,
-                question == Q::Reachable && !self.is_limited(),
-                "only which states are reached matters, not what they cost",
-            ),
+            (S::Bfs, self.ignores_costs(), "only which states are reached matters, not what they cost"),
             (
                 S::Bidirectional,
                 self.prefers_meeting(),

@@ -8,8 +8,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::ir::{Ask, Narrowing, Question};
 use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
-use crate::search::dense::Spare;
 use crate::search::graph::{Graph, Pruned};
+use crate::search::marks::Spare;
 use crate::search::narrow::{Boxed, Capped, Tallied, Tally, Tight};
 use crate::search::{Found, NEVER, Order, Source, negative};
 use crate::types::Type;
@@ -38,7 +38,8 @@ pub struct Request {
     pub reads_routes: bool,
 }
 
-/// How much an attempt may rely on. An attempt that meets trouble is followed by one at the next level.
+/// How much an attempt may rely on. An attempt that meets trouble is followed by one at the next level, or by
+/// one with no guessed packing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Level {
     Fast,
@@ -90,10 +91,10 @@ impl Request {
         let (space, question) = (&self.ask.space, self.ask.question);
         let is_plain = self.ask.narrowings.is_empty();
         let is_about_goals = !question.surveys() && !question.is_game() && question != Question::PathsFrom;
-        let by_worth = matches!(question, Question::Shortest | Question::Longest | Question::Ways | Question::Minimax);
+
         Uses {
             dead: space.dead.is_some() && is_about_goals,
-            same: space.same.is_some() && is_plain && by_worth,
+            same: space.same.is_some() && is_plain && question.is_by_worth(),
             at_least: space.at_least.is_some()
                 && question == Question::Shortest
                 && self.ask.narrowings.iter().all(|&n| n == Narrowing::Cost),

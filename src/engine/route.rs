@@ -5,7 +5,7 @@ use super::expander::Expander;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::limits;
-use crate::native::{Goals, Mode, Style};
+use crate::native::Mode;
 use crate::search::{Batch, Choice, Chosen, Trail};
 use crate::value::{Path, Route, Value, write_printed};
 use std::ops::Range;
@@ -34,7 +34,7 @@ impl Replay {
     fn recognise(&self) -> Option<Chosen> {
         let replays = (self.moves() * self.bound.space().moves.len()) as u64;
         self.bound.variant.work.fetch_add(replays, Relaxed);
-        let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
+        let mut expander = Expander::past_goals(&self.bound);
         let (instance, width) = (expander.native(Mode::Edges)?, self.bound.layout().shape.width);
         if self.trail.width != width {
             return None;

@@ -35,7 +35,7 @@ pub struct Sites {
 
 impl Sites {
     pub fn new(settings: &Settings) -> Sites {
-        Sites { sites: Vec::new(), jit: settings.jit, is_eager: settings.eager_jit }
+        Sites { sites: Vec::new(), jit: settings.jit, is_eager: settings.eager }
     }
 
     pub fn report(&self) -> String {

@@ -6,7 +6,7 @@ use super::{lock, route};
 use crate::ir::Question;
 use crate::layout::Codec;
 use crate::search::cheapest::Tree;
-use crate::search::dense::{Marked, Spare};
+use crate::search::marks::{Marked, Spare};
 use crate::search::maze::Maze;
 use crate::search::towards::Towards;
 use crate::search::{Found, Halt, NEVER, Store, Trail, Words};
@@ -50,8 +50,7 @@ impl Query<'_> {
     }
 
     pub fn record_store(&self) -> Store {
-        let width = self.record_width();
-        Store::new(Words { width, key_width: width, key_bits: 64 * width })
+        Store::new(Words::whole(self.record_width()))
     }
 }
 

@@ -29,7 +29,7 @@ impl Query<'_> {
     /// Counts on one thread until the search shows that more would help.
     pub fn count_on_threads(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
         let (modulus, aim) = (self.request.modulus, Aim::Count(self.request.modulus));
-        match self.memo(strategy, aim, &mut Watched::new(expander)).count(modulus) {
+        match self.memo(strategy, aim, &mut Watched::new(expander)).count() {
             // Dropping the old expander leaves its code for a thread to take.
             Err(Halt::Declined) => *expander = self.expander(),
             other => return other,

@@ -92,6 +92,12 @@ impl Space {
         self.members().map(|(_, member)| member).chain(self.moves.iter().map(|each| &each.code))
     }
 
+    /// The places among the captures of those that some code reads.
+    pub fn captures_read<'n>(&self, code: impl IntoIterator<Item = &'n Node>) -> Vec<usize> {
+        let code: Vec<&Node> = code.into_iter().collect();
+        (0..self.captures.len()).filter(|&index| code.iter().any(|node| node.reads(self.captures[index]))).collect()
+    }
+
     pub fn has_assumptions(&self) -> bool {
         [&self.at_least, &self.at_most, &self.dead, &self.same].iter().any(|claim| claim.is_some())
             || !self.better.is_empty()
@@ -131,6 +137,11 @@ impl Question {
     /// Whether it is about every reachable state, and so takes `past_goals`.
     pub fn surveys(self) -> bool {
         matches!(self, Question::Reachable | Question::Distances | Question::PathsTo)
+    }
+
+    /// Whether its answer for a state follows from those for the successors.
+    pub fn is_by_worth(self) -> bool {
+        matches!(self, Question::Shortest | Question::Longest | Question::Ways | Question::Minimax)
     }
 
     pub fn is_game(self) -> bool {

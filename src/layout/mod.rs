@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::value::{Grid, List, Set, Value};
 use foldhash::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// The message of the error for a state that a guessed packing cannot hold. Users never see it.
 pub const MISFIT: &str = "a state does not fit its packing";
@@ -87,7 +87,7 @@ impl Layout {
     }
 
     fn interner(&self) -> MutexGuard<'_, Interner> {
-        self.interner.lock().unwrap_or_else(PoisonError::into_inner)
+        limits::lock(&self.interner)
     }
 
     pub fn intern(&self, value: &Value) -> Result<u64> {

@@ -2,7 +2,7 @@
 
 use super::statics::Statics;
 use super::val::{Reader, Val};
-use super::{Choice, Inputs};
+use super::{Choice, Inputs, Mode};
 use crate::layout::Layout;
 use crate::limits::{self, Guard};
 use crate::search::dense::{Job, Pause};
@@ -94,6 +94,8 @@ pub struct Instance {
     _code: Code,
     entry: unsafe extern "C" fn(*mut Context) -> Exit,
     host: Host,
+    /// `None` for the code of a site.
+    mode: Option<Mode>,
     choices: Arc<[Choice]>,
     scratch: Vec<u64>,
 }
@@ -128,11 +130,12 @@ impl Instance {
         call_outs: Vec<CallOut>,
         choices: Arc<[Choice]>,
         layout: Option<Arc<Layout>>,
+        mode: Option<Mode>,
     ) -> Instance {
         // SAFETY: `module::build` made the function with this signature, and it returns only values of `Exit`.
         let entry = unsafe { std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut Context) -> Exit>(entry) };
         let host = Host { statics, call_outs, layout, pool: Vec::new(), arguments: Vec::new() };
-        Instance { _code: code, entry, host, choices, scratch: vec![0; FIRST_SCRATCH] }
+        Instance { _code: code, entry, host, mode, choices, scratch: vec![0; FIRST_SCRATCH] }
     }
 
     /// Takes new inputs, with a layout of the same shape. Gives whether the code fits them.
@@ -213,6 +216,7 @@ impl Instance {
 
     /// Appends the successors of states to the batch, up to the first at which the code faults. Gives their number.
     pub fn expand(&mut self, states: &[u64], passes_goals: bool, batch: &mut Batch) -> Found<usize> {
+        assert_eq!(self.mode, Some(Mode::Edges));
         let (width, first) = (self.width(), batch.heads.len());
         let count = if states.len() == width { 1 } else { states.len() / width };
         batch.heads.resize(first + count, Head::OPEN);
@@ -237,8 +241,8 @@ impl Instance {
         }
     }
 
-    /// The code must have been compiled for this job's mode.
     pub fn run(&mut self, job: Job) -> Pause {
+        assert_eq!(self.mode, Some(Mode::of(&job)));
         let keys = self
             .host
             .layout
@@ -278,7 +282,8 @@ impl Instance {
         };
         (context.next, context.fuel, context.count, context.best, context.tie) =
             (cursor.next, cursor.fuel, cursor.count, cursor.best, cursor.tie);
-        // SAFETY: each table has an entry for every key, and the buffers are those of the job's mode.
+        // SAFETY: the buffers are those of the code's mode. Marks and bits cover every key, a sweep's index is masked
+        // by the size in its mode, and the keys that are queued come from this layout.
         let exit = unsafe {
             match out {
                 Some(out) => self.call_into(&mut context, out, row, wanted, is_input),

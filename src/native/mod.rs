@@ -30,7 +30,8 @@ pub use module::{compile_site, compile_space};
 
 use crate::layout::Layout;
 use crate::search::Choice;
-use crate::search::dense::{Backwards, Job, Marks, Resource, Sum};
+use crate::search::Sum;
+use crate::search::dense::{Backwards, Job, Marks, Resource};
 use crate::value::Value;
 use std::sync::Arc;
 

@@ -218,8 +218,9 @@ fn build(
         module.define_function(id, &mut context).map_err(failed)?;
         module.finalize_definitions().map_err(|error| lasting(&format!("code cannot be run here: {error}")))?;
         let entry = module.get_finalized_function(id);
+        let mode = if let Job::Space(.., options) = job { Some(options.mode) } else { None };
         statics.finish();
-        return Ok(Instance::new(machine, entry, statics, call_outs, Arc::from(choices), inputs.layout.cloned()));
+        return Ok(Instance::new(machine, entry, statics, call_outs, Arc::from(choices), inputs.layout.cloned(), mode));
     }
     Err(lasting("the forms of its variables do not settle"))
 }

@@ -1,7 +1,7 @@
 //! A path that is being made by hand, under the rules of its space and the bounds of its question.
 
 use crate::diagnostic::{Code, Diagnostic, Result, plural};
-use crate::engine::walk::{Place, Refusal};
+use crate::engine::inspect::{Place, Refusal};
 use crate::ir::{Narrowing, Question};
 use crate::trace::Subject;
 use crate::value::Value;
@@ -40,7 +40,7 @@ pub struct Advice {
 
 impl<'a> Game<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Result<Game<'a>> {
-        let starts = subject.walk.starts()?;
+        let starts = subject.inspector.starts()?;
         if starts.is_empty() {
             return Err(Diagnostic::new(Code::BadStart, "this space has no start, so there is nothing to play")
                 .at(subject.asked.space().ty.declared)
@@ -62,7 +62,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn state(&self) -> Value {
-        self.subject.walk.record(self.place())
+        self.subject.inspector.record(self.place())
     }
 
     pub fn spent(&self) -> i64 {
@@ -94,7 +94,7 @@ impl<'a> Game<'a> {
         if let Some(reason) = self.past_limit(self.place(), self.spent(), self.path.len())? {
             return Ok(Some(format!("this start does not count: {reason}")));
         }
-        let pays = self.subject.walk.standing(self.place())?.goal;
+        let pays = self.subject.inspector.standing(self.place())?.goal;
         Ok(pays.map(|pays| format!("this is a goal, and the path costs {}", self.spent().saturating_add(pays))))
     }
 
@@ -104,7 +104,7 @@ impl<'a> Game<'a> {
         if self.ending()?.is_some() && !self.subject.asked.passes_goals() {
             return Ok((available, refused));
         }
-        for step in self.subject.walk.steps(self.place())? {
+        for step in self.subject.inspector.steps(self.place())? {
             let (kind, label) = (step.kind, step.label);
             match step.outcome {
                 Err(refusal) => refused.push(Refused { kind, label, reason: self.explain(refusal) }),
@@ -135,7 +135,7 @@ impl<'a> Game<'a> {
 
     /// The limit that forbids arriving at `place` with this cost after so many moves, if one does.
     fn past_limit(&self, place: &Place, cost: i64, moves: usize) -> Result<Option<Diagnostic>> {
-        let (asked, standing) = (self.subject.asked, self.subject.walk.standing(place)?);
+        let (asked, standing) = (self.subject.asked, self.subject.inspector.standing(place)?);
         let refusal = |message: String| Diagnostic::new(Code::RefusedMove, message);
         if let (Some(deadline), Some(member)) =
             (standing.deadline.filter(|&limit| cost >= limit), &asked.space().deadline)
@@ -167,7 +167,7 @@ impl<'a> Game<'a> {
         }
         let cost_left = asked.bound(Narrowing::Cost).map(|bound| bound.saturating_sub(spent));
         let moves_left = asked.bound(Narrowing::Moves).map(|bound| bound - self.path.len() as i64);
-        let Value::Path(path) = self.subject.walk.best_from(self.place(), spent, cost_left, moves_left)? else {
+        let Value::Path(path) = self.subject.inspector.best_from(self.place(), spent, cost_left, moves_left)? else {
             return Ok(Err("no goal can be reached from here".into()));
         };
         let (route, mut label) = (path.route(), String::new());
@@ -177,7 +177,7 @@ impl<'a> Game<'a> {
         route.write_labels(0..1, "", &mut label)?;
         let is_first = |choice: &Choice| {
             (&choice.label, choice.cost) == (&label, route.cost(0))
-                && self.subject.walk.record(&choice.place) == route.state(1)
+                && self.subject.inspector.record(&choice.place) == route.state(1)
         };
         let number = self.choices()?.0.iter().position(is_first).map_or(0, |index| index + 1);
         Ok(Ok(Advice { number, label, moves: route.moves(), total: spent.saturating_add(path.cost) }))

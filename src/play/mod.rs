@@ -104,7 +104,7 @@ impl Session<'_> {
         }
         let (available, refused) = self.game.choices()?;
         for (choice, number) in available.iter().take(most).zip(1..) {
-            let changes = self.subject.changes(Some(&state), &self.subject.walk.record(&choice.place));
+            let changes = self.subject.changes(Some(&state), &self.subject.inspector.record(&choice.place));
             text += &move_line(number, &choice.label, &format!("cost {}", choice.cost), &changes);
         }
         if available.len() > most {

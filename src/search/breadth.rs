@@ -13,10 +13,7 @@ pub fn search(
     mut front: Option<Front>,
 ) -> Found<(Tree, Option<u32>)> {
     let words = source.words();
-    let (mut store, mut batch, mut pulse) = (Store::new(words), Batch::default(), Pulse::default());
-    for start in source.starts()?.chunks_exact(words.width) {
-        store.insert(start)?;
-    }
+    let (mut store, mut batch, mut pulse) = (Store::of(words, &source.starts()?)?, Batch::default(), Pulse::default());
     let (mut costs, mut parents, mut pays) = (vec![0; store.len()], vec![NO_PARENT; store.len()], Vec::new());
     let (mut next, mut goal) = (0, None);
     'search: while next < store.len() {

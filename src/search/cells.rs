@@ -1,6 +1,6 @@
 //! The cells of tables that are filled many at a time. The narrower they are, the more fit in one instruction.
 
-use super::dense::Sum;
+use super::Sum;
 use std::ops::{Add, Sub};
 
 pub trait Cell: Copy + Ord + Add<Output = Self> + Sub<Output = Self> + Into<i64> {

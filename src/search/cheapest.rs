@@ -47,10 +47,7 @@ pub fn estimate(state: &[u64]) -> i64 {
 
 impl Labels {
     pub fn new(source: &mut dyn Source) -> Found<Labels> {
-        let mut store = Store::new(source.words());
-        for start in source.starts()?.chunks_exact(store.words.width) {
-            store.insert(start)?;
-        }
+        let store = Store::of(source.words(), &source.starts()?)?;
         Ok(Labels { costs: vec![0; store.len()], store, pays: Vec::new(), best: NEVER, failed: false })
     }
 
@@ -112,7 +109,9 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
         for (index, (&number, head)) in numbers.iter().zip(&batch.heads).enumerate() {
             match head.status {
                 _ if head.is_late(cost) => {
-                    limits::push(&mut late, (number, cost))?;
+                    if until == Until::Exhausted {
+                        limits::push(&mut late, number)?;
+                    }
                     continue;
                 }
                 Status::Failed if until == Until::FirstGoal && order != Order::Estimate => {
@@ -154,9 +153,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     if let Some(ties) = ties {
         ties.keep_only_best(&mut labels)?;
     }
-    if until == Until::Exhausted {
-        late.into_iter().for_each(|(number, _)| labels.costs[number as usize] = NEVER);
-    }
+    late.into_iter().for_each(|number| labels.costs[number as usize] = NEVER);
     Ok(labels)
 }
 

@@ -40,6 +40,8 @@ impl Cycles {
     /// The fewest applications. Both lists must have the permutation's size.
     pub fn moves<T: Copy + PartialEq>(&self, start: &[T], goal: &[T]) -> Found<Option<i64>> {
         let (mut first, mut period, mut rest) = (0u64, 1u64, &self.places[..]);
+        // Lists that nearly match at every shift would take quadratic time.
+        let mut allowed = 16 * self.size() + (1 << 14);
         for &length in &self.lengths {
             let cycle = rest.split_off(..3 * length).unwrap_or_default();
             let leading = [0, 1, 2].map(|at| goal[cycle[at] as usize]);
@@ -52,7 +54,13 @@ impl Cycles {
                     (&cycle[at..], |(&from, &to): (&u32, &u32)| start[from as usize] == goal[to as usize]);
                 let may_agree =
                     from[..3].iter().zip(leading).fold(true, |all, (&from, to)| all & (start[from as usize] == to));
-                if may_agree && from.iter().zip(&cycle[..length]).all(is_alike) {
+                let agreeing = if may_agree {
+                    from.iter().zip(&cycle[..length]).take_while(|&pair| is_alike(pair)).count()
+                } else {
+                    0
+                };
+                allowed = allowed.checked_sub(agreeing).ok_or(Halt::Declined)?;
+                if agreeing == length {
                     match earliest {
                         Some(earliest) => break tries - earliest,
                         None => earliest = Some(tries),

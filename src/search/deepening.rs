@@ -7,7 +7,7 @@ use super::cheapest::estimate;
 use super::{Batch, Found, Halt, NEVER, Pulse, Source, Status, Trail, add};
 use crate::limits;
 
-pub fn search(source: &mut dyn Source, has_estimate: bool, first_is_best: bool) -> Found<Option<Trail>> {
+pub fn search(source: &mut dyn Source, first_is_best: bool) -> Found<Option<Trail>> {
     let (width, starts) = (source.words().width, source.starts()?);
     let (mut batch, mut pulse, mut work, mut bound) = (Batch::default(), Pulse::default(), 0, 0);
     while bound != NEVER {
@@ -47,7 +47,7 @@ pub fn search(source: &mut dyn Source, has_estimate: bool, first_is_best: bool) 
                 if path.rchunks_exact(width + 1).any(|row| row[0] == state[0] && row[..width] == *state) {
                     continue;
                 }
-                match cost.saturating_add(if has_estimate { estimate(state).max(0) } else { 0 }) {
+                match cost.saturating_add(estimate(state).max(0)) {
                     hope if hope > bound => next_bound = next_bound.min(hope),
                     _ => stack.extend(state.iter().copied().chain([cost as u64, depth as u64 + 1])),
                 }

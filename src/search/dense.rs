@@ -2,25 +2,14 @@
 //!
 //! Each declines when its source has no such code or meets anything unusual, and a general search takes over.
 
-use super::{Choice, Found, Halt, Pulse, Source, Trail};
+use super::Sum;
+use super::marks::{Marked, Spare, clear};
+use super::{Found, Halt, Pulse, Source};
 use crate::layout::Field;
 use crate::limits;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The most key bits for which a table of marks is made.
-pub const MARK_BITS: usize = 27;
-/// An entry of a flood has room to tell so many choices apart.
-pub const TAGS: usize = 1 << (32 - MARK_BITS);
 /// How many states a piece of native code expands before it reports back.
 pub(super) const STRETCH: u64 = 1 << 16;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Sum {
-    Least,
-    Most,
-    /// With this modulus, or 0.
-    Count(u64),
-}
 
 /// A field of which more, or if false less, is never worse.
 pub type Resource = (Field, bool);
@@ -58,7 +47,8 @@ pub struct Cursor {
     /// Stops after this many states.
     pub fuel: u64,
     pub count: u64,
-    /// The best total so far, turned so that low is better, and what breaks its ties.
+    /// The best total so far, turned so that low is better, and what breaks its ties. For a flood it is instead the
+    /// cost of a step, and for `Relax` that of the bucket.
     pub best: i64,
     pub tie: u64,
 }
@@ -88,121 +78,6 @@ pub enum Pause {
     /// Out of fuel or of room; call again.
     Again,
     Fault,
-}
-
-/// Tables that are kept between questions, all zero.
-#[derive(Default)]
-pub struct Spare(Mutex<Tables>);
-
-#[derive(Default)]
-struct Tables {
-    marked: Vec<Marked>,
-    table: Vec<u64>,
-    ring: Vec<Vec<u32>>,
-}
-
-/// The states that a search marked, with their costs.
-#[derive(Default)]
-pub struct Marked {
-    /// One more than the cost in steps, or 0.
-    pub marks: Vec<u32>,
-    /// The low half of each entry is a marked key. Left empty by a large search that needs no route.
-    pub queue: Vec<u64>,
-    pub count: usize,
-    is_listed: bool,
-}
-
-impl Spare {
-    /// Never held during a search, in which dropping an old answer may give its table back.
-    fn tables(&self) -> MutexGuard<'_, Tables> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take(&self, source: &dyn Source) -> Found<Marked> {
-        let words = source.words();
-        if words.key_bits > MARK_BITS || words.width > 1 {
-            return Err(Halt::Declined);
-        }
-        let Marked { mut marks, queue, .. } = self.tables().marked.pop().unwrap_or_default();
-        if marks.len() < 1 << words.key_bits {
-            drop(marks);
-            marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
-        }
-        Ok(Marked { marks, queue, count: 0, is_listed: true })
-    }
-
-    pub(super) fn swap_table(&self, table: Vec<u64>) -> Vec<u64> {
-        std::mem::replace(&mut self.tables().table, table)
-    }
-
-    /// Empty marks, for a search that does not list what it marks.
-    pub fn take_unlisted(&self, source: &dyn Source) -> Found<Marked> {
-        Ok(Marked { is_listed: false, ..self.take(source)? })
-    }
-
-    pub fn give_back(&self, mut marked: Marked) {
-        if marked.is_listed && marked.queue.len() * 16 < marked.marks.len() {
-            marked.queue.iter().for_each(|&entry| marked.marks[entry as u32 as usize] = 0);
-        } else {
-            clear(&mut marked.marks);
-        }
-        marked.queue.clear();
-        self.tables().marked.truncate(2);
-        self.tables().marked.push(marked);
-    }
-}
-
-/// Reading a page that was never written costs no memory, but writing it would.
-fn clear(marks: &mut [u32]) {
-    marks
-        .chunks_mut(1024)
-        .filter(|page| page.iter().fold(0, |all, mark| all | mark) != 0)
-        .for_each(|page| page.fill(0));
-}
-
-impl Marked {
-    /// Notes that nothing was marked, which spares clearing it.
-    pub fn untouched(self) -> Marked {
-        Marked { is_listed: true, ..self }
-    }
-
-    /// The path to the entry at `last`, where every move costs `step`.
-    pub fn trail(&self, last: usize, step: i64, choices: Option<Arc<[Choice]>>) -> Trail {
-        let moves = self.marks[self.queue[last] as u32 as usize] as usize - 1;
-        let (mut states, mut tags, mut at) = (vec![0; moves + 1], vec![0; moves + 1], last);
-        for (state, tag) in states.iter_mut().zip(&mut tags).rev() {
-            let entry = self.queue[at];
-            (*state, *tag, at) = (
-                u64::from(entry as u32),
-                (entry >> (32 + MARK_BITS)) as u32,
-                (entry >> 32) as usize % (1 << MARK_BITS),
-            );
-        }
-        tags.remove(0);
-        let choices = choices.filter(|choices| choices.len() < TAGS).map(|choices| (choices, tags));
-        Trail { cost: moves as i64 * step, width: 1, states, steps: vec![(step, 0); moves], choices }
-    }
-
-    pub fn keys(&self) -> Box<dyn Iterator<Item = u32> + '_> {
-        if self.is_listed {
-            Box::new(self.queue.iter().map(|&entry| entry as u32))
-        } else {
-            Box::new((0..self.marks.len() as u32).filter(|&key| self.marks[key as usize] != 0))
-        }
-    }
-
-    /// Counts each key once, although buckets list it again each time that it is improved.
-    pub fn recounted(mut self) -> Marked {
-        self.queue.retain(|&entry| u64::from(self.marks[entry as u32 as usize]) == (entry >> 32) + 1);
-        self.count = self.keys().count();
-        self
-    }
-
-    fn forget_before(&mut self, next: &mut u64) {
-        self.count += *next as usize;
-        self.queue.drain(..std::mem::take(next) as usize);
-        self.is_listed = false;
-    }
 }
 
 /// Breadth-first search. Gives the place in the queue of the first goal, if the source stops at goals.
@@ -289,7 +164,7 @@ pub fn depth_of_goal(
     ended
 }
 
-/// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, as above.
+/// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, if the source stops at goals.
 pub fn buckets(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
     let mut marked = spare.take(source)?;
     let mut ring = std::mem::take(&mut spare.tables().ring);
@@ -359,18 +234,16 @@ pub(super) fn summed(cursor: &Cursor, sum: Sum, work: u64) -> Summed {
     Summed { count: cursor.count, best, work }
 }
 
-/// Every path from `starts`, with no table. Gives up after `budget` states, and then says how many it expanded.
+/// Every path from `start`, with no table. Gives up after `budget` states, and then says how many it expanded.
 pub fn walk(
     source: &mut dyn Source,
-    starts: &[u64],
+    start: &[u64],
     sum: Sum,
     budget: u64,
     stack: &mut Vec<u64>,
 ) -> Result<Summed, u64> {
     stack.clear();
-    for (start, number) in starts.chunks_exact(source.words().width).zip(0..) {
-        start.iter().chain(&[0, number]).for_each(|&word| stack.push(word));
-    }
+    stack.extend(start.iter().chain(&[0, 0]));
     let (mut cursor, mut work) = (Cursor { best: i64::MAX, ..Cursor::default() }, 0);
     while work < budget {
         let fuel = STRETCH.min(budget - work);

@@ -44,10 +44,7 @@ impl Graph {
 
     /// Expands about `most` states at the most, nearest first.
     pub fn explore(source: &mut dyn Source, most: usize) -> Found<Graph> {
-        let (mut store, width) = (Store::new(source.words()), source.words().width);
-        for start in source.starts()?.chunks_exact(width) {
-            store.insert(start)?;
-        }
+        let (mut store, width) = (Store::of(source.words(), &source.starts()?)?, source.words().width);
         let (starts, mut heads, mut links) = (store.len(), Vec::new(), Vec::new());
         let (mut batch, mut pulse) = (Batch::default(), Pulse::default());
         while heads.len() < store.len().min(most) {

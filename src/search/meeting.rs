@@ -19,8 +19,7 @@ struct Side {
 
 impl Side {
     fn new(source: &dyn Source, ends: &[u64], has_parents: bool) -> Found<Side> {
-        let mut store = Store::new(source.words());
-        ends.chunks_exact(store.words.width).try_for_each(|end| store.insert(end).map(drop))?;
+        let store = Store::of(source.words(), ends)?;
         Ok(Side { parents: has_parents.then(|| vec![NO_PARENT; store.len()]), store, layers: vec![0] })
     }
 

@@ -3,9 +3,8 @@
 //! A state on the current path is in the memo too, so a cycle is noticed. Where there is none by proof, a
 //! depth at which the memo seldom hits and little lies below stops using it.
 
-use super::cheapest::estimate;
-use super::dense::{self, Sum};
-use super::{Batch, Found, Halt, Head, Player, Pulse, Source, Status, Store, Trail, add};
+use super::{Batch, Found, Halt, Head, Player, Pulse, Source, Status, Store, Trail, Words, add};
+use super::{Sum, add_counts, dense};
 use crate::limits;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,6 +14,17 @@ pub enum Aim {
     /// With this modulus, or 0.
     Count(u64),
     Game,
+}
+
+impl Aim {
+    pub fn sum(self) -> Option<Sum> {
+        match self {
+            Aim::Count(modulus) => Some(Sum::Count(modulus)),
+            Aim::Cheapest => Some(Sum::Least),
+            Aim::Dearest => Some(Sum::Most),
+            Aim::Game => None,
+        }
+    }
 }
 
 /// A count, or the cost and the number of moves of the best way to finish.
@@ -27,17 +37,6 @@ struct Worth {
 
 const NO_WAY: Worth = Worth { total: 0, moves: u32::MAX };
 const ON_PATH: Worth = Worth { total: 0, moves: u32::MAX - 1 };
-/// Stands for any count that is too large for an int.
-pub const TOO_MANY: i64 = -1;
-
-pub fn add_counts(a: i64, b: i64, modulus: u64) -> i64 {
-    let sum = (a as u64).saturating_add(b as u64);
-    match modulus {
-        0 => i64::try_from(sum).unwrap_or(TOO_MANY),
-        _ => (if sum >= modulus { sum - modulus } else { sum }) as i64,
-    }
-}
-
 struct Frame {
     /// In the memo, if it is kept.
     number: Option<u32>,
@@ -195,12 +194,7 @@ impl<'a> Memo<'a> {
 
     /// Walks a small subtree in one piece of native code.
     fn run_through(&mut self, at: usize, depth: usize) -> Option<Worth> {
-        let sum = match self.aim {
-            Aim::Count(modulus) => Sum::Count(modulus),
-            Aim::Cheapest => Sum::Least,
-            Aim::Dearest => Sum::Most,
-            Aim::Game => return None,
-        };
+        let sum = self.aim.sum()?;
         let budget = if self.forgetful { 1 << 16 } else { LARGE as u64 };
         let walked =
             dense::walk(self.source, &self.edges[at..at + self.store.words.width], sum, budget, &mut self.scratch);
@@ -263,17 +257,13 @@ impl<'a> Memo<'a> {
         Ok(self.worth(state)?.total)
     }
 
-    /// The number of paths, which may be [`TOO_MANY`].
-    pub fn count(mut self, modulus: u64) -> Found<i64> {
-        let words = self.store.words;
+    /// The number of paths, which may be [`TOO_MANY`](super::TOO_MANY).
+    pub fn count(mut self) -> Found<i64> {
+        let modulus = if let Aim::Count(modulus) = self.aim { modulus } else { 0 };
         // Mirror images are different starts.
-        let (mut distinct, mut total) = (Store::new(super::Words { key_width: words.width, key_bits: 64, ..words }), 0);
-        for start in self.source.starts()?.chunks_exact(words.width) {
-            if distinct.insert(start)?.1 {
-                total = add_counts(total, self.worth(start)?.total, modulus);
-            }
-        }
-        Ok(total)
+        let starts = Store::of(Words::whole(self.store.words.width), &self.source.starts()?)?;
+        (0..starts.len() as u32)
+            .try_fold(0, |total, start| Ok(add_counts(total, self.count_from(starts.state(start))?, modulus)))
     }
 
     pub fn best(mut self, route: bool) -> Found<Option<Trail>> {
@@ -308,49 +298,4 @@ impl<'a> Memo<'a> {
         }
         Ok(Some(trail))
     }
-}
-
-/// The dearest cost by branch and bound, where states carry an upper bound on what remains and no path returns
-/// to a state. Declines if the walk goes deeper than any such path is likely to.
-pub fn dearest_within_bounds(source: &mut dyn Source, ends_anywhere: bool) -> Found<Option<i64>> {
-    const DEEPEST: u64 = 1 << 16;
-    const REMEMBERED: usize = 1 << 22;
-    let width = source.words().width;
-    let mut stack: Vec<u64> =
-        source.starts()?.chunks_exact(width).flat_map(|start| [start, &[0, 0]].concat()).collect();
-    let (mut store, mut costs) = (Store::new(source.words()), Vec::new());
-    let (mut batch, mut pulse, mut best) = (Batch::default(), Pulse::default(), None);
-    while let Some(top) = stack.len().checked_sub(width + 2) {
-        let (state, cost, depth) = (&stack[top..top + width], stack[top + width] as i64, stack[top + width + 1]);
-        let mut is_hopeful = best.is_none_or(|best| cost.saturating_add(estimate(state)) > best);
-        if is_hopeful && let Some(known) = store.find(state) {
-            is_hopeful = cost > costs[known as usize];
-            costs[known as usize] = cost.max(costs[known as usize]);
-        } else if is_hopeful && store.len() < REMEMBERED {
-            store.insert(state)?;
-            limits::push(&mut costs, cost)?;
-        }
-        if !is_hopeful {
-            stack.truncate(top);
-            continue;
-        }
-        pulse.beat(1, store.len(), best.unwrap_or(0))?;
-        source.expand(state, &mut batch)?;
-        let head = batch.heads[0];
-        if head.status == Status::Goal || ends_anywhere {
-            best = best.max(Some(add(cost, head.pays)?));
-        }
-        if (head.status == Status::Goal || ends_anywhere) && estimate(state) < head.pays {
-            return Err(Halt::Belied(state.to_vec()));
-        }
-        if head.status == Status::Failed || depth > DEEPEST {
-            return Err(Halt::Declined);
-        }
-        stack.truncate(top);
-        limits::reserve(&mut stack, batch.words.len())?;
-        for edge in batch.words.rchunks_exact(width + 2) {
-            stack.extend(edge[..width].iter().copied().chain([add(cost, edge[width] as i64)? as u64, depth + 1]));
-        }
-    }
-    Ok(best)
 }

@@ -2,6 +2,7 @@
 
 pub mod ahead;
 pub mod atlas;
+pub mod bounding;
 pub mod breadth;
 mod cells;
 pub mod chance;
@@ -15,6 +16,7 @@ mod frontier;
 pub mod graph;
 pub mod layers;
 mod linear;
+pub mod marks;
 pub mod maze;
 pub mod meeting;
 pub mod memo;
@@ -24,12 +26,16 @@ pub mod rows;
 pub mod solutions;
 mod store;
 pub mod subtrees;
+mod sum;
 pub mod sweep;
 mod ties;
 pub mod towards;
 
 pub use frontier::Order;
 pub use store::Store;
+pub use sum::{Sum, TOO_MANY};
+
+use sum::add_counts;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Guard};
@@ -69,6 +75,9 @@ impl From<Diagnostic> for Halt {
 }
 
 pub type Found<T> = Result<T, Halt>;
+
+/// Is told how many cells a search is about to fill, reached or not, and may stop it.
+pub type Before<'a> = &'a mut dyn FnMut(u64) -> Found<()>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[repr(u32)]
@@ -165,6 +174,13 @@ pub struct Words {
     /// The leading words that tell states apart.
     pub key_width: usize,
     pub key_bits: usize,
+}
+
+impl Words {
+    /// Where every word tells states apart.
+    pub fn whole(width: usize) -> Words {
+        Words { width, key_width: width, key_bits: 64 * width }
+    }
 }
 
 pub trait Source {

@@ -101,8 +101,7 @@ impl<'a> Tallied<'a> {
 
 impl Source for Tallied<'_> {
     fn words(&self) -> Words {
-        let width = self.inner.words().width + 1;
-        Words { width, key_width: width, key_bits: 64 * width }
+        Words::whole(self.inner.words().width + 1)
     }
 
     fn starts(&mut self) -> Found<Vec<u64>> {
@@ -176,6 +175,60 @@ impl Source for Tight<'_> {
                 }
             }
             batch.close(Head { deadline: NEVER, ..*head });
+        }
+        Ok(())
+    }
+}
+
+/// A space entered midway: the one start is `place`, and every deadline is nearer by `spent`.
+pub struct Resumed<'a> {
+    pub inner: &'a mut dyn Source,
+    pub place: &'a [u64],
+    pub spent: i64,
+}
+
+impl Source for Resumed<'_> {
+    fn words(&self) -> Words {
+        self.inner.words()
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        Ok(self.place.to_vec())
+    }
+
+    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
+        self.inner.expand(states, batch)?;
+        for head in batch.heads.iter_mut().filter(|head| head.deadline != NEVER) {
+            head.deadline = head.deadline.saturating_sub(self.spent);
+        }
+        Ok(())
+    }
+}
+
+/// A space that ends after so many expansions.
+pub struct Rationed<'a> {
+    pub inner: &'a mut dyn Source,
+    pub left: usize,
+    pub has_run_out: bool,
+}
+
+impl Source for Rationed<'_> {
+    fn words(&self) -> Words {
+        self.inner.words()
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        self.inner.starts()
+    }
+
+    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
+        let width = self.words().width;
+        let allowed = self.left.min(states.len() / width);
+        self.left -= allowed;
+        self.inner.expand(&states[..allowed * width], batch)?;
+        for _ in allowed..states.len() / width {
+            self.has_run_out = true;
+            batch.close(Head { status: Status::Late, ..Head::OPEN });
         }
         Ok(())
     }

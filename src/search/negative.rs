@@ -18,7 +18,7 @@ pub fn label(source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
     // Each state's deadline, and what it pays if it is a goal.
     let mut ends: Vec<(i64, Option<i64>)> = vec![(NEVER, None); queue.len()];
     let (mut batch, mut pulse, mut rounds) = (Batch::default(), Pulse::default(), 0);
-    let mut dead_ends = Vec::new();
+    let mut last_cycle = Vec::new();
     while let Some(number) = queue.pop_front() {
         let at = number as usize;
         waiting[at] = false;
@@ -30,7 +30,7 @@ pub fn label(source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
         match head.status {
             _ if head.is_late(cost) => continue,
             Status::Failed => return Err(Halt::Failed(labels.store.state(number).to_vec())),
-            Status::Goal if cost == BOTTOMLESS => return Err(Halt::Cycle(dead_ends)),
+            Status::Goal if cost == BOTTOMLESS => return Err(Halt::Cycle(last_cycle)),
             _ => {}
         }
         for edge in batch.edges(0, width) {
@@ -53,9 +53,9 @@ pub fn label(source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
         if rounds > labels.store.len() {
             rounds = 0;
             let Some(cycle) = find_cycle(&parents) else { continue };
-            dead_ends = cycle.iter().map(|&number| labels.store.state(number).to_vec()).collect();
+            last_cycle = cycle.iter().map(|&number| labels.store.state(number).to_vec()).collect();
             if any_cycle {
-                return Err(Halt::Cycle(dead_ends));
+                return Err(Halt::Cycle(last_cycle));
             }
             (labels.costs[cycle[0] as usize], parents[cycle[0] as usize]) = (BOTTOMLESS, NO_PARENT);
             queue.push_front(cycle[0]);

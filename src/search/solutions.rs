@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::narrow::{Boxed, Restarted};
-use super::{Batch, Edge, Found, Halt, Pulse, Source, Status, Store, Trail, Words, add};
+use super::{Batch, Edge, Found, Halt, Pulse, Status, Store, Trail, Words, add};
 use crate::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +41,7 @@ pub struct Solutions<'a> {
 impl<'a> Solutions<'a> {
     pub fn new(mut source: Boxed<'a>, ends_anywhere: bool, acyclic: bool) -> Found<Solutions<'a>> {
         let words = source.words();
-        let (mut distinct, mut edges) =
-            (Store::new(Words { key_width: words.width, key_bits: 64, ..words }), Vec::new());
+        let (mut distinct, mut edges) = (Store::new(Words::whole(words.width)), Vec::new());
         for start in source.starts()?.chunks_exact(words.width) {
             if distinct.insert(start)?.1 {
                 edges.extend(start.iter().copied().chain([0, 0]));
@@ -51,10 +50,6 @@ impl<'a> Solutions<'a> {
         let frames = vec![Frame { start: 0, next: 0, cost: 0, number: None, found_before: 0, work_before: 0 }];
         let (store, marks, batch) = (Store::new(words), Vec::new(), Batch::default());
         Ok(Solutions { source, ends_anywhere, acyclic, store, marks, frames, edges, batch, found: 0, work: 0 })
-    }
-
-    pub fn source(&mut self) -> &mut dyn Source {
-        &mut *self.source
     }
 
     /// The edge that a frame is following.

@@ -38,6 +38,12 @@ impl Store {
         Store { words, states: Vec::new(), count: 0, hashed: vec![0; 32], dense: Vec::new() }
     }
 
+    pub fn of(words: Words, states: &[u64]) -> Found<Store> {
+        let mut store = Store::new(words);
+        states.chunks_exact(words.width).try_for_each(|state| store.insert(state).map(drop))?;
+        Ok(store)
+    }
+
     pub fn len(&self) -> usize {
         self.count
     }

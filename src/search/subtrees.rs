@@ -3,8 +3,9 @@
 //! Sound when no path returns to a state: a count is then the sum of those of the subtrees, in any order. Each
 //! thread has its own memo, so it pays only where a memo does little.
 
+use super::add_counts;
 use super::dense::{Job, Pause};
-use super::memo::{Memo, add_counts};
+use super::memo::Memo;
 use super::narrow::Boxed;
 use super::{BATCH, Batch, Found, Halt, Source, Status, Store, Words};
 use crate::limits;
@@ -86,8 +87,7 @@ impl Split<'_> {
     fn top(&self) -> Found<(i64, Vec<u64>, usize)> {
         let mut source = (self.source)();
         let width = source.words().width;
-        let mut starts = Store::new(Words { width, key_width: width, key_bits: 64 });
-        source.starts()?.chunks_exact(width).try_for_each(|start| starts.insert(start).map(drop))?;
+        let starts = Store::of(Words::whole(width), &source.starts()?)?;
         let (mut layer, mut batch, mut ended) = (starts.states(0..starts.len()).to_vec(), Batch::default(), 0);
         while (1..self.threads * SUBTREES_PER_THREAD).contains(&(layer.len() / width)) {
             for states in std::mem::take(&mut layer).chunks(BATCH * width) {

@@ -3,8 +3,10 @@
 //! Sound when every move leads to a later key, once the bits of falling variables are flipped. The table rolls,
 //! reusing the cells that it has passed, if moves reach only a short way ahead.
 
-use super::dense::{Backwards, Cursor, Job, Pause, STRETCH, Spare, Sum, Summed, summed};
-use super::memo::add_counts;
+use super::Sum;
+use super::add_counts;
+use super::dense::{Backwards, Cursor, Job, Pause, STRETCH, Summed, summed};
+use super::marks::Spare;
 use super::{Batch, Edge, Found, Halt, NEVER, Pulse, Source, Trail};
 use crate::layout::Field;
 use crate::limits;

@@ -1,6 +1,6 @@
 //! Finds the grid that a space's positions lie on, and draws states on it.
 
-use crate::engine::walk::Asked;
+use crate::engine::inspect::Asked;
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{Extent, Grid, Value, write_printed};

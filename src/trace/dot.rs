@@ -3,7 +3,7 @@
 use super::Subject;
 use super::solution::{Solution, summary};
 use crate::diagnostic::{Code, Diagnostic, Result, printable};
-use crate::engine::walk::{Explored, Place};
+use crate::engine::inspect::{Explored, Place};
 use std::collections::HashMap;
 
 /// Graphviz takes minutes over more, and nobody could read the result.
@@ -11,7 +11,7 @@ const MOST_STATES: usize = 500;
 const MARKED: &str = ", color=\"#d92d20\", penwidth=2.5";
 
 pub fn render(subject: &Subject, solution: Option<&Solution>) -> Result<String> {
-    let (walk, stops) = (&subject.walk, solution.map_or(&[][..], |solution| &solution.stops));
+    let (inspector, stops) = (&subject.inspector, solution.map_or(&[][..], |solution| &solution.stops));
     let (explored, extent) = explore(subject, solution.is_some())?;
     // A bound on moves can list a state more than once.
     let mut numbers: HashMap<&Place, usize> = HashMap::new();
@@ -26,9 +26,9 @@ pub fn render(subject: &Subject, solution: Option<&Solution>) -> Result<String> 
     let title = format!("{}: {}{extent}", subject.title(), summary(subject, solution));
     let mut text = format!("digraph {{\n  label={};\n  labelloc=t;\n", quoted(&title));
     text += "  node [shape=box, fontname=monospace];\n  edge [fontname=monospace, fontsize=10];\n";
-    let starts = walk.starts()?;
+    let starts = inspector.starts()?;
     for (number, &place) in places.iter().enumerate() {
-        let (state, is_goal) = (walk.record(place), walk.standing(place)?.goal.is_some());
+        let (state, is_goal) = (inspector.record(place), inspector.standing(place)?.goal.is_some());
         let label = subject.shown(&state)?.unwrap_or_else(|| subject.changes(None, &state).join("\n"));
         let looks = [
             (starts.contains(place), ", style=filled, fillcolor=\"#fff0aa\""),
@@ -40,10 +40,10 @@ pub fn render(subject: &Subject, solution: Option<&Solution>) -> Result<String> 
         if is_goal && !subject.asked.passes_goals() {
             continue;
         }
-        for step in walk.steps(place)? {
+        for step in inspector.steps(place)? {
             let Ok((cost, next)) = step.outcome else { continue };
             let Some(to) = numbers.get(&next) else { continue };
-            let after = walk.record(&next);
+            let after = inspector.record(&next);
             let is_taken = stops.windows(2).any(|pair| {
                 pair[0].state == state
                     && pair[1].state == after
@@ -59,11 +59,11 @@ pub fn render(subject: &Subject, solution: Option<&Solution>) -> Result<String> 
 
 /// The whole space if it is small, or else the part that is no dearer than the cheapest goal, with words to say so.
 fn explore(subject: &Subject, is_solved: bool) -> Result<(Explored, &'static str)> {
-    let whole = subject.walk.explored(false, MOST_STATES)?;
+    let whole = subject.inspector.explored(false, MOST_STATES)?;
     if !whole.is_cut_short {
         return Ok((whole, ""));
     }
-    let near = subject.walk.explored(true, MOST_STATES)?;
+    let near = subject.inspector.explored(true, MOST_STATES)?;
     if is_solved && !near.is_cut_short && subject.asked.ask().question == crate::ir::Question::Shortest {
         return Ok((near, " (dearer states are left out)"));
     }

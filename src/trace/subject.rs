@@ -3,7 +3,7 @@
 use super::board::Board;
 use crate::diagnostic::{Code, Diagnostic, Result, Status, plural};
 use crate::engine::Settings;
-use crate::engine::walk::{Asked, Walk};
+use crate::engine::inspect::{Asked, Inspector};
 use crate::input::{CaseReader, Source};
 use crate::ir::{Narrowing, Question, Test};
 use crate::run::{Machine, Observer, Options, Puzzle, supervise};
@@ -26,7 +26,7 @@ pub struct Selection {
 /// The question that is being looked at.
 pub struct Subject<'a> {
     pub asked: &'a Asked,
-    pub walk: Walk<'a>,
+    pub inspector: Inspector<'a>,
     pub(super) board: Option<Board>,
     pub(super) case: u64,
     /// Its place among the questions of the case, from 1, and how many those are.
@@ -62,9 +62,9 @@ pub fn with_subject<T: Send>(
             (_, Some(error)) => return Err(error),
             (picked, None) => picked?,
         };
-        let (asked, walk) = (&questions[index], questions[index].walk()?);
-        let board = Board::find(asked, walk.domains(), &machine.slots);
-        work(&Subject { asked, walk, board, case: selection.case, number: (index + 1, questions.len()) })
+        let (asked, inspector) = (&questions[index], questions[index].inspect()?);
+        let board = Board::find(asked, inspector.domains(), &machine.slots);
+        work(&Subject { asked, inspector, board, case: selection.case, number: (index + 1, questions.len()) })
     })
 }
 
@@ -167,7 +167,7 @@ impl Subject<'_> {
 
     /// The picture from the space's `show`, if it has one.
     pub(super) fn shown(&self, state: &Value) -> Result<Option<String>> {
-        let (picture, mut text) = (self.walk.picture(state)?, String::new());
+        let (picture, mut text) = (self.inspector.picture(state)?, String::new());
         if picture.is_none() {
             return Ok(None);
         }

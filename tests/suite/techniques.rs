@@ -206,3 +206,66 @@ mod threads {
         on_any_number(&tree(69000)).fails(1, "zero");
     }
 }
+
+/// Spaces of a special form, of which the general search visits far less. The wrong choice would take hours.
+mod sparse_forms {
+    use super::*;
+
+    #[track_caller]
+    fn prints(source: &str, expected: &str) {
+        run_with(source, "", &["--memory-limit", "300M"]).prints(expected);
+    }
+
+    #[test]
+    fn a_tour_of_a_clique_is_counted_by_sets() {
+        let source = "space s {
+              state at: 0..1000000000 = 0
+              state seen: set of 0..17 = {0}
+              move go(to in 0..17 if to not in seen) { at = to; seen += to }
+              goal len(seen) == 17
+            }
+            print ways(s)";
+        prints(source, "20922789888000\n");
+    }
+
+    #[test]
+    fn a_long_rotation_stops_at_its_goal() {
+        let source = "let n = 2000000
+            space s {
+              state row: list[n] of bool = [i == 1 for i in 0..n]
+              move turn { row = row[1..] + row[..1] }
+              goal row == first
+            }
+            print shortest(s)!.cost";
+        prints(&source.replace("space s", "let first = [i == 0 for i in 0..n]\nspace s"), "1\n");
+    }
+
+    #[test]
+    fn rows_are_not_filled_for_a_few_states() {
+        let source = "space coins(k) {
+              state sum: 0..=10 ** 8 = 0
+              move pay(coin in 1..=8) { sum += coin * 10 ** 7 }
+              goal sum == k * 10 ** 7
+            }
+            space pairs(k) {
+              state at: 0..24 = 0
+              state seen: set of 0..24 = {0}
+              move go(to in 0..24 if to not in seen) { cost = to * k; at = to; seen += to }
+              goal len(seen) == 3
+            }
+            print sum(ways(coins(k % 3 + 1)) + longest(pairs(k % 2))!.cost for k in 0..600)";
+        prints(source, "14900\n");
+    }
+
+    #[test]
+    fn short_walks_in_a_large_maze_do_not_each_pay_for_all_of_it() {
+        let source = "let floor = filled((2000, 2000), '.').except('#')
+            space t(from, to) {
+              state at: floor = from
+              move go(d in DIRS4) { at += d }
+              goal at == to
+            }
+            print sum(shortest(t((i % 1000, 5), (i % 1000, 7)))!.cost for i in 0..100000)";
+        prints(source, "200000\n");
+    }
+}

@@ -6,14 +6,16 @@ use crate::engine::query::Query;
 use crate::interpret::{Outcome, attempt_moves};
 use crate::ir::{Question, Space};
 use crate::limits;
-use crate::search::dense::Sum;
+use crate::search::Sum;
 use crate::search::rows::{Network, Step};
-use crate::search::{Found, Halt};
+use crate::search::{Before, Found, Halt};
 use crate::value::domain::Domain;
 use crate::value::{List, Value};
 
 /// Each value of the other variables is interpreted once, which pays only if its row is about this long.
 const LONG_ROW: i64 = 256;
+/// Interpreting a step takes as long as filling this many cells.
+const CELLS_PER_STEP: u64 = 4096;
 const MOST_STEPS: usize = 1 << 20;
 
 impl Query<'_> {
@@ -28,18 +30,18 @@ impl Query<'_> {
             _ => None,
         };
         let all = self.forms().filter(|_| applies)?.accumulators.iter().filter_map(|form| Some((form, ends(form)?)));
-        let shortest = if self.shared.settings.eager_jit { 0 } else { LONG_ROW };
+        let shortest = if self.shared.settings.eager { 0 } else { LONG_ROW };
         all.max_by_key(|(_, [least, most])| most.saturating_sub(*least))
             .filter(|(_, [least, most])| most.saturating_sub(*least) >= shortest)
     }
 
     /// The count, or the best cost.
-    pub fn accumulated(&self, strategy: Strategy, sum: Sum) -> Found<Option<i64>> {
+    pub fn accumulated(&self, strategy: Strategy, sum: Sum, before: Before) -> Found<Option<i64>> {
         let (form, ends) = self.accumulator(strategy).ok_or(Halt::Declined)?;
-        self.network(form, ends)?.solve(sum)
+        self.network(form, ends, before)?.solve(sum, before)
     }
 
-    fn network(&self, form: &Accumulator, [least, most]: [i64; 2]) -> Found<Network> {
+    fn network(&self, form: &Accumulator, [least, most]: [i64; 2], before: Before) -> Found<Network> {
         let (bound, layout, own) = (&*self.bound, self.bound.layout(), form.variable);
         let (mut places, mut words, mut slots) = (self.record_store(), Vec::new(), bound.slots());
         let mut network = Network { blocks: bound.space().goal.is_some(), ..Network::default() };
@@ -85,6 +87,9 @@ impl Query<'_> {
             words.clear();
             limits::push(&mut network.endings, ending.pop())?;
             limits::poll()?;
+            if first.leading_zeros() != network.steps.len().leading_zeros() && first > 256 {
+                before(first as u64 * CELLS_PER_STEP)?;
+            }
             (network.steps.len() <= MOST_STEPS).then_some(()).ok_or(Halt::Declined)?;
         }
         Ok(network)

@@ -7,7 +7,6 @@ use crate::engine::query::Query;
 use crate::ir::Question;
 use crate::layout::{Codec, Field};
 use crate::search::collecting::{Collection, Rules};
-use crate::search::dense::Sum;
 use crate::search::{Found, Halt};
 
 impl Query<'_> {
@@ -21,10 +20,9 @@ impl Query<'_> {
         self.forms()?.collector.as_ref().filter(|_| applies)
     }
 
-    /// The count, or the best cost.
-    pub fn collected(&self, strategy: Strategy, sum: Sum, expander: &mut Expander) -> Found<Option<i64>> {
+    pub fn collecting_rules(&self, strategy: Strategy, expander: &mut Expander) -> Found<Rules> {
         let collection = self.collector(strategy).and_then(|collector| self.collection(collector));
-        Rules::learn(expander, collection.ok_or(Halt::Declined)?)?.solve(sum, self.can_sweep())
+        Rules::learn(expander, collection.ok_or(Halt::Declined)?)
     }
 
     fn collection(&self, collector: &Collector) -> Option<Collection> {

@@ -9,6 +9,7 @@ mod rearranging;
 use super::Settings;
 use crate::analysis::{self, Accumulator, Collector, Facts};
 use crate::ir::Space;
+use crate::search::{Found, Halt, NEVER, Trail};
 
 /// The forms that a space has, and what is kept for them between questions.
 #[derive(Default)]
@@ -33,6 +34,12 @@ impl Forms {
 }
 
 impl super::query::Query<'_> {
+    /// The answer, where a best path has so many moves and all cost the same.
+    fn costing(&self, moves: Option<i64>) -> Found<Option<Trail>> {
+        let cost = |moves: i64| moves.checked_mul(self.facts.cost.low).filter(|&cost| cost != NEVER);
+        moves.map(|moves| cost(moves).map(Trail::costing).ok_or(Halt::Declined)).transpose()
+    }
+
     /// The space's forms, unless it is narrowed or has assumptions built in, or each move is to be counted.
     fn forms(&self) -> Option<&Forms> {
         let variant = &self.bound.variant;

@@ -13,9 +13,8 @@ use crate::ir::{Node, Question, Space};
 use crate::layout::Layout;
 use crate::library::Op;
 use crate::limits::{self, Guard};
-use crate::native::{Goals, Style};
 use crate::search::atlas::Atlas;
-use crate::search::dense::MARK_BITS;
+use crate::search::marks::MARK_BITS;
 use crate::search::{Found, Halt, Source, Trail, meeting};
 use crate::types::Type;
 use crate::value::domain::Domain;
@@ -91,10 +90,6 @@ impl Query<'_> {
         Some(words)
     }
 
-    fn past_goals(&self) -> Expander {
-        Expander::new(self.bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false })
-    }
-
     pub fn keeps_graph(&self, strategy: Strategy) -> bool {
         strategy == Strategy::Bfs
             && self.point().is_some()
@@ -119,14 +114,14 @@ impl Query<'_> {
         }
         learnt.kept.take_if(|kept| !Arc::ptr_eq(&kept.layout, layout));
         let kept = learnt.kept.get_or_insert_with(|| {
-            let atlas = Atlas::new(self.past_goals().words());
+            let atlas = Atlas::new(Expander::past_goals(&self.bound).words());
             Kept { atlas, layout: layout.clone() }
         });
         if kept.atlas.charted(&start).is_none() {
             let resumed = now();
             let earned = resumed.saturating_sub(begun + learnt.spent) * BUILDING_SHARE;
             let allowed = earned.checked_sub(learnt.spent).ok_or(Halt::Declined)?;
-            if kept.atlas.chart(&mut self.past_goals(), &start, || now() < resumed + allowed).is_err() {
+            if kept.atlas.chart(&mut Expander::past_goals(&self.bound), &start, || now() < resumed + allowed).is_err() {
                 (learnt.kept, learnt.is_unfit) = (None, true);
                 limits::poll()?;
                 return Err(Halt::Declined);
@@ -134,8 +129,7 @@ impl Query<'_> {
             learnt.spent += now() - resumed;
         }
         let from = kept.atlas.charted(&start).ok_or(Halt::Declined)?;
-        let cost = |moves: u32| self.facts.cost.low.checked_mul(moves.into()).filter(|&cost| cost < i64::MAX);
-        kept.atlas.moves(from, &goal).map(|moves| cost(moves).map(Trail::costing).ok_or(Halt::Declined)).transpose()
+        self.costing(kept.atlas.moves(from, &goal).map(i64::from))
     }
 
     pub fn objection_to_meeting(&self) -> Option<&'static str> {
@@ -161,7 +155,7 @@ impl Query<'_> {
     /// Declines if the goal is no state.
     pub fn met(&self) -> Found<Option<Trail>> {
         let goal = self.point().and_then(|point| self.goal_state(point, true)).ok_or(Halt::Declined)?;
-        meeting::search(&mut self.past_goals(), &goal, self.facts.cost.low, self.request.reads_routes)
+        meeting::search(&mut Expander::past_goals(&self.bound), &goal, self.facts.cost.low, self.request.reads_routes)
     }
 
     /// The half of the proof of a [`Reversal`] that needs the inputs.

@@ -6,7 +6,7 @@ use crate::engine::query::Query;
 use crate::engine::sites::Sites;
 use crate::engine::{Settings, lock};
 use crate::search::cycles::Cycles;
-use crate::search::{Found, Halt, NEVER, Trail};
+use crate::search::{Found, Halt, Trail};
 use crate::value::{List, Value};
 use std::sync::Mutex;
 
@@ -67,7 +67,6 @@ impl Query<'_> {
             (List::Bytes(_, start), List::Bytes(_, goal)) => known[at].1.moves(start, goal)?,
             (start, goal) => known[at].1.moves(&start.ints(), &goal.ints())?,
         };
-        let cost = |moves: i64| moves.checked_mul(self.facts.cost.low).filter(|&cost| cost != NEVER);
-        moves.map(|moves| cost(moves).map(Trail::costing).ok_or(Halt::Declined)).transpose()
+        self.costing(moves)
     }
 }

@@ -7,7 +7,8 @@ use crate::native::compiler::{Compiler, Flow};
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::Num;
 use crate::search::NEVER;
-use crate::search::dense::{Backwards, Sum};
+use crate::search::Sum;
+use crate::search::dense::Backwards;
 use cranelift_codegen::ir::condcodes::IntCC;
 
 impl Compiler<'_> {

@@ -4,15 +4,15 @@
 
 use super::{Rules, Step, low_bits};
 use crate::limits;
+use crate::search::Sum;
+use crate::search::add_counts;
 use crate::search::cells::{Cell, is_narrow, joining};
-use crate::search::dense::Sum;
-use crate::search::memo::add_counts;
-use crate::search::{Found, Halt};
+use crate::search::{Before, Found, Halt};
 
 const MOST_ELEMENTS: usize = 20;
 const DEAREST: i64 = 1 << 48;
 
-pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
+pub fn search(rules: &Rules, sum: Sum, before: Before) -> Found<Option<i64>> {
     let amounts = rules.steps.iter().map(|step| step.cost).chain(rules.rows.iter().filter_map(|row| row.0));
     let dearest = amounts.map(i64::saturating_abs).max().unwrap_or(0);
     let is_small = dearest < DEAREST && !matches!(sum, Sum::Count(1 | 0x1000_0000_0000_0000..));
@@ -23,6 +23,7 @@ pub fn search(rules: &Rules, sum: Sum) -> Found<Option<i64>> {
     }
     let steps: Vec<&[Step]> = (0..rules.places.len()).map(|place| rules.usual_steps(place)).collect();
     let (order, mut paths) = (in_order(&steps).ok_or(Halt::Declined)?, vec![1i64; steps.len()]);
+    before((rules.steps.len() as u64) << rules.collection.elements)?;
     for &place in &order {
         steps[place].iter().for_each(|step| paths[step.to] = paths[step.to].saturating_add(paths[place]));
     }

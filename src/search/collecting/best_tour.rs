@@ -5,7 +5,7 @@
 
 use super::{Rules, bits};
 use crate::limits;
-use crate::search::{Found, Halt, Pulse};
+use crate::search::{Before, Found, Halt, Pulse};
 
 const MOST_BITS: usize = 24;
 /// Stands for "no way". Real costs stay below an eighth of it, so that sums neither overflow nor pass for real.
@@ -23,7 +23,7 @@ struct Tables<const LANES: usize> {
 }
 
 /// `sign` is 1 for the least cost and -1 for the greatest.
-pub fn search(rules: &Rules, places: &[Option<usize>], sign: i32) -> Found<Option<i64>> {
+pub fn search(rules: &Rules, places: &[Option<usize>], sign: i32, before: Before) -> Found<Option<i64>> {
     let (count, given) = (places.len(), rules.starts.iter().fold(u64::MAX, |all, start| all & start.0));
     let is_inner = |&element: &usize| {
         places[element].is_some_and(|place| !rules.usual_steps(place).is_empty())
@@ -36,6 +36,7 @@ pub fn search(rules: &Rules, places: &[Option<usize>], sign: i32) -> Found<Optio
     if !is_small || inner.len() > MOST_BITS || 4 * middling < inner.len() * inner.len() || rules.starts.is_empty() {
         return Err(Halt::Declined);
     }
+    before((inner.len() as u64) << inner.len())?;
     let (lanes, held) = ([&inner[..], &outer].concat(), given.count_ones() as usize);
     let best = match lanes.len() {
         ..=8 => fill(tables::<8>(rules, places, &lanes, inner.len(), held, sign))?,

@@ -7,8 +7,8 @@ mod all_sets;
 mod best_tour;
 mod tours;
 
-use super::dense::Sum;
-use super::{Batch, Found, Halt, Head, Source, Status};
+use super::Sum;
+use super::{Batch, Before, Found, Halt, Head, Source, Status};
 use crate::layout::Field;
 use crate::limits;
 use std::ops::Range;
@@ -177,12 +177,12 @@ impl Rules {
         self.steps.iter().all(agrees).then_some(places)
     }
 
-    /// The number of paths to a goal, or the best cost of one. `has_table` says that a sweep could do it too.
-    pub fn solve(&self, sum: Sum, has_table: bool) -> Found<Option<i64>> {
+    /// The number of paths to a goal, or the best cost of one.
+    pub fn solve(&self, sum: Sum, before: Before) -> Found<Option<i64>> {
         match (self.places_by_element(), sum) {
-            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus, has_table).map(Some),
-            (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }),
-            (None, _) => all_sets::search(self, sum),
+            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus).map(Some),
+            (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }, before),
+            (None, _) => all_sets::search(self, sum, before),
         }
     }
 }

@@ -5,15 +5,17 @@
 
 use super::{Rules, bits};
 use crate::limits;
-use crate::search::memo::add_counts;
+use crate::search::add_counts;
 use crate::search::{Found, Halt, Pulse};
 use foldhash::HashMap;
 
-/// With more steps than this from the average place, a sweep does better where there can be one.
+/// With more steps than this from the average place, little is ever stranded.
 const FEW_STEPS: usize = 5;
-/// A count is remembered if it took this many steps, and looked for while this many elements are left.
+/// A count is remembered if it took this many steps.
 const WORTH_KEEPING: u64 = 64;
+/// Counts are looked for while this many elements are left, or fewer once one of those has taken `COSTLY` steps.
 const WORTH_LOOKING: u32 = 16;
+const COSTLY: u64 = 1 << 11;
 
 struct Tours {
     /// For each element: where it leads, and what it leads to or is led to from.
@@ -22,14 +24,15 @@ struct Tours {
     goals: u64,
     modulus: u64,
     known: HashMap<(u64, u64), i64>,
+    looks_from: u32,
     work: u64,
     pulse: Pulse,
 }
 
-pub fn count(rules: &Rules, places: &[Option<usize>], modulus: u64, has_table: bool) -> Found<i64> {
+pub fn count(rules: &Rules, places: &[Option<usize>], modulus: u64) -> Found<i64> {
     let (collection, count) = (rules.collection, places.len());
     let ends_early = (0..rules.places.len()).any(|place| (0..count).any(|size| rules.pays(place, size).is_some()));
-    if collection.moves_read_size || ends_early || (has_table && rules.steps.len() > FEW_STEPS * rules.places.len()) {
+    if collection.moves_read_size || ends_early || rules.steps.len() > FEW_STEPS * rules.places.len() {
         return Err(Halt::Declined);
     }
     // Two steps to one element would be two paths.
@@ -39,7 +42,8 @@ pub fn count(rules: &Rules, places: &[Option<usize>], modulus: u64, has_table: b
             .try_fold(0, |all, step| if all & step.element == 0 { Ok(all | step.element) } else { Err(Halt::Declined) })
     };
     let (known, pulse) = Default::default();
-    let mut tours = Tours { onward: [0; 64], beside: [0; 64], goals: 0, modulus, known, work: 0, pulse };
+    let mut tours =
+        Tours { onward: [0; 64], beside: [0; 64], goals: 0, modulus, known, looks_from: WORTH_LOOKING, work: 0, pulse };
     for (element, place) in places.iter().enumerate().filter_map(|(element, place)| Some((element, (*place)?))) {
         tours.onward[element] = targets(place)? & !(1 << element);
         tours.beside[element] |= tours.onward[element];
@@ -61,7 +65,7 @@ impl Tours {
         if left & (left - 1) == 0 {
             return Ok((options & self.goals != 0 && self.modulus != 1).into());
         }
-        let is_large = left.count_ones() >= WORTH_LOOKING && options & options.wrapping_sub(1) != 0;
+        let is_large = left.count_ones() >= self.looks_from && options & options.wrapping_sub(1) != 0;
         if is_large && let Some(&total) = self.known.get(&(options, left)) {
             self.work += WORTH_KEEPING / 8;
             return Ok(total);
@@ -81,6 +85,9 @@ impl Tours {
         }
         if self.work - before >= WORTH_KEEPING {
             self.pulse.beat(WORTH_KEEPING as usize, self.work as usize, 0)?;
+            if self.work - before >= COSTLY {
+                self.looks_from = self.looks_from.min(left.count_ones());
+            }
             if is_large {
                 limits::admit::<[u64; 8]>(if self.known.len() == self.known.capacity() {
                     self.known.len()

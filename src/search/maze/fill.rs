@@ -19,10 +19,7 @@ impl Maze {
     pub fn fill(&self, starts: &[u32]) -> Found<Vec<u64>> {
         let has_rows = self.steps.contains(&1) && self.steps.contains(&-1);
         // The words lie inside a margin that no step crosses.
-        let (margin, size) = (
-            self.steps.iter().map(|step| step.unsigned_abs() / 64 + 2).max().unwrap_or(0),
-            self.cells.len().div_ceil(64),
-        );
+        let (margin, size) = (super::reach(&self.steps) / 64 + 2, self.cells.len().div_ceil(64));
         // For each word: its open cells that have not been spread from, and those of them that are reached.
         let (mut words, mut reached) = (limits::filled([0u64; 2], size + 2 * margin)?, limits::filled(0, size)?);
         words[margin..].iter_mut().zip(self.cells.chunks(64)).for_each(|(word, cells)| word[0] = open_bits(cells));

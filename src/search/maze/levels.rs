@@ -53,7 +53,7 @@ fn as_bits<S: AsRef<[isize]>>(
     if level.iter().any(|&entry| is_goal[usize::from(cells[number_of(entry)]) % CLASSES]) {
         return Ok(Some(Some(0)));
     }
-    let margin = steps.as_ref().iter().map(|step| step.unsigned_abs() / 64 + 2).max().unwrap_or(0);
+    let margin = super::reach(steps.as_ref()) / 64 + 2;
     let size = cells.len().div_ceil(64);
     let mut all = limits::filled(0u64, 4 * (size + margin))?;
     let (open, rest) = all.split_at_mut(size);

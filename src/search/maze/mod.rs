@@ -68,6 +68,19 @@ impl Costs {
     }
 }
 
+/// How far the longest step goes, in cells.
+#[inline]
+fn reach(steps: &[isize]) -> usize {
+    steps.iter().map(|step| step.unsigned_abs()).max().unwrap_or(0)
+}
+
+/// A test that panics unless every step from a cell stays among so many cells.
+#[inline]
+fn margin_test(cells: usize, steps: &[isize]) -> impl Fn(usize) + use<> {
+    let (reach, inside) = (reach(steps), cells.saturating_sub(2 * reach(steps)));
+    move |number| assert!(number.wrapping_sub(reach) < inside, "an open cell lies inside the margin")
+}
+
 /// Which of up to 64 cells are open.
 #[inline]
 fn open_bits(cells: &[u8]) -> u64 {

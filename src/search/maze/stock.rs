@@ -35,8 +35,8 @@ fn spread(
 ) -> Found<Option<i64>> {
     let (steps, mut found, mut pulse, mut seen, mut depth) =
         (steps.as_ref(), Vec::<u32>::new(), Pulse::default(), 0, 0);
-    let reach = steps.iter().map(|step| step.unsigned_abs()).max().unwrap_or(0);
-    let inside = cells.len().saturating_sub(2 * reach);
+    let assert_inside = super::margin_test(cells.len(), steps);
+
     while !level.is_empty() {
         // Drops those that were bettered within their own level. Nothing here branches on what a cell holds.
         let mut kept = 0;
@@ -51,7 +51,7 @@ fn spread(
         let (out, mut count) = (found.as_mut_ptr(), 0);
         for &entry in &level[..kept] {
             let (number, effects) = (entry as usize >> 8, &effects[usize::from(entry as u8) - 1]);
-            assert!(number.wrapping_sub(reach) < inside, "an open cell lies inside the margin");
+            assert_inside(number);
             if effects.is_goal[usize::from(cells[number][0])] {
                 return Ok(Some(depth));
             }

@@ -68,15 +68,14 @@ impl Wave {
         if self.entries.capacity() - self.entries.len() < most {
             self.make_room(most);
         }
-        let reach = steps.iter().map(|step| step.unsigned_abs()).max().unwrap_or(0);
-        let (inside, end, entries) =
-            (cells.len().saturating_sub(2 * reach), self.entries.len(), self.entries.as_mut_ptr());
+        let assert_inside = super::margin_test(cells.len(), steps);
+        let (end, entries) = (self.entries.len(), self.entries.as_mut_ptr());
         let mut tail = end;
         for at in self.head..end {
             // SAFETY: `at` is below the length.
             let entry = unsafe { entries.add(at).read() };
             let number = number_of(entry);
-            assert!(number.wrapping_sub(reach) < inside, "an open cell lies inside the margin");
+            assert_inside(number);
             // SAFETY: the assertion keeps `number` among the cells.
             let cell = unsafe { cells.get_unchecked_mut(number) };
             match visit(Arrival { number, cost, cell, step: (entry >> CELL_BITS) as u8 }) {

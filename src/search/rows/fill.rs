@@ -2,9 +2,9 @@
 
 use super::{NOTHING, Network, Step, hull, size};
 use crate::limits;
+use crate::search::Sum;
+use crate::search::add_counts;
 use crate::search::cells::{Cell, is_narrow, joining};
-use crate::search::dense::Sum;
-use crate::search::memo::add_counts;
 use crate::search::{Found, Halt, Pulse};
 
 #[derive(Clone)]

@@ -5,8 +5,8 @@
 
 mod fill;
 
-use super::dense::Sum;
-use super::{Found, Halt};
+use super::Sum;
+use super::{Before, Found, Halt};
 
 /// Amounts, costs and their sums stay below this, so that no arithmetic here overflows.
 const HUGE: i64 = 1 << 58;
@@ -67,7 +67,7 @@ impl Step {
 
 impl Network {
     /// The number of paths to an ending, or the best cost of one.
-    pub fn solve(mut self, sum: Sum) -> Found<Option<i64>> {
+    pub fn solve(mut self, sum: Sum, before: Before) -> Found<Option<i64>> {
         let sign = match sum {
             Sum::Count(modulus) if modulus == 1 || modulus > HUGE as u64 => return Err(Halt::Declined),
             Sum::Count(_) => 0,
@@ -85,6 +85,7 @@ impl Network {
         self.stop_at_endings();
         let order = self.in_order().ok_or(Halt::Declined)?;
         let reach = self.reach(&order).ok_or(Halt::Declined)?;
+        self.steps.retain(|step| reach[step.from].amounts.0 <= step.high && step.low <= reach[step.from].amounts.1);
         let work = |span: fn(&Reach) -> (i64, i64)| {
             let sizes = reach.iter().map(|place| (size(span(place)), place.paths));
             let (all, used) = sizes.clone().fold((0, 0), |(all, used), (size, paths)| {
@@ -95,9 +96,7 @@ impl Network {
         let (by_amount, by_cost) = (work(|place| place.amounts), work(|place| place.costs).filter(|_| sign != 0));
         let is_by_cost = by_cost.is_some_and(|by_cost| by_amount.is_none_or(|by_amount| by_cost < by_amount))
             && self.favour_less(&reach);
-        if !is_by_cost && by_amount.is_none() {
-            return Err(Halt::Declined);
-        }
+        before(if is_by_cost { by_cost } else { by_amount }.ok_or(Halt::Declined)? as u64)?;
         let cells = reach.iter().map(|place| if is_by_cost { place.amounts } else { place.costs }).fold((0, 0), hull);
         let added = self.steps.iter().map(|step| if is_by_cost { step.shift } else { step.cost }.abs());
         let best = fill::fill(&self, &order, sum, is_by_cost, added.fold(cells.1.max(-cells.0), i64::max))?;

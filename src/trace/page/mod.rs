@@ -6,7 +6,7 @@ use super::Subject;
 use super::board::Board;
 use super::solution::{Solution, Stop, summary};
 use crate::diagnostic::{Result, Status, printable};
-use crate::engine::walk::Explored;
+use crate::engine::inspect::Explored;
 use crate::ir::Question;
 use crate::limits;
 use serde_json::{Value as Json, json};
@@ -24,7 +24,7 @@ const GAP: i64 = -3;
 pub fn render(subject: &Subject, solution: Option<&Solution>) -> Result<String> {
     let mut summary = summary(subject, solution);
     let most = if subject.board.is_some() { MOST_STATES } else { MOST_STATES_WITHOUT_BOARD };
-    let explored = match subject.walk.explored(subject.asked.ask().question == Question::Shortest, most) {
+    let explored = match subject.inspector.explored(subject.asked.ask().question == Question::Shortest, most) {
         Ok(explored) => explored,
         // This search goes where the question's own may not have gone.
         Err(error) if error.code.status() == Status::PuzzleError => {
@@ -120,7 +120,7 @@ fn layout(subject: &Subject, board: &Board, explored: &Explored, levels: &[(i64,
         });
     }
     for (place, cost) in &explored.states {
-        if let Some(&cell) = board.pieces(&subject.walk.record(place)).first() {
+        if let Some(&cell) = board.pieces(&subject.inspector.record(place)).first() {
             let (least, rank) = (&mut ranks[on_page(board, cell)], rank(levels, *cost) as i64);
             *least = if *least < 0 { rank } else { rank.min(*least) };
         }

@@ -21,7 +21,7 @@ pub enum Verdict {
 }
 
 pub fn eager() -> Settings {
-    Settings { eager_jit: true, ..Settings::default() }
+    Settings { eager: true, ..Settings::default() }
 }
 
 pub fn reference() -> Settings {

@@ -66,7 +66,8 @@ fn mazes() {
         "{GRID}space s {{
           state at: ‹g.except('#')¦g.except('#')¦g.cells()› = ‹g.find('S')¦any g.cells('x')›
           move walk(d in {STEPS}) {{
-            ‹at += d¦at += d¦at -= d¦let to = at + d; require g.get(to) != 'y'; at = to¦require g[at] != 'y'; at += d›
+            ‹at += d¦at += d¦at -= d¦let to = at + d; require g.get(to) != 'y'; at = to¦require g[at] != 'y'; at += d\
+             ¦cost += 1 / int(g.get(at + d) != '#'); at += d›
             ‹¦¦¦require g[at] != '#'¦if g[at] == 'x' {{ cost += «1 3» }}¦cost = if g[at] == 'x' {{ 1 }} else {{ 0 }}\
              ¦cost = (g[at] - ' ') % 5¦cost = «0 3»¦if d == UP {{ cost += 1 }}¦require at.0 != 3›
           }}
@@ -86,7 +87,7 @@ fn races() {
         "{GRID}let floor = g.except('#')
         space fire {{
           state at: ‹floor¦floor¦floor¦g.cells()› = any g.cells('F')
-          move spread(d in ‹DIRS4¦DIRS4¦DIRS4¦DIRS8›) {{ at += d‹¦¦¦; cost = 2› }}
+          move spread(d in ‹DIRS4¦DIRS4¦DIRS4¦DIRS8›) {{ at += d‹¦¦¦; cost = 2¦; require g[at] != 'x'› }}
         }}
         let burns = distances(fire)
         space s {{
@@ -216,7 +217,8 @@ fn accumulators() {
           move leave { require next < n; next += 1; cost = ‹0¦0¦1› }
           move take‹¦(times in 1..=2 if times < 2 or load ‹<¦>=¦!=› 9)› {
             require next < n
-            ‹¦¦require load + w[next] <= cap - 2¦require cap - load > w[next] and next != 3¦require load % 3 != 1›
+            ‹¦¦require load + w[next] <= cap - 2¦require cap - load > w[next] and next != 3¦require load % 3 != 1\
+             ¦require load + (w[next] + 9223372036854775790) > 0›
             cost = ‹v[next]¦v[next]¦v[next] - 3¦v[next] * 1000000000¦load›
             ‹load += w[next]; next += 1¦load += w[next]; next += 1¦load -= w[next]; next += 1\
              ¦let more = w[next] - 4 + load; load = more; next += 1¦load += «1 6»¦load = w[next] - load; next += 1›

@@ -6,7 +6,6 @@ use crate::engine::bind::Variant;
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
-use crate::native::{Goals, Style};
 use crate::search::cheapest::{self, Until};
 use crate::search::maze::{Effects, Landmarks, OPEN};
 use crate::search::{Found, Halt, NEVER, Order, Trail};
@@ -36,12 +35,12 @@ impl Query<'_> {
         let ((frame, _), maze) = walk.cells(bound).zip(walk.chart(bound)).ok_or(Halt::Declined)?;
         let (samples, mut slots) = (maze.census().samples, bound.slots());
         let is_worth_it =
-            samples.len() * amounts.len() * CELLS_PER_TRIAL <= maze.cells.len() || self.shared.settings.eager_jit;
+            samples.len() * amounts.len() * CELLS_PER_TRIAL <= maze.cells.len() || self.shared.settings.eager;
         is_worth_it.then_some(()).ok_or(Halt::Declined)?;
         let mut effects = vec![Effects { after: [0; 256], is_goal: [false; 256] }; amounts.len()];
         for (amount, effects) in amounts.iter().zip(&mut effects) {
             slots[arrival.variables[own].slot] = amount.clone();
-            walk.has_safe_edge(bound, &mut slots).then_some(()).ok_or(Halt::Declined)?;
+
             for &(class, number) in &samples {
                 let (kind, entered) =
                     (usize::from(class | OPEN), walk.enter(bound, &mut slots, frame.position(number)));
@@ -54,9 +53,7 @@ impl Query<'_> {
             |words: &[u64]| (layout.shape.fields(at)[0].read(words) as usize, stock(&layout.decode(own, words)));
         let steps =
             maze.steps_with_stock(&starts.chunks_exact(layout.shape.width).map(start).collect::<Vec<_>>(), &effects)?;
-        let cost =
-            |steps: i64| steps.checked_mul(self.facts.cost.low).filter(|&cost| cost != NEVER).ok_or(Halt::Declined);
-        steps.map(|steps| cost(steps).map(Trail::costing)).transpose()
+        self.costing(steps)
     }
 
     pub(super) fn between_landmarks(&self, walk: &Walk) -> Found<Option<Trail>> {
@@ -65,15 +62,13 @@ impl Query<'_> {
             walk.arrival.get_or_init(|| Arc::new(Variant::new(arrival, Uses::default(), false, &self.shared.settings)));
         let bound = Variant::bind(variant, arrival, &self.bound.captures, false, false)?.0;
         let (maze, shape) = (walk.chart(&bound).ok_or(Halt::Declined)?, &bound.layout().shape);
-        let (census, at, mut slots) = (maze.census(), shape.fields(walk.walker.at)[0], bound.slots());
-        let starts = bound.starts()?;
-        bound.load(starts.get(..shape.width).ok_or(Halt::Declined)?, &mut slots);
+        let (census, at, starts) = (maze.census(), shape.fields(walk.walker.at)[0], bound.starts()?);
         let searches = census.rare.len() + starts.len() / shape.width;
         let pays = searches <= LANDMARKS_PER_LAYER << (shape.key_bits - at.bits).min(6) && !census.common.is_empty();
-        if !pays || !walk.has_safe_edge(&bound, &mut slots) {
+        if !pays {
             return Err(Halt::Declined);
         }
-        let mut expander = Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false });
+        let mut expander = Expander::past_goals(&bound);
         let labels =
             cheapest::label(&mut Landmarks::new(&mut expander, at, maze, census), Order::Heap, Until::FirstGoal, None)?;
         Ok((labels.best != NEVER).then(|| Trail::costing(labels.best)))

@@ -55,7 +55,7 @@ impl Query<'_> {
     }
 
     pub fn shortest_walk(&self, strategy: Strategy) -> Found<Option<Trail>> {
-        let walk = self.walk(strategy).ok_or(Halt::Declined)?;
+        let walk = self.walk(strategy).filter(|walk| walk.is_new_maze(&self.bound)).ok_or(Halt::Declined)?;
         if self.bound.space().variables.len() > 1 {
             return match self.with_stock(walk, strategy) {
                 Err(Halt::Declined) => self.between_landmarks(walk),
@@ -100,17 +100,17 @@ impl Query<'_> {
     /// The starts of a search that has been put off, if it goes wherever this walk does and as fast.
     fn rival_in(&self, walk: &Walk, maze: &Maze, table: &dyn StateTable) -> Option<Vec<u32>> {
         let (rival, spread) = (table as &dyn Any).downcast_ref::<Table>()?.put_off()?;
-        let ((frame, cells), (other_frame, others)) =
-            (walk.cells(&self.bound)?, rival.variant.forms.walk.as_ref()?.cells(rival)?);
+        let other = rival.variant.forms.walk.as_ref()?;
+        let ((frame, cells), (other_frame, others)) = (walk.cells(&self.bound)?, other.cells(rival)?);
         let has_same_cells =
             std::ptr::eq(cells, others) || (cells.extent, &cells.mask) == (others.extent, &others.mask);
-        (walk.is_bare && frame == other_frame && has_same_cells && maze.has_steps_of(&spread.maze))
+        (walk.is_bare && other.is_bare && frame == other_frame && has_same_cells && maze.has_steps_of(&spread.maze))
             .then(|| spread.starts.clone())
     }
 
     /// `reachable` or `distances`.
     pub fn survey_walk(&self, strategy: Strategy, expander: &Expander) -> Found<Table> {
-        let walk = self.walk(strategy).ok_or(Halt::Declined)?;
+        let walk = self.walk(strategy).filter(|walk| walk.is_new_maze(&self.bound)).ok_or(Halt::Declined)?;
         let (Plain { mut maze, costs, is_goal, starts }, mut count) = (walk.plain(&self.bound)?, 0);
         let is_end = if self.request.past_goals { [false; CLASSES] } else { is_goal };
         let (is_endless, is_reach) = (!is_end.contains(&true), self.question() == Question::Reachable);

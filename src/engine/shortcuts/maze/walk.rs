@@ -4,15 +4,20 @@ use crate::analysis::{Probe, Walker};
 use crate::engine::bind::{Bound, Variant};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::layout::{Codec, Frame, MARGIN};
+use crate::limits::lock;
 use crate::search::maze::{CLASSES, Costs, Maze, OPEN};
 use crate::search::{Found, Halt};
 use crate::value::{CellSet, List, Set, Value};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+const SMALL_MAZE: usize = 1 << 12;
 
 pub struct Walk {
     pub(super) walker: Walker,
     pub(super) is_bare: bool,
     pub(super) arrival: OnceLock<Arc<Variant>>,
+    /// The cells of the last large maze, and the captures of its question.
+    last: Mutex<(Weak<Set>, Weak<[Value]>)>,
 }
 
 /// A maze with no other variable, ready to be searched.
@@ -30,7 +35,25 @@ pub(super) fn is_goal(bound: &Bound, slots: &mut [Value]) -> Found<bool> {
 
 impl Walk {
     pub fn new(walker: Walker) -> Walk {
-        Walk { is_bare: walker.is_bare(), walker, arrival: OnceLock::new() }
+        Walk {
+            is_bare: walker.is_bare(),
+            walker,
+            arrival: OnceLock::new(),
+            last: Mutex::new((Weak::new(), Weak::<[Value; 0]>::new())),
+        }
+    }
+
+    /// Making a maze takes time for every cell. Further questions about a large one must cost only what they visit.
+    pub(super) fn is_new_maze(&self, bound: &Bound) -> bool {
+        let Codec::Cell { universe, .. } = bound.layout().shape.variables[self.walker.at].0 else { return false };
+        let Value::Set(cells) = &bound.layout().universes[universe] else { return false };
+        cells.len() < SMALL_MAZE || {
+            let (mut last, now) = (lock(&self.last), (Arc::downgrade(cells), Arc::downgrade(&bound.captures)));
+            if !last.0.ptr_eq(&now.0) {
+                *last = now.clone();
+            }
+            last.1.ptr_eq(&now.1)
+        }
     }
 
     pub(super) fn cells<'b>(&self, bound: &'b Bound) -> Option<(Frame, &'b CellSet)> {
@@ -113,18 +136,12 @@ impl Walk {
         tried.ok().map(|_| entered)
     }
 
-    /// Whether a step off the grid is refused. If it is an error, the plain search has to say whether it happens.
-    pub(super) fn has_safe_edge(&self, bound: &Bound, slots: &mut [Value]) -> bool {
-        let rank = self.walker.arrival.variables[self.walker.at].ty.fields().len();
-        self.is_bare || self.enter(bound, slots, Value::position(&vec![-1; rank])) == Some(None)
-    }
-
     pub(super) fn plain(&self, bound: &Bound) -> Found<Plain> {
         let (frame, mut maze) = (self.cells(bound).ok_or(Halt::Declined)?.0, self.chart(bound).ok_or(Halt::Declined)?);
         let (mut is_goal, mut costs, mut walls) = ([false; CLASSES], Vec::new(), Vec::new());
         if !self.is_bare || bound.space().goal.is_some() {
             let mut slots = bound.slots();
-            self.has_safe_edge(bound, &mut slots).then_some(()).ok_or(Halt::Declined)?;
+
             for (class, number) in maze.census().samples {
                 match self.enter(bound, &mut slots, frame.position(number)).ok_or(Halt::Declined)? {
                     Some((cost, _)) => costs.push((class, cost)),

@@ -62,7 +62,7 @@ pub fn examine(seed: u64) -> Result<String, String> {
                 return Err(failure(format!("the reference gives {standard}\nbut this gives {ending}\n{settings:?}")));
             }
         }
-        let options = Options { settings: interpreted, ..Options::default() };
+        let options = Options { settings: Settings { strategy, ..Settings::default() }, ..Options::default() };
         explained.extend(puzzle.explain(&options, input.as_bytes()));
     }
     Ok(explained)

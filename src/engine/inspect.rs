@@ -9,7 +9,8 @@ use crate::ir::{Ask, Narrowing, Question, Space};
 use crate::search::cheapest::{self, Until};
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::{Capped, Tallied, Tally};
-use crate::search::{Batch, Found, Head, NEVER, Order, Source, Status, Words, negative};
+use crate::search::narrow::{Rationed, Resumed};
+use crate::search::{NEVER, Order, Source, negative};
 use crate::value::domain::Domain;
 use crate::value::{Pictures, Value, write_printed};
 use std::sync::Arc;
@@ -22,7 +23,7 @@ pub struct Asked {
     pub answer: Option<Value>,
 }
 
-pub struct Walk<'a>(Query<'a>);
+pub struct Inspector<'a>(Query<'a>);
 
 /// A state, packed.
 pub type Place = Vec<u64>;
@@ -87,12 +88,12 @@ impl Asked {
         bounded.zip(&self.request.bounds).filter(|(narrowing, _)| **narrowing == kind).map(|(_, &bound)| bound).min()
     }
 
-    pub fn walk(&self) -> Result<Walk<'_>> {
-        Query::new(&self.shared, &self.request, Level::Reference).map(Walk)
+    pub fn inspect(&self) -> Result<Inspector<'_>> {
+        Query::new(&self.shared, &self.request, Level::Reference).map(Inspector)
     }
 }
 
-impl Walk<'_> {
+impl Inspector<'_> {
     pub fn starts(&self) -> Result<Vec<Place>> {
         let starts = self.0.bound.starts().map_err(|halt| self.0.diagnose(halt))?;
         Ok(starts.chunks_exact(self.0.bound.layout().shape.width).map(<[u64]>::to_vec).collect())
@@ -196,59 +197,5 @@ impl Walk<'_> {
         let expanded = labels.costs.iter().zip(0..).filter(|&(&cost, _)| cost != NEVER && cost <= dearest);
         let states = expanded.map(|(&cost, number)| (labels.store.state(number)[..width].to_vec(), cost)).collect();
         Ok(Explored { states, is_cut_short: rationed.has_run_out })
-    }
-}
-
-/// A space entered midway: the one start is `place`, and every deadline is nearer by `spent`.
-struct Resumed<'a> {
-    inner: &'a mut dyn Source,
-    place: &'a [u64],
-    spent: i64,
-}
-
-impl Source for Resumed<'_> {
-    fn words(&self) -> Words {
-        self.inner.words()
-    }
-
-    fn starts(&mut self) -> Found<Vec<u64>> {
-        Ok(self.place.to_vec())
-    }
-
-    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
-        self.inner.expand(states, batch)?;
-        for head in batch.heads.iter_mut().filter(|head| head.deadline != NEVER) {
-            head.deadline = head.deadline.saturating_sub(self.spent);
-        }
-        Ok(())
-    }
-}
-
-/// A space that ends after so many expansions.
-struct Rationed<'a> {
-    inner: &'a mut dyn Source,
-    left: usize,
-    has_run_out: bool,
-}
-
-impl Source for Rationed<'_> {
-    fn words(&self) -> Words {
-        self.inner.words()
-    }
-
-    fn starts(&mut self) -> Found<Vec<u64>> {
-        self.inner.starts()
-    }
-
-    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
-        let width = self.words().width;
-        let allowed = self.left.min(states.len() / width);
-        self.left -= allowed;
-        self.inner.expand(&states[..allowed * width], batch)?;
-        for _ in allowed..states.len() / width {
-            self.has_run_out = true;
-            batch.close(Head { status: Status::Late, ..Head::OPEN });
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,179 @@
+//! Carries out a plan that solves each state from its successors: a count, the best path, or a game.
+
+use super::expander::Expander;
+use super::plan::Strategy;
+use super::query::Query;
+use super::solve::tried;
+use crate::analysis::is_chain;
+use crate::layout::Codec;
+use crate::search::Sum;
+use crate::search::dense::{self, Backwards, Summed};
+use crate::search::graph::Graph;
+use crate::search::layers::{Layered, Measure};
+use crate::search::memo::{Aim, Memo};
+use crate::search::narrow::Restarted;
+use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
+
+const MANY_CELLS: u64 = 1 << 18;
+const CELLS_PER_STATE: u64 = 4096;
+
+impl Query<'_> {
+    pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
+        let modulus = self.request.modulus;
+        let (aim, solve) = (Aim::Count(modulus), |memo: Memo| memo.count());
+        if let Some(count) = self.by_rows(strategy, aim, expander, solve, |count| count.unwrap_or(0))? {
+            return Ok(count);
+        }
+        if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
+            return Ok(count);
+        }
+        match self.swept(strategy, Sum::Count(modulus), expander)? {
+            Some(summed) => Ok(summed.count as i64),
+            None if self.splits_count(strategy) => self.count_on_threads(strategy, expander),
+            None => self.with_memo(strategy, aim, expander, solve),
+        }
+    }
+
+    /// The cheapest path, the dearest, or that of best play, by the worth of each state.
+    pub fn best(&self, strategy: Strategy, aim: Aim, expander: &mut Expander) -> Found<Option<Trail>> {
+        let (route, ends_anywhere) = (self.request.reads_routes, self.bound.space().goal.is_none());
+        let (sum, sign) = if aim == Aim::Dearest { (Sum::Most, -1) } else { (Sum::Least, 1) };
+        let (bounded, solve) = (self.bound.variant.remaining.is_some(), |memo: Memo| memo.best(route));
+        if let Some(best) = self.by_rows(strategy, aim, expander, solve, |best| best.map(Trail::costing))? {
+            return Ok(best);
+        }
+        if strategy == Strategy::Dp && self.takes_layers() {
+            let (shape, dominance) = (&self.bound.layout().shape, &self.dominance_rule(expander));
+            let measures = self.facts.progress.iter().flat_map(|&(variable, rises)| {
+                let is_set = matches!(shape.variables[variable].0, Codec::Bits { .. });
+                shape.fields(variable).into_iter().map(move |field| Measure { field, is_set, rises })
+            });
+            let layered = Layered { measures: &measures.collect::<Vec<_>>(), dominance, sign, ends_anywhere, bounded };
+            return Ok(layered.best(expander)?.map(Trail::costing));
+        }
+        if bounded && aim == Aim::Dearest {
+            return Ok(bounding::dearest(expander, ends_anywhere)?.map(Trail::costing));
+        }
+        if strategy == Strategy::Dfs
+            && aim != Aim::Game
+            && is_chain(self.bound.space())
+            && self.can_fuse(expander)
+            && !self.is_limited()
+        {
+            let (starts, width) = (expander.starts()?, expander.words().width);
+            if let Some(Summed { best, .. }) = tried(dense::follow(expander, &starts, sum))? {
+                let Some((_, _, start)) = best else { return Ok(None) };
+                return solve(self.memo(
+                    Strategy::Exhaustive,
+                    aim,
+                    &mut Restarted(expander, starts[start * width..][..width].to_vec()),
+                ));
+            }
+        }
+
+        if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
+            return Ok(best);
+        }
+        if aim == Aim::Game || route {
+            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route };
+            let best = match self.sweeps(strategy) && self.can_fuse(expander) {
+                true => tried(sweep::backwards(
+                    expander,
+                    plan,
+                    self.bound.layout().shape.flips(&self.facts.progress),
+                    self.window(),
+                ))?,
+                false => None,
+            };
+            return best.map_or_else(|| self.with_memo(strategy, aim, expander, solve), Ok);
+        }
+        match self.swept(strategy, sum, expander)? {
+            Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
+            None => self.with_memo(strategy, aim, expander, solve),
+        }
+    }
+
+    /// As an accumulator or a collector. Those fill cells whether or not they are reached, so before they fill many,
+    /// a memo is given a small share of the time.
+    fn by_rows<T>(
+        &self,
+        strategy: Strategy,
+        aim: Aim,
+        expander: &mut Expander,
+        solve: impl Fn(Memo) -> Found<T>,
+        wrap: impl Fn(Option<i64>) -> T,
+    ) -> Found<Option<T>> {
+        let Some(sum) = aim.sum() else { return Ok(None) };
+        let (rules, mut answer) = (tried(self.collecting_rules(strategy, expander))?, None);
+        let mut before = |cells: u64| {
+            if cells >= MANY_CELLS && answer.is_none() {
+                answer = self.briefly(aim, expander, &solve, cells / CELLS_PER_STATE)?;
+            }
+            if answer.is_some() { Err(Halt::Declined) } else { Ok(()) }
+        };
+        let filled = match (tried(self.accumulated(strategy, sum, &mut before))?, rules) {
+            (None, Some(rules)) => tried(rules.solve(sum, &mut before))?,
+            (filled, _) => filled,
+        };
+        Ok(answer.or(filled.map(wrap)))
+    }
+
+    /// With a memo if few of the table's states are reached, since a sweep visits them all.
+    fn sparse<T>(
+        &self,
+        strategy: Strategy,
+        aim: Aim,
+        expander: &mut Expander,
+        solve: impl Fn(Memo) -> Found<T>,
+    ) -> Found<Option<T>> {
+        let bits = self.bound.layout().shape.first_bits;
+        if strategy != Strategy::Dp || !self.can_sweep() || bits <= 14 {
+            return Ok(None);
+        }
+        self.briefly(aim, expander, solve, 1 << (bits - 10).min(17))
+    }
+
+    /// With a memo, unless that takes more than `budget` states.
+    fn briefly<T>(
+        &self,
+        aim: Aim,
+        expander: &mut Expander,
+        solve: impl Fn(Memo) -> Found<T>,
+        budget: u64,
+    ) -> Found<Option<T>> {
+        let mut memo = self.memo(Strategy::Exhaustive, aim, expander);
+        memo.budget = budget;
+        tried(solve(memo))
+    }
+
+    /// A sweep, once a short try with a memo has shown that enough of its table is reached.
+    fn swept(&self, strategy: Strategy, sum: Sum, expander: &mut Expander) -> Found<Option<Summed>> {
+        if !self.sweeps(strategy) || !self.can_fuse(expander) {
+            return Ok(None);
+        }
+        tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
+    }
+
+    pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
+        let mut memo = Memo::new(source, aim, self.bound.space().goal.is_none());
+        (memo.acyclic, memo.forgetful) = (strategy != Strategy::Exhaustive, strategy == Strategy::Dfs);
+        memo
+    }
+
+    /// Solves with a memo. A cycle that it meets may lie in a dead end, so those are then cut off first.
+    fn with_memo<T>(
+        &self,
+        strategy: Strategy,
+        aim: Aim,
+        expander: &mut Expander,
+        solve: impl Fn(Memo) -> Found<T>,
+    ) -> Found<T> {
+        let source = &mut *self.per_path(Box::new(expander))?;
+        match solve(self.memo(strategy, aim, source)) {
+            Err(Halt::Cycle(_)) if aim != Aim::Game && self.bound.space().goal.is_some() => {
+                solve(self.memo(strategy, aim, &mut Graph::whole(source)?.pruned()?))
+            }
+            other => other,
+        }
+    }
+}
