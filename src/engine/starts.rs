@@ -36,10 +36,14 @@ impl Bound {
             }
             let (mut all, mut own, mut tails) = (Vec::new(), common.clone(), None);
             limits::reserve(&mut all, limits::collection_size(value.size() as u128)? * width)?;
-            if let Some((field, numbers)) = self.whole_range(index, &value) {
+            if let Some((field, first)) = self.whole_range(index, &value) {
                 let tails = self.starts_from(index + 1, slots)?;
                 limits::reserve(&mut all, value.size().saturating_mul(tails.len()))?;
-                numbers.for_each(|number| all.extend(tails.iter().map(|tail| tail | common[0] | number << field.at)));
+                let own = (0..value.size() as u64).map(|offset| common[0] | (first + offset) << field.at);
+                match tails[..] {
+                    [tail] => all.extend(own.map(|own| own | tail)),
+                    _ => own.for_each(|own| all.extend(tails.iter().map(|tail| own | tail))),
+                }
                 return Ok(all);
             }
             for choice in value.iter() {
@@ -59,14 +63,14 @@ impl Bound {
         Ok(common)
     }
 
-    /// The packed numbers of a range of starts that needs no looking at one by one.
-    fn whole_range(&self, index: usize, starts: &Value) -> Option<(Field, std::ops::RangeInclusive<u64>)> {
+    /// The field and the first packed number of a range of starts that needs no looking at one by one.
+    fn whole_range(&self, index: usize, starts: &Value) -> Option<(Field, u64)> {
         let range = |value: &Value| match value {
             Value::List(list) if let List::Range(first, last) = **list => Some((first, last)),
             _ => None,
         };
         let (shape, (first, last)) = (&self.layout().shape, range(starts)?);
-        let (Domain::Among(allowed, _), (codec @ Codec::Int { low, .. }, at)) =
+        let (Domain::Among(allowed, _), (codec @ Codec::Int { low, high, .. }, at)) =
             (&self.packing.domains[index], &shape.variables[index])
         else {
             return None;
@@ -77,8 +81,9 @@ impl Bound {
             && !self.variant.is_read_later[index]
             && least <= first
             && first <= last
-            && last <= most;
-        is_simple.then(|| (Field { at: *at, bits: codec.bits() }, first.abs_diff(*low)..=last.abs_diff(*low)))
+            && last <= most.min(*high)
+            && *low <= first;
+        is_simple.then(|| (Field { at: *at, bits: codec.bits() }, first.abs_diff(*low)))
     }
 
     pub fn expect_in_domain(&self, index: usize, value: &Value) -> Found<()> {

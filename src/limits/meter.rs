@@ -25,21 +25,35 @@ pub struct Meter;
 impl Meter {
     /// Suits the system allocator to a process that does nothing but solve. Call it before any thread starts.
     pub fn tune() {
+        keep_freed(if address_space() < 8 << 30 { 4 << 20 } else { 32 << 20 });
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        {
-            // With the padding, what one case frees is still mapped for the next.
-            let kept = if address_space() < 8 << 30 { 4 << 20 } else { 32 << 20 };
-            let mut settings = vec![(libc::M_TOP_PAD, 2 * kept), (libc::M_MMAP_THRESHOLD, kept)];
-            if address_space() < 8 << 30 {
-                // A thread's own heap reserves address space that the meter cannot see.
-                settings.push((libc::M_ARENA_MAX, 1));
-            }
-            for (setting, value) in settings {
-                // SAFETY: `mallopt` takes no pointers, and these settings accept any positive value.
-                unsafe { libc::mallopt(setting, value) };
-            }
+        if address_space() < 8 << 30 {
+            // A thread's own heap reserves address space that the meter cannot see.
+            // SAFETY: `mallopt` takes no pointers, and this setting accepts any positive value.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
         }
     }
+}
+
+/// Leaves freed blocks of up to this size mapped, so that the next case need not fault them in again.
+#[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), expect(unused_variables))]
+fn keep_freed(size: i32) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, value) in [(libc::M_TOP_PAD, size), (libc::M_MMAP_THRESHOLD, size)] {
+        // SAFETY: `mallopt` takes no pointers, and these settings accept any positive value.
+        unsafe { libc::mallopt(setting, value) };
+    }
+}
+
+/// Gives freed memory back to the system, now and from now on. The meter does not count it, but the system does.
+pub fn be_thrifty() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| keep_freed(1 << 18));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0)
+    };
 }
 
 /// Asks for a large block to get huge pages, which spares it most page faults and many cache misses.

@@ -35,7 +35,7 @@ enum Halt {
 pub struct Progress {
     pub searching: AtomicBool,
     pub states: AtomicU64,
-    /// The cost or depth below which everything has been searched.
+    /// The cost or depth that it has got to, or 0 if it has no such measure.
     pub reached: AtomicI64,
 }
 
@@ -140,14 +140,22 @@ impl Guard {
 
     fn has_room(&self, bytes: usize) -> bool {
         let wanted = meter::allocated().saturating_add(bytes);
-        (self.memory.get().is_none() && wanted < SURELY_AVAILABLE) || wanted <= self.memory_limit()
+        if self.memory.get().is_none() && wanted < SURELY_AVAILABLE {
+            return true;
+        }
+        if bytes >= 1 << 20 && wanted > self.memory_limit() / 4 && meter::allocated() > 0 {
+            meter::be_thrifty();
+        }
+        wanted <= self.memory_limit()
     }
 
     /// An error that says how far this thread's search has got.
     fn stopped(&self, code: Code, message: String) -> Diagnostic {
         let error = Diagnostic::new(code, message);
         let Some((states, reached)) = self.progress.read() else { return error };
-        error.note(format!("the search had met {states} states, and got as far as a cost or depth of {reached}"))
+        let depth =
+            if reached == 0 { String::new() } else { format!(", and got as far as a cost or depth of {reached}") };
+        error.note(format!("the search had met {states} states{depth}"))
     }
 
     fn out_of_memory(&self) -> Diagnostic {

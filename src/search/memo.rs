@@ -231,7 +231,7 @@ impl<'a> Memo<'a> {
             }
             if frame.next < self.edges.len() {
                 let next = frame.next;
-                pulse.beat(1, self.work as usize, 0)?;
+                pulse.beat(1, self.work as usize, self.frames.len() as i64)?;
                 if self.work > self.budget {
                     return Err(Halt::Declined);
                 }

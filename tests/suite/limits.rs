@@ -172,3 +172,31 @@ mod linux {
         assert_eq!(child.wait().unwrap().code(), Some(130));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_earlier_cases_freed_does_not_come_on_top_of_the_limit() {
+    let folder = Folder::with_source(
+        "input until eof { k: int }
+        space s {
+          state x = 1
+          state y = 0
+          move a { cost = x % 7; x = (x * 3 + 1) % k }
+          move b { cost = 5000; x = (x * 5 + y) % k; y = (y + 1) % 3 }
+          goal x == -1
+        }
+        print len(reachable(optimal(s)))",
+    );
+    folder.write("input", "100003 300007 200003 1000000007 1000000009");
+    let (mut child, mut peak) =
+        (folder.spawn(&["run", "main.puz", "input", "--threads", "2", "--memory-limit", "100M"]), 0);
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        peak = kib.unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(4));
+    assert!(peak < 133 << 10, "{peak} KiB");
+}

@@ -81,7 +81,7 @@ fn fill<T: Cell>(rules: &Rules, steps: &[&[Step]], order: &[usize], sum: Sum) ->
         }
         for step in steps[place] {
             open(&mut tables[step.to], &mut spare)?;
-            take_step(&table, &mut tables[step.to], step.element as usize, sum, sign * step.cost);
+            take_step(&table, &mut tables[step.to], step.element as usize, empty, sum, sign * step.cost);
         }
         spare = table;
     }
@@ -111,30 +111,22 @@ fn sets_of(size: usize, count: usize) -> impl Iterator<Item = usize> {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn take_step<T: Cell>(from: &[T], to: &mut [T], element: usize, sum: Sum, cost: i64) {
-    joining!(sum, cost, T::FAR - 1, |join| shift(from, to, element, join))
+fn take_step<T: Cell>(from: &[T], to: &mut [T], element: usize, empty: T, sum: Sum, cost: i64) {
+    joining!(sum, cost, T::FAR - 1, |join| shift(from, to, element, empty, join))
 }
 
 #[inline(always)]
-fn shift<T: Cell>(from: &[T], to: &mut [T], element: usize, join: impl Fn(T, T) -> T) {
-    /// A short stretch is quick only as part of a whole block, in which the cells that lack the element stay.
-    #[inline(always)]
-    fn by<T: Cell, const ELEMENT: usize>(from: &[T], to: &mut [T], join: impl Fn(T, T) -> T) {
-        for (from, to) in from.as_chunks::<32>().0.iter().zip(to.as_chunks_mut::<32>().0) {
-            *to = std::array::from_fn(|at| if at & ELEMENT == 0 { to[at] } else { join(to[at], from[at ^ ELEMENT]) });
+fn shift<T: Cell>(from: &[T], to: &mut [T], element: usize, empty: T, join: impl Fn(T, T) -> T) {
+    if element == 0 {
+        to.iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more));
+    } else if element < 32 {
+        // Short stretches are quicker in one long loop, in which the sets that have the element bring nothing.
+        for (set, (old, &more)) in to[element..].iter_mut().zip(from).enumerate() {
+            *old = join(*old, if set as u32 & element as u32 == 0 { more } else { empty });
         }
-    }
-    match (element, from.len()) {
-        (0, _) => to.iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more)),
-        (1, 32..) => by::<T, 1>(from, to, join),
-        (2, 32..) => by::<T, 2>(from, to, join),
-        (4, 32..) => by::<T, 4>(from, to, join),
-        (8, 32..) => by::<T, 8>(from, to, join),
-        (16, 32..) => by::<T, 16>(from, to, join),
-        _ => {
-            for (from, to) in from.chunks_exact(2 * element).zip(to.chunks_exact_mut(2 * element)) {
-                to[element..].iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more));
-            }
+    } else {
+        for (from, to) in from.chunks_exact(2 * element).zip(to.chunks_exact_mut(2 * element)) {
+            to[element..].iter_mut().zip(from).for_each(|(old, &more)| *old = join(*old, more));
         }
     }
 }
