@@ -33,7 +33,7 @@ pub fn check(shared: &Arc<Shared>, request: &Request) -> Result<()> {
         return Ok(());
     };
     let (space, evidence) = (&request.ask.space, Evidence { query, graph });
-    let (least, most) = (evidence.finishes(1), evidence.finishes(-1));
+    let ((least, is_least), (most, is_most)) = (evidence.finishes(1), evidence.finishes(-1));
     let claims = [(&space.at_least, &least, 1), (&space.at_most, &most, -1)];
     for (claim, finishes, sign) in
         claims.into_iter().filter_map(|(claim, finishes, sign)| Some((claim.as_ref()?, finishes, sign)))
@@ -42,8 +42,12 @@ pub fn check(shared: &Arc<Shared>, request: &Request) -> Result<()> {
     }
     space.dead.as_ref().map_or(Ok(()), |dead| evidence.each(dead, &least, |value, _| value.is_true(), 1))?;
     space.same.as_ref().map_or(Ok(()), |same| evidence.same(same))?;
-    let finishes = if request.ask.question == Question::Longest { (&most[..], -1) } else { (&least[..], 1) };
-    space.better.iter().try_for_each(|(span, rule)| evidence.better(*span, rule, finishes))
+    let (finishes, are_exact) = if request.ask.question == Question::Longest {
+        ((&most[..], -1), is_most)
+    } else {
+        ((&least[..], 1), is_least)
+    };
+    space.better.iter().filter(|_| are_exact).try_for_each(|(span, rule)| evidence.better(*span, rule, finishes))
 }
 
 fn false_claim(message: &str) -> Diagnostic {
@@ -59,11 +63,11 @@ impl Evidence<'_> {
     }
 
     /// For each state, the least of `sign` times the cost of some real way to finish. Round a cycle that
-    /// keeps improving it, that is merely a very low one.
-    fn finishes(&self, sign: i64) -> Vec<i64> {
+    /// keeps improving it, that is merely a very low one. Also gives whether all are the very least.
+    fn finishes(&self, sign: i64) -> (Vec<i64>, bool) {
         let (graph, ends_anywhere) = (&self.graph, self.query.bound.space().goal.is_none());
         let mut finishes = vec![NEVER; graph.store.len()];
-        let Ok(reversed) = graph.reversed() else { return finishes };
+        let Ok(reversed) = graph.reversed() else { return (finishes, false) };
         let mut queue: VecDeque<u32> =
             graph.numbers().rev().filter(|&number| ends_anywhere || graph.is_goal(number)).collect();
         queue
@@ -82,7 +86,7 @@ impl Evidence<'_> {
                 }
             }
         }
-        finishes
+        (finishes, queue.is_empty())
     }
 
     fn each(&self, claim: &Node, finishes: &[i64], is_false: impl Fn(&Value, i64) -> bool, sign: i64) -> Result<()> {

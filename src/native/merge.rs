@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, Flow, LENGTHS, Stop};
 use super::lists::MOST_ITEMS;
 use super::numbers::{ONE, ZERO};
+use super::statics::has_failed;
 use super::tables::image_of;
 use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
@@ -249,6 +250,12 @@ impl Compiler<'_> {
                             .map(&mut |leaf| leaves.next().map_or(leaf, |variable| self.get(variable, leaf.range))),
                     ),
                 )
+            }
+            // A known entry of a table has become a constant, and that table need not ascend.
+            (Val::Pick(table, _), Val::Static(id)) if self.statics.is_fixed(*table) && self.statics.is_fixed(*id) => {
+                let (entries, value) = (self.statics.values[*table].list(), &self.statics.values[*id]);
+                let place = entries.iter().position(|entry| !has_failed(&entry) && entry == *value);
+                Val::Pick(*table, place.map_or_else(|| self.fail(), |place| Ok(place.into()))?)
             }
             (Val::Pick(table, _), _) => Val::Pick(*table, self.locate(*table, value, ty)?.0),
             (Val::Boxed(_), Val::Boxed(_)) | (Val::Cell(_) | Val::Packed(_) | Val::Range(..), _) => value.clone(),

@@ -211,3 +211,28 @@ fn mirror_images_need_not_have_spent_the_same() {
         print ways(s)";
     prints(source, "2\n");
 }
+
+#[test]
+fn a_claim_is_not_refuted_by_totals_that_grow_without_end() {
+    let source = "space s {
+          state at: 0..2 = 0
+          state fuel: 0..=1 = 1
+          move round { cost = 3 + at; at = 1 - at }
+          move burn { cost = 1; fuel -= 1 }
+          assume better high fuel
+        }
+        print longest(within(s, cost: 9))!.cost";
+    prints(source, "8\n");
+}
+
+#[test]
+fn an_entry_of_an_unsorted_table_keeps_its_value_where_branches_meet() {
+    let source = "let rows = [[20, 20], [3, 5], [3, 5], [3, 5]]
+        var total = 0
+        for x in 0..40 {
+          let some = if x % 2 == 0 { [] } else { rows }
+          total += sum(sum(row) for row in some)
+        }
+        print total";
+    prints(source, "1280\n");
+}

@@ -56,7 +56,12 @@ pub fn examine(seed: u64) -> Result<String, String> {
             let ending = run(&puzzle, &input, settings.clone(), PATIENCE);
             let code = ending.error.as_ref().map(|error| error.code);
             let is_refused = code == Some(Code::RefusedStrategy) && standard.output.starts_with(&ending.output);
+            // A bound may cut a forbidden cycle off before it is noticed.
+            let misses_cycle = source.contains("assume remaining <=")
+                && standard.error.as_ref().is_some_and(|error| error.code == Code::Cycle)
+                && ending.output.starts_with(&standard.output);
             if !is_refused
+                && !misses_cycle
                 && (&ending.output, code) != (&standard.output, standard.error.as_ref().map(|error| error.code))
             {
                 return Err(failure(format!("the reference gives {standard}\nbut this gives {ending}\n{settings:?}")));
