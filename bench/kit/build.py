@@ -33,10 +33,10 @@ def cpp(source: Path) -> Path:
     return binary
 
 
-def _cargo(package: Path, name: str, *flags: str | Path) -> Path:
+def _cargo(package: Path, kind: str, name: str, *flags: str | Path) -> Path:
     """Asks Cargo where the binary went, since its settings can move the target folder."""
     build = ("cargo", "build", "--release", "--message-format=json-render-diagnostics")
-    messages = _output_of(*build, "--bin", name, *flags, folder=package).splitlines()
+    messages = _output_of(*build, kind, name, *flags, folder=package).splitlines()
     for message in map(json.loads, messages):
         if message.get("executable"):
             return Path(message["executable"])
@@ -44,7 +44,7 @@ def _cargo(package: Path, name: str, *flags: str | Path) -> Path:
 
 
 def puzzle() -> Path:
-    return _cargo(PROJECT, "puzzle")
+    return _cargo(PROJECT, "--bin", "puzzle")
 
 
 def baseline(name: str) -> Path:
@@ -55,6 +55,7 @@ def baseline(name: str) -> Path:
 def peer(name: str) -> Path | None:
     """The `pathfinding` program for this puzzle, if it has one."""
     package = BENCH / "peer"
-    if not (package / "src" / "bin" / f"{name}.rs").exists():
+    if not (package / "examples" / f"{name}.rs").exists():
         return None
-    return _cargo(package, name, "--quiet", "--locked", "--target-dir", cache_dir("peer"))
+    flags = ("--quiet", "--locked", "--target-dir", cache_dir("peer"))
+    return _cargo(package, "--example", name, *flags)
