@@ -4,30 +4,38 @@ use super::cheapest::estimate;
 use super::{Batch, Found, Halt, Pulse, Source, Status, Store, add};
 use crate::limits;
 
-/// The dearest cost by branch and bound, where states carry an upper bound on what remains and no path returns
-/// to a state. Declines if the walk goes deeper than any such path is likely to.
+/// The dearest cost, where states carry an upper bound on what remains. Declines if the walk comes back to a state
+/// on its path, or goes deeper than a path that does not is likely to.
 pub fn dearest(source: &mut dyn Source, ends_anywhere: bool) -> Found<Option<i64>> {
     const DEEPEST: u64 = 1 << 16;
     const REMEMBERED: usize = 1 << 22;
     let width = source.words().width;
     let mut stack: Vec<u64> =
         source.starts()?.chunks_exact(width).flat_map(|start| [start, &[0, 0]].concat()).collect();
-    let (mut store, mut costs) = (Store::new(source.words()), Vec::new());
+    // For each state: the dearest way to it, and its depth on that way.
+    let (mut store, mut arrivals, mut path) = (Store::new(source.words()), Vec::<(i64, usize)>::new(), Vec::new());
     let (mut batch, mut pulse, mut best) = (Batch::default(), Pulse::default(), None);
     while let Some(top) = stack.len().checked_sub(width + 2) {
         let (state, cost, depth) = (&stack[top..top + width], stack[top + width] as i64, stack[top + width + 1]);
-        let mut is_hopeful = best.is_none_or(|best| cost.saturating_add(estimate(state)) > best);
-        if is_hopeful && let Some(known) = store.find(state) {
-            is_hopeful = cost > costs[known as usize];
-            costs[known as usize] = cost.max(costs[known as usize]);
+        let (mut is_hopeful, mut number) =
+            (best.is_none_or(|best| cost.saturating_add(estimate(state)) > best), store.find(state));
+        path.truncate(depth as usize);
+        if let Some(known) = number {
+            let (dearest, at) = arrivals[known as usize];
+            if path.get(at) == Some(&number) {
+                return Err(Halt::Declined);
+            }
+            is_hopeful &= cost > dearest;
         } else if is_hopeful && store.len() < REMEMBERED {
-            store.insert(state)?;
-            limits::push(&mut costs, cost)?;
+            number = Some(store.insert(state)?.0);
+            limits::push(&mut arrivals, (cost, 0))?;
         }
         if !is_hopeful {
             stack.truncate(top);
             continue;
         }
+        number.inspect(|&number| arrivals[number as usize] = (cost, path.len()));
+        path.push(number);
         pulse.beat(1, store.len(), best.unwrap_or(0))?;
         source.expand(state, &mut batch)?;
         let head = batch.heads[0];

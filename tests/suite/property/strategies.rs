@@ -236,3 +236,16 @@ fn an_entry_of_an_unsorted_table_keeps_its_value_where_branches_meet() {
         print total";
     prints(source, "1280\n");
 }
+
+#[test]
+fn branch_and_bound_reports_a_cycle_that_it_meets() {
+    let source = "space s {
+          state at: 0..3 = 0
+          move go(d in [1, -1]) { cost = -1; at += d }
+          goal at == 2
+          assume remaining <= 0
+        }
+        print longest(s)!.cost";
+    let ending = run(&Puzzle::compile(source).unwrap(), "", Settings::default(), None);
+    assert!(ending.error.is_some_and(|error| error.message.contains("cycle")));
+}
