@@ -4,6 +4,7 @@
 //! hidden variables that every move sets last: the first is then the key by which states are told apart, and the
 //! second travels with the state.
 
+use super::incremental::ListSum;
 use crate::ir::{Kind, Node, SlotInfo, Space, Variable};
 use crate::library::Op;
 use crate::types::Type;
@@ -23,6 +24,8 @@ pub struct Assumed {
     /// The hidden variables.
     pub key: Option<usize>,
     pub remaining: Option<usize>,
+    /// Whether every move only updates that, as a [`ListSum`].
+    pub is_incremental: bool,
 }
 
 impl Assumed {
@@ -56,8 +59,21 @@ impl Assumed {
         let bound =
             original.at_least.as_ref().filter(|_| uses.at_least).or(original.at_most.as_ref().filter(|_| uses.at_most));
         let remaining = bound.map(|bound| hide("remaining", bound, Domain::All(Type::Int)));
-        space.moves.iter_mut().for_each(|each| append(&mut each.code, &epilogue));
-        Assumed { space, key, remaining }
+        let sum = bound.and_then(|bound| ListSum::of(&mut space, bound));
+        let (mut moves, mut is_incremental) = (std::mem::take(&mut space.moves), sum.is_some());
+        for body in moves.iter_mut().filter_map(|each| each.code.attempted_mut()) {
+            let mut epilogue = epilogue.clone();
+            if let (Some(sum), Some(remaining), Some(last)) = (&sum, remaining, epilogue.last_mut()) {
+                let total = space.variables[remaining].slot;
+                match sum.after(&mut space, body, total) {
+                    Some(updated) => last.args[0] = updated,
+                    None => is_incremental = false,
+                }
+            }
+            *body = Node::statement(Kind::Block, [vec![body.clone()], epilogue].concat(), body.span);
+        }
+        space.moves = moves;
+        Assumed { space, key, remaining, is_incremental }
     }
 }
 
@@ -70,13 +86,4 @@ fn likely_domain(space: &Space, value: &Node) -> Domain<Node> {
     alike
         .filter(|_| value.ty.element().is_some())
         .map_or_else(|| Domain::All(value.ty.clone()), |variable| variable.domain.clone())
-}
-
-fn append(node: &mut Node, epilogue: &[Node]) {
-    if matches!(node.kind, Kind::Attempt(_)) {
-        let body = node.args.iter().chain(epilogue).cloned().collect();
-        node.args = vec![Node::statement(Kind::Block, body, node.span)];
-    } else {
-        node.args.iter_mut().for_each(|arg| append(arg, epilogue));
-    }
 }

@@ -6,6 +6,7 @@ mod bounds;
 mod collector;
 mod effects;
 mod given;
+mod incremental;
 mod point;
 mod rearrangement;
 mod resource;

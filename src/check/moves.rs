@@ -107,7 +107,7 @@ pub fn finish(space: &mut ir::Space) {
     let mut guards = Guards::new(&space.variables);
     let spent = space.variables.last().filter(|_| space.tracks_spent).map(|variable| variable.slot);
     for each in &mut space.moves {
-        let Some(body) = body_of(&mut each.code) else { continue };
+        let Some(body) = each.code.attempted_mut() else { continue };
         guards.insert(body);
         if let Some(spent) = spent {
             let span = each.span;
@@ -115,13 +115,5 @@ pub fn finish(space: &mut ir::Space) {
             let total = Node::call(Op::Add, operands.into(), Type::Int, span);
             body.args.push(Node::statement(Kind::Assign(spent, [].into()), vec![total], span));
         }
-    }
-}
-
-fn body_of(code: &mut Node) -> Option<&mut Node> {
-    match code.kind {
-        Kind::Attempt(_) => code.args.first_mut(),
-        Kind::Block => body_of(code.args.last_mut()?),
-        _ => body_of(code.args.get_mut(1)?),
     }
 }

@@ -13,7 +13,7 @@ use crate::layout::{Codec, Layout, Shape, Wanted};
 use crate::search::graph::Pruned;
 use crate::value::domain::Domain;
 use crate::value::{Pictures, State, Value};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 /// The most that a move may cost for buckets to beat a heap.
@@ -28,6 +28,9 @@ pub struct Variant {
     /// The hidden variables, as in [`Assumed`].
     pub key: Option<usize>,
     pub remaining: Option<usize>,
+    pub is_incremental: bool,
+    /// Whether IDA* has met the same states too often to be tried first again.
+    pub repeats_states: AtomicBool,
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
@@ -81,7 +84,7 @@ pub struct Bound {
 
 impl Variant {
     pub fn new(original: &Space, uses: Uses, is_plain: bool, settings: &Settings) -> Variant {
-        let Assumed { space, key, remaining } = Assumed::new(original, uses);
+        let Assumed { space, key, remaining, is_incremental } = Assumed::new(original, uses);
         let is_read_later = |index: usize| {
             space.variables[index + 1..]
                 .iter()
@@ -94,6 +97,8 @@ impl Variant {
             is_plain,
             key,
             remaining,
+            is_incremental,
+            repeats_states: AtomicBool::new(false),
             visible: original.visible().len(),
             resources: analysis::resources(original),
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
@@ -108,6 +113,7 @@ impl Variant {
             sites: Mutex::new(Sites::new(&settings)),
             stats: Mutex::default(),
             work: AtomicU64::new(0),
+
             settings,
             space,
         }

@@ -117,8 +117,20 @@ impl Query<'_> {
                 "one int is only added to and compared, so a move is applied to a whole row of its values at once",
             ),
             (
+                self.is_lattice(strategy),
+                "moves change two ints by steady amounts, so a whole line of states is solved at once",
+            ),
+            (
                 self.rearranges(strategy),
                 "the one move only rearranges a list, so the cycles of that permutation give the number of moves",
+            ),
+            (
+                self.probes(strategy),
+                "a depth-first walk under a rising bound goes first, for as long as it seldom meets a state twice",
+            ),
+            (
+                self.bound.variant.is_incremental,
+                "the estimate is a sum over a list, so a move works out only the terms that it changes",
             ),
             (strategy == Strategy::AStar, "if the states do not fit in memory, `ida-star` takes over"),
         ];

@@ -13,7 +13,8 @@ use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
 use crate::search::narrow::Restarted;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative, probing};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
 pub(super) fn tried<T>(result: Found<T>) -> Found<Option<T>> {
@@ -46,6 +47,17 @@ impl Query<'_> {
         }
     }
 
+    /// Whether IDA* is tried first, as a fused loop.
+    pub fn probes(&self, strategy: Strategy) -> bool {
+        let is_wanted =
+            strategy == Strategy::IdaStar || (strategy == Strategy::AStar && self.shared.settings.strategy.is_none());
+        is_wanted
+            && self.facts.cost.low >= 1
+            && !self.is_limited()
+            && self.bound.space().pays.is_none()
+            && !self.bound.variant.repeats_states.load(Relaxed)
+    }
+
     pub fn shortest(&self, strategy: Strategy, expander: &mut Expander) -> Found<Option<Trail>> {
         let (route, step) = (self.request.reads_routes, self.facts.cost.low);
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
@@ -53,6 +65,12 @@ impl Query<'_> {
         }
         if strategy == Strategy::Bidirectional {
             return tried(self.met())?.map_or_else(|| self.shortest(Strategy::Bfs, expander), Ok);
+        }
+        if self.probes(strategy) && self.can_fuse(expander) {
+            match tried(probing::search(expander, route))? {
+                Some(trail) => return Ok(trail),
+                None => self.bound.variant.repeats_states.store(!self.shared.settings.eager, Relaxed),
+            }
         }
         for shortcut in [Query::shortest_walk, Query::rearranged, Query::recalled] {
             if let Some(trail) = tried(shortcut(self, strategy))? {

@@ -93,8 +93,8 @@ impl Query<'_> {
         }
     }
 
-    /// As an accumulator or a collector. Those fill cells whether or not they are reached, so before they fill many,
-    /// a memo is given a small share of the time.
+    /// As an accumulator, a collector or a lattice. Those fill cells whether or not they are reached, so before they
+    /// fill many, a memo is given a small share of the time.
     fn by_rows<T>(
         &self,
         strategy: Strategy,
@@ -103,17 +103,18 @@ impl Query<'_> {
         solve: impl Fn(Memo) -> Found<T>,
         wrap: impl Fn(Option<i64>) -> T,
     ) -> Found<Option<T>> {
-        let Some(sum) = aim.sum() else { return Ok(None) };
-        let (rules, mut answer) = (tried(self.collecting_rules(strategy, expander))?, None);
+        let rules = aim.sum().map_or(Ok(None), |_| tried(self.collecting_rules(strategy, expander)))?;
+        let mut answer = None;
         let mut before = |cells: u64| {
             if cells >= MANY_CELLS && answer.is_none() {
                 answer = self.briefly(aim, expander, &solve, cells / CELLS_PER_STATE)?;
             }
             if answer.is_some() { Err(Halt::Declined) } else { Ok(()) }
         };
-        let filled = match (tried(self.accumulated(strategy, sum, &mut before))?, rules) {
-            (None, Some(rules)) => tried(rules.solve(sum, &mut before))?,
-            (filled, _) => filled,
+        let filled = match (aim.sum(), rules) {
+            (Some(sum), _) if let Some(filled) = tried(self.accumulated(strategy, sum, &mut before))? => Some(filled),
+            (Some(sum), Some(rules)) => tried(rules.solve(sum, &mut before))?,
+            _ => tried(self.by_lines(strategy, aim, &mut before))?,
         };
         Ok(answer.or(filled.map(wrap)))
     }

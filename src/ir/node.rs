@@ -173,6 +173,14 @@ impl Node {
         if let Kind::Block = self.kind { self.args.iter().flat_map(Node::statements).collect() } else { vec![self] }
     }
 
+    /// The body of the `Attempt` in a move's code.
+    pub fn attempted_mut(&mut self) -> Option<&mut Node> {
+        match self.kind {
+            Kind::Attempt(_) => self.args.first_mut(),
+            _ => self.args.iter_mut().find_map(Node::attempted_mut),
+        }
+    }
+
     /// The tests that `and` joins here, in order.
     pub fn conjuncts(&self) -> Vec<&Node> {
         match (&self.kind, &self.args[..]) {

@@ -103,6 +103,12 @@ impl Compiler<'_> {
         self.builder.ins().brif(condition, yes, &[], no, &[]);
     }
 
+    /// Cranelift lays a branch's second side out first. It moves nothing out of a loop if that side leaves the loop.
+    pub fn branch_unless(&mut self, condition: Num, no: Block, yes: Block) {
+        let fails = self.not(condition);
+        self.branch(fails, no, yes);
+    }
+
     /// Goes on only if `condition` holds.
     pub fn guard(&mut self, condition: Num, otherwise: Block) -> Flow<()> {
         match condition.known() {
@@ -113,7 +119,7 @@ impl Compiler<'_> {
             Some(_) => {}
             None => {
                 let next = self.block();
-                self.branch(condition, next, otherwise);
+                self.branch_unless(condition, otherwise, next);
                 self.enter(next);
             }
         }

@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, Flow, Stop};
 use super::merge::Arrival;
 use super::numbers::ONE;
+use super::predicate::is_straight;
 use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
@@ -37,6 +38,11 @@ impl Compiler<'_> {
             && let Some(image) = self.image_of_set(&node.args[0])?
         {
             return Ok(image);
+        }
+        if given == Op::GatherList
+            && let Some(chosen) = self.sublist(&node.args[0])?
+        {
+            return Ok(chosen);
         }
         let element = yielded(&node.args[0]);
         let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
@@ -126,6 +132,29 @@ impl Compiler<'_> {
             self.or(all, bits)
         });
         Ok(Some(Val::Bits(target, [all].into())))
+    }
+
+    /// `[x for x in list if test]` of a short fixed list, as an entry in a table of all that it could be.
+    fn sublist(&mut self, body: &Node) -> Flow<Option<Val>> {
+        let (&Kind::For(slot), [list, each]) = (&body.kind, &body.args[..]) else { return Ok(None) };
+        let (Kind::If, [test, then, otherwise]) = (&each.kind, &each.args[..]) else { return Ok(None) };
+        if !matches!(then.kind, Kind::Yield)
+            || then.args[0].slot() != Some(slot)
+            || !otherwise.is_empty()
+            || !is_straight(test)
+            || self.kernel.is_none()
+        {
+            return Ok(None);
+        }
+        let Some(table) = self.fixed_list(list, 8) else { return Ok(None) };
+        let chosen = self.filter_bits(slot, table, &[], test)?;
+        let sublists = self.derived("sublists", &[table], |from| {
+            let sublist = |mask: usize| {
+                from[0].iter().enumerate().filter(|(bit, _)| mask >> bit & 1 == 1).map(|(_, item)| item).collect()
+            };
+            Some(List::Values((0..1 << from[0].size()).map(|mask| List::packed(sublist(mask)).into()).collect()).into())
+        })?;
+        self.pick(sublists, chosen, &Type::list(self.types[slot].clone())).map(Some)
     }
 
     /// Ends the innermost fold with `result` unless `goes_on`.

@@ -6,6 +6,7 @@ use super::{Choice, Inputs, Mode};
 use crate::layout::Layout;
 use crate::limits::{self, Guard};
 use crate::search::dense::{Job, Pause};
+use crate::search::probing::SKETCH;
 use crate::search::{Batch, Found, Head};
 use crate::types::Type;
 use crate::value::Value;
@@ -39,6 +40,8 @@ pub struct Context {
     pub best: i64,
     pub tie: u64,
     pub passes_goals: u64,
+    pub cache: usize,
+    pub cache_mask: u64,
     host: usize,
 }
 
@@ -278,12 +281,20 @@ impl Instance {
                 (context.input, context.end) = (starts.as_ptr() as usize, (starts.len() / self.width()) as u64);
                 (cursor, None, 0, 0, false)
             }
+            Job::Probe { stack, notes, cache, bound, cursor, .. } => {
+                let size = self.host.layout.as_ref().map_or(1, |layout| layout.shape.key_width) + 1;
+                (context.cache, context.cache_mask) =
+                    (cache.as_mut_ptr() as usize, (1 << (cache.len() / size).ilog2()) - 1);
+                let notes = &mut notes[..SKETCH + (bound as usize + 2) * (row - 1)];
+                (context.table, context.end) = (notes.as_mut_ptr() as usize, bound as u64);
+                (cursor, Some(stack), row, 1 << 13, true)
+            }
             Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),
         };
         (context.next, context.fuel, context.count, context.best, context.tie) =
             (cursor.next, cursor.fuel, cursor.count, cursor.best, cursor.tie);
         // SAFETY: the buffers are those of the code's mode. Marks and bits cover every key, a sweep's index is masked
-        // by the size in its mode, and the keys that are queued come from this layout.
+        // by the size in its mode, the keys that are queued come from this layout, and a path is no longer than its bound.
         let exit = unsafe {
             match out {
                 Some(out) => self.call_into(&mut context, out, row, wanted, is_input),

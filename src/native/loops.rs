@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
         self.enter(head);
         let at = self.get(index, Interval::NATURAL);
         let goes_on = self.compare(IntCC::SignedLessThan, at, length);
-        self.branch(goes_on, inside, after);
+        self.branch_unless(goes_on, after, inside);
         self.enter(inside);
         let at = at.within(Interval::new(0, length.range.high.max(1) - 1));
         let next = self.plus(at, ONE);

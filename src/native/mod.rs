@@ -72,12 +72,20 @@ pub enum Mode {
     /// With the size of the table, likewise.
     Back(Backwards, usize),
     Walk(Sum),
+
+    /// With whether a route is read.
+    Probe(bool),
     Follow(Sum),
 }
 
 impl Mode {
     fn resource(self) -> Option<Resource> {
         if let Mode::Flood(Marks::Best(resource)) = self { Some(resource) } else { None }
+    }
+
+    /// Whether successors go on a stack, from which a state is taken for good.
+    fn is_depth_first(self) -> bool {
+        matches!(self, Mode::Walk(_) | Mode::Probe(_))
     }
 
     pub fn of(job: &Job) -> Mode {
@@ -88,6 +96,7 @@ impl Mode {
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
+            Job::Probe { has_route, .. } => Mode::Probe(*has_route),
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }
     }

@@ -273,10 +273,17 @@ impl Compiler<'_> {
                 } else {
                     self.emit(a, Num::constant(63), Interval::new(-1, 0), |this, a, b| this.builder.ins().sshr(a, b))
                 };
-                let natural = self.xor(a, sign);
-                let is_short = b.known().is_none()
-                    && [a, b].iter().all(|n| Interval::new(-(1 << 32), u32::MAX.into()).covers(n.range));
+                let (natural, divisor) = (self.xor(a, sign), b.known());
+                let is_short = [a, b].iter().all(|n| Interval::new(-(1 << 32), u32::MAX.into()).covers(n.range));
                 let quotient = self.emit(natural, b, Interval::NATURAL, |this, a, b| {
+                    // Cranelift would do the same, but would not then move it out of a loop.
+                    if let Some(d) = divisor {
+                        let factor =
+                            this.builder.ins().iconst(I64, (1u128 << (64 + d.ilog2())).div_ceil(d as u128) as i64);
+                        let high = this.builder.ins().umulhi(a, factor);
+                        let shift = this.builder.ins().iconst(I64, i64::from(d.ilog2()));
+                        return this.builder.ins().ushr(high, shift);
+                    }
                     if !is_short {
                         return this.builder.ins().udiv(a, b);
                     }

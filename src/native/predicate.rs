@@ -84,7 +84,7 @@ impl Compiler<'_> {
     /// An `if` by running both sides and choosing. Any test in them that fails leads to the plain `if` instead.
     pub fn flattened(&mut self, node: &Node) -> Flow<Option<Val>> {
         let is_plain = |ty: &Type| ty.is_scalar() || *ty == Type::Never || ty.position_rank().is_some();
-        let changes_more = |inner: &Node| matches!(&inner.kind, Kind::Assign(slot, path) if !path.is_empty() || !matches!(self.slots[*slot], Val::Num(_) | Val::Bits(..) | Val::Unset));
+        let changes_more = |inner: &Node| matches!(&inner.kind, Kind::Assign(slot, path) if !path.is_empty() || !(self.types[*slot].is_scalar() || matches!(self.slots[*slot], Val::Bits(..) | Val::Unset)));
         if self.life.is_none()
             || !is_plain(&node.ty)
             || node.size() > SHORT_BRANCH

@@ -66,6 +66,18 @@ pub enum Job<'a> {
     Back { plan: Backwards, reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
+    /// Depth-first, through the states whose cost and estimate are within the bound. A row is a state, its cost and its
+    /// depth. The notes are a sketch, a row that stands before the start, and the current path as states with costs.
+    /// `best` becomes the least amount, unsigned, by which the bound is passed, and `tie` a goal's depth.
+    Probe {
+        stack: &'a mut Vec<u64>,
+        notes: &'a mut [u64],
+        /// A power of two of keys, each with one more than what its cost left of the bound.
+        cache: &'a mut [u64],
+        bound: i64,
+        has_route: bool,
+        cursor: &'a mut Cursor,
+    },
     /// Takes each start to the end of its one path, with the variables in registers.
     Follow { starts: &'a [u64], sum: Sum, cursor: &'a mut Cursor },
 }

@@ -2,6 +2,7 @@
 
 mod accumulating;
 mod collecting;
+mod lattice;
 mod maze;
 mod point;
 mod rearranging;

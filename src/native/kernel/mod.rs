@@ -2,6 +2,8 @@
 //! the [`Mode`] says. `search::dense` describes the tables of the fused modes.
 
 mod offers;
+
+mod probing;
 mod states;
 mod successors;
 
@@ -52,6 +54,8 @@ pub struct Kernel<'a> {
     pub variables: Vec<Val>,
     spent: Num,
     note: Num,
+    /// In a probe, the key of the state before it.
+    parent: Vec<Num>,
 }
 
 impl Kernel<'_> {
@@ -109,6 +113,7 @@ impl<'a> Compiler<'a> {
             variables,
             spent,
             note,
+            parent: Vec::new(),
         };
         self.jump(head);
         self.enter(head);
@@ -134,6 +139,7 @@ impl<'a> Compiler<'a> {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
+                    Mode::Probe(_) => variable != next && variable != count && (variable != tie || exit == Exit::Goal),
                     _ => variable != count,
                 };
                 if is_used {
@@ -257,7 +263,7 @@ impl<'a> Compiler<'a> {
                     this.guard(passes, finish)?;
                 }
                 this.jump(match style.compiled(mode).goals {
-                    Goals::Stop if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax) => at_goal,
+                    Goals::Stop if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax | Mode::Probe(_)) => at_goal,
                     Goals::Stop | Goals::Block if is_goal => finish,
                     _ => moves,
                 });
@@ -281,7 +287,7 @@ impl<'a> Compiler<'a> {
         let written = self.minus(out, start);
         let written = self.right(written, Num::constant(3));
         note(self, offset_of!(Head, end), 4, written);
-        if !matches!(mode, Mode::Walk(_)) {
+        if !mode.is_depth_first() {
             self.bump(kernel.next, 1);
         }
         self.jump(head);

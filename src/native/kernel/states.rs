@@ -111,7 +111,7 @@ impl Compiler<'_> {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 return self.take_start(kernel, given, next);
             }
-            Mode::Walk(_) => {
+            Mode::Walk(_) | Mode::Probe(_) => {
                 let (out, bottom) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, input)));
                 self.guard_that(IntCC::NotEqual, out, bottom, done)?;
                 let has_room = self.has_room(kernel, WALK_ROOM);
@@ -130,8 +130,11 @@ impl Compiler<'_> {
         self.bump(kernel.next, 1);
         self.jump(head);
         self.enter(resume);
-        if matches!(mode, Mode::Edges | Mode::Walk(_)) {
+        if mode == Mode::Edges || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
+        }
+        if let Mode::Probe(has_route) = mode {
+            self.enter_probe(kernel, has_route, head)?;
         }
         if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax) {
             let has_room = self.has_room(kernel, 0);

@@ -49,6 +49,7 @@ impl Compiler<'_> {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
             }
             Mode::Walk(Sum::Count(_)) => words,
+            Mode::Probe(_) => self.probe_row(kernel, words, cost, &mut is_new)?,
             Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
@@ -81,7 +82,7 @@ impl Compiler<'_> {
         row.into_iter().enumerate().for_each(|(index, word)| self.store(out, 8 * index, 8, word));
         if self.depth > 0 {
             let has_room = self.has_room(kernel, 0);
-            self.guard(has_room, if matches!(mode, Mode::Walk(_)) { self.failure } else { kernel.again })?;
+            self.guard(has_room, if mode.is_depth_first() { self.failure } else { kernel.again })?;
         }
         Ok(())
     }
@@ -90,6 +91,7 @@ impl Compiler<'_> {
     pub(super) fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
         match kernel.options.mode {
             Mode::Walk(Sum::Count(_)) => drop(self.bump(kernel.count, 1)),
+            Mode::Probe(_) => self.set(kernel.tie, kernel.note),
             Mode::Sweep(Sum::Count(modulus), _) => {
                 let before = self.get(kernel.count, ALL);
                 let after = self.add_count(before, kernel.spent, modulus)?;

@@ -269,6 +269,32 @@ fn games() {
 }
 
 #[test]
+fn lattices() {
+    let template =
+        "input until eof { n: int, m: int, a: list[13] of int, b: list[13] of char, g: grid[13, 13] of digit }
+        fn gap(x) { if x > 4 { return x - 4 }; return -x }
+        space s {
+          state i: ‹0..=n¦0..=n¦int¦0..› = ‹0¦0¦1¦any [0, 1]›
+          state j: 0..=m = m
+          ‹move across { require j > «-1 0»; cost = ‹1¦a[j]¦g[i, j]¦i * j¦gap(j - i)¦-2¦max(i, j) % 3›; j -= 1 }¦›
+          move down‹¦(by in 1..=2 if by == 1 or a[j] > a[i])¦(by in [1, 3] if i + by <= n)› {
+            require i < n‹¦ and b[i] != b[j]¦ and (a[j] > 0 or i != j)¦ and 2 * j - i not in 3..6›
+            cost = ‹1¦a[i] - a[j]¦if b[j] == 'a' { a[i] } else { i }¦abs(a[j]) / 2¦a[j] * 1000000000000000000\
+              ¦int(not (a[j] <= j))¦sum(a[..n])¦a[i + j]¦12 / (a[j] + 9)›
+            i += 1
+            ‹¦¦j -= 1¦if b[j] == 'b' { j -= 1; cost += 2 } else if a[j] < 0 { i += int(i < n) }¦j -= j / 4¦j += «1 2»›
+          }
+          ‹‹goal i == n¦goal i == n and j == 0¦goal i >= n or a[j] == 3¦goal i >= j or i == n›‹¦ pays j¦ pays a[j]›
+          ‹}
+        print ‹ways(s)¦ways(s, modulo: 7)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
+        ¦turn if ‹(i + j) % 2 == 0¦i % 2 == 0¦i > 3› { MAX } else { MIN } }\nprint minimax(s).cost›\
+        ¦}\nprint ‹ways(s)¦longest(s)?.cost ?? -1››";
+    let case =
+        |_: &mut Dice| format!("«1 12» «0 12» {} ⟦13 aab⟧\n{}", "«-9 9» ".repeat(13), "⟦13 0123456789⟧\n".repeat(13));
+    agree(template, case, &["a whole line of states"]);
+}
+
+#[test]
 fn costs_that_depend_on_what_is_spent() {
     let template = "input until eof { n: int, cap: int, w: list[8] of int }
         space s {

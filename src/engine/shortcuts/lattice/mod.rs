@@ -1,0 +1,54 @@
+//! Spaces of two ints that moves change by steady amounts, by [`crate::search::lattice`].
+//!
+//! Sound when progress is proved. If one int shows it, a line is a value of that int, and otherwise a diagonal on
+//! which the two have advanced by the same total. [`stretch`] checks the rest as it runs the moves.
+
+mod operators;
+mod stretch;
+
+use crate::engine::plan::Strategy;
+use crate::engine::query::Query;
+use crate::layout::Codec;
+use crate::search::lattice::{self, Lattice};
+use crate::search::memo::Aim;
+use crate::search::{Before, Found, Halt};
+use crate::types::Type;
+use stretch::{Axes, Runner};
+
+/// Shorter lines are quicker in native code, a state at a time.
+const LONG_LINE: u64 = 500;
+
+impl Query<'_> {
+    /// The lattice, and the line and place of its one start.
+    fn lattice(&self, strategy: Strategy) -> Option<(Runner<'_>, [i64; 2])> {
+        let (space, layout) = (self.bound.space(), self.bound.layout());
+        let shortest = if self.shared.settings.eager { 0 } else { LONG_LINE };
+        let is_long =
+            |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
+        let applies = strategy == Strategy::Dp
+            && self.forms().is_some()
+            && !self.needs_route()
+            && !self.is_limited()
+            && !space.tracks_spent
+            && matches!(&space.variables[..], [a, b] if a.ty == Type::Int && b.ty == Type::Int)
+            && layout.shape.variables.iter().all(is_long);
+        let start = applies.then(|| self.bound.starts().ok())?.filter(|starts| starts.len() == layout.shape.width)?;
+        let mut signs = [0; 2];
+        self.facts.progress.iter().for_each(|&(variable, rises)| signs[variable] = if rises { 1 } else { -1 });
+        let (axes, start) = (Axes::new(signs), [0, 1].map(|variable| layout.decode(variable, &start).int()));
+        let is_near = start.iter().all(|n| n.unsigned_abs() < 1 << 40);
+        is_near.then(|| (Runner::new(&self.bound, axes, self.question().is_game()), axes.locate(start)))
+    }
+
+    /// Whether the space is a lattice as far as its start shows.
+    pub fn is_lattice(&self, strategy: Strategy) -> bool {
+        self.lattice(strategy)
+            .is_some_and(|(mut runner, [line, place])| runner.stretch(line, place..place + 1, false).is_ok())
+    }
+
+    /// The count, or the best cost.
+    pub fn by_lines(&self, strategy: Strategy, aim: Aim, before: Before) -> Found<Option<i64>> {
+        let (mut runner, start) = self.lattice(strategy).ok_or(Halt::Declined)?;
+        lattice::solve(&mut runner, start, aim, before)
+    }
+}
