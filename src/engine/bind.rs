@@ -199,7 +199,11 @@ impl Variant {
         }
         let highest = if facts.progress.is_empty() { &self.resources } else { &facts.progress };
         let is_late = |variable: &usize| highest.iter().any(|(other, _)| other == variable);
-        let early: Vec<usize> = (0..self.visible).filter(|variable| !is_late(variable)).collect();
+        let mut early: Vec<usize> = (0..self.visible).filter(|variable| !is_late(variable)).collect();
+        // States that differ only in a direction or a flag then share a line of the cache.
+        if early.iter().any(|&variable| wanted[variable].bits() >= 16) {
+            early.sort_by_key(|&variable| wanted[variable].bits() > 2);
+        }
         let late = highest.iter().map(|&(variable, _)| variable).collect();
         let (record, spent) = ([early, late].concat(), self.space.tracks_spent.then(|| vec![self.visible]));
         let mut groups: Vec<_> =

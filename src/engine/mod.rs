@@ -8,6 +8,7 @@ mod explain;
 mod failure;
 mod guess;
 pub mod inspect;
+mod optimal;
 mod plan;
 mod query;
 mod route;
@@ -25,7 +26,7 @@ pub use plan::Strategy;
 
 use crate::diagnostic::{Result, Span};
 use crate::interpret::{Host, Machine};
-use crate::ir::{Ask, Node, Program};
+use crate::ir::{Ask, Kind, Narrowing, Node, Program};
 use crate::limits::lock;
 use crate::value::Value;
 use query::{Request, Shared};
@@ -72,6 +73,8 @@ pub struct Engine<'p> {
     shared: Arc<Shared>,
     sites: sites::Sites,
     asked: Vec<inspect::Asked>,
+    /// The spaces of which the program takes `optimal`.
+    optimised: Vec<usize>,
 }
 
 struct Session<'a, 'p> {
@@ -85,7 +88,15 @@ impl<'p> Engine<'p> {
         settings.jit &= !settings.reference;
         settings.assume &= !settings.reference;
         let sites = sites::Sites::new(&settings);
-        Engine { program, shared: Arc::new(Shared::new(settings)), sites, asked: Vec::new() }
+        let mut optimised = Vec::new();
+        program.body.walk(&mut |node| {
+            if let Kind::Ask(ask) = &node.kind
+                && ask.narrowings.first() == Some(&Narrowing::Optimal)
+            {
+                optimised.push(ask.space.id)
+            }
+        });
+        Engine { program, shared: Arc::new(Shared::new(settings)), sites, asked: Vec::new(), optimised }
     }
 
     /// Evaluates a node of the main program. `print` is given whole lines.
@@ -118,10 +129,13 @@ impl Host for Session<'_, '_> {
     }
 
     fn ask(&mut self, ask: &Arc<Ask>, span: Span, arguments: Vec<Value>) -> Result<Value> {
-        let Engine { program, shared, asked, .. } = &mut *self.engine;
+        let Engine { program, shared, asked, optimised, .. } = &mut *self.engine;
         let reads_routes =
             shared.settings.record || program.routes_read.iter().any(|space| *space == ask.space.ty.declared);
-        let request = Request::new(ask, span, arguments, reads_routes)?;
+        let request = Request {
+            has_optimal: optimised.contains(&ask.space.id),
+            ..Request::new(ask, span, arguments, reads_routes)?
+        };
         if shared.settings.check_claims && ask.space.has_assumptions() {
             claims::check(shared, &request)?;
         }

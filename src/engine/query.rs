@@ -1,17 +1,16 @@
 //! A question as it was asked, and that question made ready for one attempt at it.
 
-use super::bind::{Bound, DEAREST_FOR_BUCKETS, Variant};
+use super::bind::{Bound, Variant};
 use super::expander::Expander;
 use super::{Settings, Strategy, lock};
 use crate::analysis::{Facts, Uses};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::ir::{Ask, Narrowing, Question};
 use crate::native::{Goals, Style};
-use crate::search::cheapest::{self, Until};
-use crate::search::graph::{Graph, Pruned};
+
 use crate::search::marks::Spare;
-use crate::search::narrow::{Boxed, Capped, Tallied, Tally, Tight};
-use crate::search::{Found, NEVER, Order, Source, negative};
+use crate::search::narrow::{Boxed, Capped, Tallied, Tally};
+use crate::search::{Found, NEVER};
 use crate::types::Type;
 use crate::value::Value;
 use std::sync::{Arc, Mutex};
@@ -36,6 +35,8 @@ pub struct Request {
     pub modulus: u64,
     pub past_goals: bool,
     pub reads_routes: bool,
+    /// Whether the program asks about `optimal` of this space anywhere.
+    pub has_optimal: bool,
 }
 
 /// How much an attempt may rely on. An attempt that meets trouble is followed by one at the next level, or by
@@ -83,7 +84,16 @@ impl Request {
             other => (0, other.is_some_and(|option| option.is_true()) && !ask.narrowings.contains(&Narrowing::Optimal)),
         };
         drop(rest);
-        Ok(Request { ask: ask.clone(), span, captures: arguments.into(), bounds, modulus, past_goals, reads_routes })
+        Ok(Request {
+            ask: ask.clone(),
+            span,
+            captures: arguments.into(),
+            bounds,
+            modulus,
+            past_goals,
+            reads_routes,
+            has_optimal: false,
+        })
     }
 
     /// The assumptions that can change neither the answer nor a tie in it.
@@ -174,32 +184,10 @@ impl<'a> Query<'a> {
                 (Narrowing::Optimal, _) if depth == 0 && !self.question().is_game() => {
                     Box::new(self.kept_optimal(&mut *source)?)
                 }
-                (Narrowing::Optimal, _) => Box::new(self.optimal(&mut *source)?),
+                (Narrowing::Optimal, _) => Box::new(self.optimal(&mut *source, None)?),
             };
         }
         Ok(source)
-    }
-
-    fn optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
-        let (costs_rise, dearest) = (self.costs_rise(), self.facts.cost.high);
-        let order = if dearest <= DEAREST_FOR_BUCKETS { Order::Buckets(dearest.max(0) as usize) } else { Order::Heap };
-        let labels = if costs_rise {
-            cheapest::label(inner, order, Until::BestPaths, None)?
-        } else {
-            negative::label(inner, false)?
-        };
-        Graph::whole(&mut Tight { inner, labels, costs_rise })?.pruned()
-    }
-
-    /// Several questions in a row are often about the same optimal paths.
-    fn kept_optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
-        let Bound { variant, captures, packing } = &*self.bound;
-        let kept = lock(&variant.optimal).take().filter(|(other_captures, other, _)| {
-            Arc::ptr_eq(other, packing) && captures.iter().zip(other_captures.iter()).all(|(a, b)| a.is_surely(b))
-        });
-        let paths = kept.map_or_else(|| self.optimal(inner), |(.., paths)| Ok(paths))?;
-        *lock(&variant.optimal) = Some((captures.clone(), packing.clone(), paths.clone()));
-        Ok(paths)
     }
 
     /// The narrowed space, with its limits applied to each path separately.

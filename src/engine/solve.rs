@@ -13,7 +13,7 @@ use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
 use crate::search::narrow::Restarted;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, deepening, negative, probing};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative, probing};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
@@ -60,6 +60,9 @@ impl Query<'_> {
 
     pub fn shortest(&self, strategy: Strategy, expander: &mut Expander) -> Found<Option<Trail>> {
         let (route, step) = (self.request.reads_routes, self.facts.cost.low);
+        if self.shares_optimal() && matches!(strategy, Strategy::Bfs | Strategy::Dial) {
+            return self.shortest_in(strategy, &mut self.kept_optimal(expander)?);
+        }
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
             return self.best(strategy, Aim::Cheapest, expander);
         }
@@ -103,7 +106,7 @@ impl Query<'_> {
                 return Ok(trail);
             }
             if let (Order::Buckets(dearest), false) = (self.order(strategy), route)
-                && let Some((marked, goal)) = tried(dense::buckets(expander, spare, dearest))?
+                && let Some((marked, goal)) = tried(buckets::search(expander, spare, dearest))?
             {
                 spare.give_back(marked);
                 return Ok(goal.map(Trail::costing));
@@ -170,7 +173,7 @@ impl Query<'_> {
             let spare = &self.shared.spare;
             let marked = match self.order(strategy) {
                 Order::Buckets(dearest) => {
-                    tried(dense::buckets(expander, spare, dearest))?.map(|(marked, _)| (marked.recounted(), 1))
+                    tried(buckets::search(expander, spare, dearest))?.map(|(marked, _)| (marked.recounted(), 1))
                 }
                 _ if strategy == Strategy::Bfs => {
                     tried(dense::flood(expander, spare, step, false))?.map(|(marked, _)| (marked, step))

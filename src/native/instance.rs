@@ -259,10 +259,10 @@ impl Instance {
                 context.table = marks[..keys].as_mut_ptr() as usize;
                 (cursor, Some(queue), 1, 256, true)
             }
-            Job::Relax { marks, bucket, improved, cursor } => {
+            Job::Relax { marks, bucket, improved, cursor, .. } => {
                 (context.table, context.input, context.end) =
                     (marks[..keys].as_mut_ptr() as usize, bucket.as_ptr() as usize, bucket.len() as u64);
-                (cursor, Some(improved), 1, 256, false)
+                (cursor, Some(improved), 2, 256, false)
             }
             Job::Sweep { table, cursor, .. } => {
                 (context.table, context.end) = (table.as_mut_ptr() as usize, keys as u64);

@@ -65,7 +65,8 @@ impl Style {
 pub enum Mode {
     Edges,
     Flood(Marks),
-    Relax,
+    /// With whether ties are listed.
+    Relax(bool),
     /// With the size of the table, which is smaller than the number of keys if it rolls.
     Sweep(Sum, usize),
     Reach,
@@ -91,7 +92,7 @@ impl Mode {
     pub fn of(job: &Job) -> Mode {
         match job {
             Job::Flood { kind, .. } => Mode::Flood(*kind),
-            Job::Relax { .. } => Mode::Relax,
+            Job::Relax { has_ties, .. } => Mode::Relax(*has_ties),
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),

@@ -171,6 +171,17 @@ impl Compiler<'_> {
     }
 
     pub fn has_bit(&mut self, universe: Id, bits: &[Num], member: &Val, ty: &Type) -> Flow<Num> {
+        if let (&[word], &Val::Pick(table, index), false) = (bits, member, ty.is_scalar())
+            && self.statics.is_fixed(table)
+            && self.statics.is_fixed(universe)
+        {
+            let masks = self.image("masks", table, &[universe], |member, others| {
+                Some(Value::Int(rank(others[0].list(), &member).map_or(0, |rank| 1 << rank)))
+            })?;
+            let mask = self.entry(masks, index)?;
+            let held = self.and(word, mask);
+            return Ok(self.any_bit(&[held]));
+        }
         let (place, is_there) = self.locate(universe, member, ty)?;
         let number = self.right(place, Num::constant(6));
         let word = bits.iter().enumerate().skip(1).fold(bits[0], |found, (index, &word)| {

@@ -57,7 +57,14 @@ pub enum Job<'a> {
     /// Breadth-first. An entry is a key, under what the kind of marks calls for.
     Flood { kind: Marks, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
-    Relax { marks: &'a mut [u32], bucket: &'a [u32], improved: &'a mut Vec<u64>, cursor: &'a mut Cursor },
+    /// With `has_ties` so does one that is only equalled, and each is followed by the key that led to it.
+    Relax {
+        marks: &'a mut [u32],
+        bucket: &'a [u32],
+        improved: &'a mut Vec<u64>,
+        has_ties: bool,
+        cursor: &'a mut Cursor,
+    },
     /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
     Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
     /// Sets the bit of each state that is reached, where the bits are in order of progress.
@@ -174,62 +181,6 @@ pub fn depth_of_goal(
     }
     spare.give_back(marked.untouched());
     ended
-}
-
-/// Dial's buckets, where no move costs more than `dearest`. Gives the cost of the first goal, if the source stops at goals.
-pub fn buckets(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
-    let mut marked = spare.take(source)?;
-    let mut ring = std::mem::take(&mut spare.tables().ring);
-    ring.resize(ring.len().max((dearest + 1).next_power_of_two()), Vec::new());
-    let (mask, mut pulse, mut bucket) = (ring.len() - 1, Pulse::default(), Vec::new());
-    for start in source.starts()? {
-        if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
-            limits::push(&mut marked.queue, start)?;
-        }
-    }
-    let (mut cost, mut sorted, mut waiting, mut cursor) = (0, 0, 0, Cursor::default());
-    let ended = loop {
-        for &entry in &marked.queue[sorted as usize..] {
-            limits::push(&mut ring[(entry >> 32) as usize & mask], entry as u32)?;
-        }
-        waiting += marked.queue.len() - sorted as usize;
-        sorted = marked.queue.len() as u64;
-        if sorted >= STRETCH {
-            marked.forget_before(&mut sorted);
-        }
-        if cursor.next as usize == bucket.len() {
-            if waiting == 0 {
-                break Ok(None);
-            }
-            while ring[cost & mask].is_empty() {
-                cost += 1;
-            }
-            bucket.clear();
-            std::mem::swap(&mut bucket, &mut ring[cost & mask]);
-            (waiting, cursor.next) = (waiting - bucket.len(), 0);
-            pulse.beat(bucket.len(), marked.count + marked.queue.len(), cost as i64)?;
-        }
-        cursor.best = cost as i64;
-        match source.fused(Job::Relax {
-            marks: &mut marked.marks,
-            bucket: &bucket,
-            improved: &mut marked.queue,
-            cursor: &mut cursor,
-        }) {
-            Some(Pause::Goal) => break Ok(Some(cost as i64)),
-            Some(Pause::Done | Pause::Again) if cost < 1 << 30 => {}
-            _ => break Err(Halt::Declined),
-        }
-    };
-    ring.iter_mut().for_each(Vec::clear);
-    spare.tables().ring = ring;
-    match ended {
-        Ok(goal) => Ok((marked, goal)),
-        Err(halt) => {
-            spare.give_back(marked);
-            Err(halt)
-        }
-    }
 }
 
 /// What a sweep or a walk adds up.

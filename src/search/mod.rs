@@ -4,6 +4,7 @@ pub mod ahead;
 pub mod atlas;
 pub mod bounding;
 pub mod breadth;
+pub mod buckets;
 mod cells;
 pub mod chance;
 pub mod cheapest;

@@ -57,7 +57,7 @@ impl Compiler<'_> {
                 (kernel.words, kernel.note, kernel.spent) = (vec![key], self.plus(mark, ONE), self.times(depth, step));
                 ZERO
             }
-            Mode::Relax => {
+            Mode::Relax(_) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let entry = self.indexed(offset_of!(Context, input), next, 4);
                 let key = self.load(entry, 0, 4, keys);
@@ -136,7 +136,7 @@ impl Compiler<'_> {
         if let Mode::Probe(has_route) = mode {
             self.enter_probe(kernel, has_route, head)?;
         }
-        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax) {
+        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax(_)) {
             let has_room = self.has_room(kernel, 0);
             self.guard(has_room, kernel.again)?;
         }

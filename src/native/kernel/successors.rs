@@ -9,6 +9,7 @@ use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
 use crate::search::Sum;
+use crate::search::buckets::TIE;
 use crate::search::dense::{Marks, Resource};
 use crate::search::marks::{MARK_BITS, TAGS};
 use crate::types::Type;
@@ -68,14 +69,14 @@ impl Compiler<'_> {
                 self.store(place, 0, 8, word);
                 return Ok(());
             }
-            Mode::Flood(_) | Mode::Relax => vec![self.mark(kernel, words[0], cost, &mut is_new)],
+            Mode::Relax(true) => vec![self.mark(kernel, words[0], cost, &mut is_new), kernel.words[0]],
+            Mode::Flood(_) | Mode::Relax(false) => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
         if let Mode::Follow(_) = mode {
             self.jump_with(kernel.again, &row);
             return Err(Stop::Dead);
         }
-        let size = self
-            .times(is_new, (8 * if matches!(mode, Mode::Flood(_) | Mode::Relax) { 1 } else { shape.width + 2 }).into());
+        let size = self.times(is_new, (8 * if let Mode::Walk(_) = mode { shape.width + 2 } else { row.len() }).into());
         let out = self.get(kernel.out, ALL);
         let after = self.plus(out, size);
         self.set(kernel.out, after);
@@ -141,9 +142,15 @@ impl Compiler<'_> {
         let (is_better, mark, above) = if let Some((_, score)) = scored {
             let bar = self.or(old, ONE);
             (self.compare(IntCC::UnsignedGreaterThan, score, bar), score, kernel.note)
-        } else if kernel.options.mode == Mode::Relax {
+        } else if let Mode::Relax(has_ties) = kernel.options.mode {
             let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
-            (self.compare(IntCC::UnsignedLessThan, total, best), self.plus(total, ONE), total)
+            if has_ties {
+                let (is_tie, above) = (self.compare(IntCC::Equal, total, best), self.left(total, Num::constant(32)));
+                let flag = self.times(is_tie, Num::constant(TIE.into()));
+                tagged = Some(self.or(above, flag));
+            }
+            let test = if has_ties { IntCC::UnsignedLessThanOrEqual } else { IntCC::UnsignedLessThan };
+            (self.compare(test, total, best), self.plus(total, ONE), total)
         } else {
             let (parent, tag) = (self.get(kernel.next, Interval::NATURAL), self.choices.len() % TAGS);
             let parent = self.left(parent, Num::constant(32));

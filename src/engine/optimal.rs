@@ -1,0 +1,66 @@
+//! The part of a space that lies on its best paths, which is kept for the next question.
+
+use super::bind::{Bound, DEAREST_FOR_BUCKETS};
+use super::expander::Expander;
+use super::lock;
+use super::query::{Level, Query};
+use super::solve::tried;
+use crate::ir::Question;
+use crate::native::{Goals, Style};
+use crate::search::cheapest::{self, Labels, Until};
+use crate::search::graph::{Graph, Pruned};
+use crate::search::narrow::Tight;
+use crate::search::{Found, Halt, Order, Source, buckets, negative};
+use std::sync::Arc;
+
+impl Query<'_> {
+    /// With the labels of the states on those paths, if they are known.
+    pub(super) fn optimal(&self, inner: &mut dyn Source, labels: Option<Labels>) -> Found<Pruned> {
+        let (costs_rise, dearest) = (self.costs_rise(), self.facts.cost.high);
+        let order = if dearest <= DEAREST_FOR_BUCKETS { Order::Buckets(dearest.max(0) as usize) } else { Order::Heap };
+        let labels = match labels {
+            Some(labels) => labels,
+            None if costs_rise => cheapest::label(inner, order, Until::BestPaths, None)?,
+            None => negative::label(inner, false)?,
+        };
+        Graph::whole(&mut Tight { inner, labels, costs_rise })?.pruned()
+    }
+
+    /// Of the space itself. Several questions in a row are often about the same paths.
+    pub(super) fn kept_optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
+        let Bound { variant, captures, packing } = &*self.bound;
+        let kept = lock(&variant.optimal).take().filter(|(other_captures, other, _)| {
+            Arc::ptr_eq(other, packing) && captures.iter().zip(other_captures.iter()).all(|(a, b)| a.is_surely(b))
+        });
+        let paths = kept.map_or_else(|| self.optimal(inner, tried(self.retraced())?), |(.., paths)| Ok(paths))?;
+        *lock(&variant.optimal) = Some((captures.clone(), packing.clone(), paths.clone()));
+        Ok(paths)
+    }
+
+    fn can_retrace(&self) -> bool {
+        let cost = self.facts.cost;
+        self.level == Level::Fast
+            && cost.low >= 1
+            && cost.high <= DEAREST_FOR_BUCKETS
+            && self.bound.space().pays.is_none()
+    }
+
+    fn retraced(&self) -> Found<Labels> {
+        let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Stop, turns: false, odds: false });
+        if !self.can_retrace() || !expander.is_hot() {
+            return Err(Halt::Declined);
+        }
+        buckets::best_paths(&mut expander, &self.shared.spare, self.facts.cost.high as usize)
+    }
+
+    /// Whether `shortest` is answered from `optimal`, which the program also asks for.
+    pub fn shares_optimal(&self) -> bool {
+        self.request.has_optimal
+            && self.question() == Question::Shortest
+            && !self.is_narrowed()
+            && self.can_retrace()
+            && self.bound.variant.uses == Default::default()
+            && self.shared.settings.strategy.is_none()
+            && !self.shared.settings.stats
+    }
+}
