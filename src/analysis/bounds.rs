@@ -2,7 +2,7 @@
 
 use crate::library::Op;
 use crate::value::domain::Domain;
-use crate::value::{List, Map, Set, Value};
+use crate::value::{Groups, List, Map, Set, Value};
 use std::sync::Arc;
 
 /// Both ends are included. Arithmetic saturates, which is sound because overflow is an error.
@@ -174,13 +174,8 @@ impl Summaries {
                 let axes = cells.extent.visible().iter();
                 return Bounds::Fields(axes.map(|&size| Bounds::Number(Interval::new(0, size as i64))).collect());
             }
-            Value::Map(map) if let Map::Tree(tree) = &**map => {
-                let values = match List::whole_of(tree.values()) {
-                    Some(whole) => Bounds::Each(Box::new(self.scan_list(whole))),
-                    None => self.join_all(tree.values().cloned()),
-                };
-                let keys = self.join_all(tree.keys().cloned());
-                return if tree.is_empty() { Bounds::Nothing } else { Bounds::Fields([keys, values].into()) };
+            Value::Map(map) if let Map::Groups(Groups { keys, whole, .. }) = &**map => {
+                return Bounds::Fields([self.scan_list(keys), Bounds::Each(Box::new(self.scan_list(whole)))].into());
             }
             _ => return self.join_all(collection.iter()),
         };

@@ -10,7 +10,7 @@ use crate::layout::Shape;
 use crate::limits::Guard;
 use crate::native::{self, Goals, Instance, Mode, Style};
 use crate::search::dense::{Job, Pause};
-use crate::search::{Batch, Found, Halt, Head, NEVER, Player, Source, Status, Words};
+use crate::search::{Batch, Choice, Found, Halt, Head, NEVER, Player, Source, Status, Words};
 use crate::value::Value;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -82,7 +82,7 @@ impl Expander {
     }
 
     pub fn past_goals(bound: &Arc<Bound>) -> Expander {
-        Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false })
+        Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false, tabulates_inputs: false })
     }
 
     pub fn is_hot(&self) -> bool {
@@ -106,6 +106,12 @@ impl Expander {
             None => return None,
         };
         self.code[at].1.as_mut()
+    }
+
+    /// What the notes of the edges so far refer to, unless they may come from two versions of the code.
+    pub fn choices(&self) -> Option<Arc<[Choice]>> {
+        let (_, code) = self.code.iter().find(|(mode, _)| *mode == Mode::Edges)?;
+        code.as_ref().filter(|_| !lock(&self.bound.variant.compiled).has_specialised).map(Instance::choices)
     }
 
     /// The outer `None` means "not yet".
@@ -146,8 +152,18 @@ impl Expander {
         }
     }
 
-    /// Compiles this question's inputs in as constants, which lets more be worked out beforehand.
+    /// Has more worked out beforehand: first by tables of this question's inputs, and then with those as constants.
     fn specialise(&mut self) {
+        if !self.style.tabulates_inputs {
+            self.give_back();
+            self.style.tabulates_inputs = true;
+            let is_enough = self.native(Mode::Edges).is_some_and(|code| !code.calls_library());
+            self.patience = None;
+            if is_enough {
+                lock(&self.bound.variant.compiled).has_specialised = true;
+                return;
+            }
+        }
         let Bound { variant, captures, packing } = &*self.bound;
         let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
         let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
@@ -199,10 +215,8 @@ impl Expander {
         bound.variant.work.fetch_add(rounds + 2 + state.len() as u64, Relaxed);
         Ok(())
     }
-}
 
-impl Drop for Expander {
-    fn drop(&mut self) {
+    fn give_back(&mut self) {
         if !self.code.is_empty() {
             let (shape, mut compiled) = (&self.bound.layout().shape, lock(&self.bound.variant.compiled));
             compiled.instances.extend(
@@ -213,6 +227,12 @@ impl Drop for Expander {
             let excess = compiled.instances.len().saturating_sub(24);
             compiled.instances.drain(..excess);
         }
+    }
+}
+
+impl Drop for Expander {
+    fn drop(&mut self) {
+        self.give_back();
     }
 }
 

@@ -10,6 +10,7 @@ mod guess;
 pub mod inspect;
 mod optimal;
 mod plan;
+mod projection;
 mod query;
 mod route;
 mod shortcuts;

@@ -46,7 +46,10 @@ impl Query<'_> {
     }
 
     fn retraced(&self) -> Found<Labels> {
-        let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Stop, turns: false, odds: false });
+        let mut expander = Expander::new(
+            self.bound.clone(),
+            Style { goals: Goals::Stop, turns: false, odds: false, tabulates_inputs: false },
+        );
         if !self.can_retrace() || !expander.is_hot() {
             return Err(Halt::Declined);
         }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::limits;
 use crate::native::Mode;
+use crate::search::towards::Towards;
 use crate::search::{Batch, Choice, Chosen, Trail};
 use crate::value::{Path, Route, Value, write_printed};
 use std::ops::Range;
@@ -24,6 +25,78 @@ pub fn path(bound: &Arc<Bound>, trail: Trail) -> Value {
     let route = (!trail.states.is_empty())
         .then(|| Box::new(Replay { bound: bound.clone(), trail, known: OnceLock::new() }) as Box<dyn Route>);
     Path { cost, route }.into()
+}
+
+/// The best paths from many states, and the choices that the notes of their moves refer to.
+pub struct Descents {
+    pub bound: Arc<Bound>,
+    pub towards: Towards,
+    pub choices: Arc<[Choice]>,
+}
+
+/// One of those paths. Its states are listed only if more than its labels is read.
+struct Descent {
+    all: Arc<Descents>,
+    start: u32,
+    listed: OnceLock<Box<Replay>>,
+}
+
+pub fn descent(all: &Arc<Descents>, start: u32) -> Value {
+    let route = Box::new(Descent { all: all.clone(), start, listed: OnceLock::new() });
+    Path { cost: all.towards.remaining[start as usize].0, route: Some(route) }.into()
+}
+
+impl Descent {
+    fn listed(&self) -> &Replay {
+        let Descents { bound, towards, choices } = &*self.all;
+        self.listed.get_or_init(|| {
+            let choices = (!choices.is_empty()).then(|| (choices.clone(), towards.notes(self.start).collect()));
+            Box::new(Replay {
+                bound: bound.clone(),
+                trail: Trail { choices, ..towards.trail(self.start) },
+                known: OnceLock::new(),
+            })
+        })
+    }
+}
+
+impl Route for Descent {
+    fn moves(&self) -> usize {
+        self.all.towards.remaining[self.start as usize].1 as usize
+    }
+
+    fn state(&self, index: usize) -> Value {
+        self.listed().state(index)
+    }
+
+    fn cost(&self, index: usize) -> i64 {
+        self.listed().cost(index)
+    }
+
+    fn kind(&self, index: usize) -> (usize, &str) {
+        self.listed().kind(index)
+    }
+
+    fn arguments(&self, index: usize) -> Result<Value> {
+        self.listed().arguments(index)
+    }
+
+    fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
+        let before = out.len();
+        out.reserve(64);
+        let is_written = indices == (0..self.moves())
+            && indices.len() < 1024
+            && self.all.towards.notes(self.start).all(|note| {
+                let label =
+                    self.all.choices.get((note as usize).wrapping_sub(1)).and_then(|choice| choice.label.as_ref());
+                label.inspect(|label| out.extend(label.chars().chain(end.chars()))).is_some()
+            });
+        if is_written {
+            return Ok(());
+        }
+        out.truncate(before);
+        self.listed().write_labels(indices, end, out)
+    }
 }
 
 impl Replay {

@@ -47,6 +47,9 @@ impl Sites {
         if !self.jit || node.args.is_empty() {
             return evaluate(node, slots);
         }
+        if let Some(list) = super::projection::projected(node, slots) {
+            return Ok(list);
+        }
         let address = std::ptr::from_ref(node) as usize;
         let at = self.sites.binary_search_by_key(&address, |site| site.node).unwrap_or_else(|at| {
             self.sites

@@ -200,10 +200,15 @@ impl Query<'_> {
     }
 
     pub fn paths_from(&self, expander: &mut Expander) -> Found<Table> {
-        let source = &mut *self.narrowed(Box::new(expander))?;
         if !self.is_limited() && !self.bound.space().tracks_spent {
-            return Table::towards(self, Towards::search(source)?);
+            let towards = Towards::search(&mut *self.narrowed(Box::new(&mut *expander))?)?;
+            return Table::towards(
+                self,
+                towards,
+                expander.choices().filter(|_| !self.is_narrowed()).unwrap_or_default(),
+            );
         }
+        let source = &mut *self.narrowed(Box::new(expander))?;
         // What a path may do depends on what it has cost, so each state needs a search of its own.
         let (strategy, visible) =
             (if self.costs_rise() { Strategy::Dijkstra } else { Strategy::Exhaustive }, self.record_width());

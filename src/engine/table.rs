@@ -2,6 +2,7 @@
 
 use super::bind::Bound;
 use super::query::Query;
+use super::route::Descents;
 use super::{lock, route};
 use crate::ir::Question;
 use crate::layout::Codec;
@@ -9,7 +10,7 @@ use crate::search::cheapest::Tree;
 use crate::search::marks::{Marked, Spare};
 use crate::search::maze::Maze;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Store, Trail, Words};
+use crate::search::{Choice, Found, Halt, NEVER, Store, Trail, Words};
 use crate::value::{CellCosts, Set, StateTable, Value, Values};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -29,7 +30,7 @@ enum Rows {
     Reached(Vec<u64>),
     /// With the total of each state.
     Tree(Tree, Vec<i64>),
-    Towards(Towards),
+    Towards(Arc<Descents>),
     Trails(Store, Vec<Option<Trail>>),
 }
 
@@ -108,11 +109,15 @@ impl Table {
         Ok(Table::new(query, Rows::Tree(tree, totals), records))
     }
 
-    pub fn towards(query: &Query, towards: Towards) -> Found<Table> {
+    pub fn towards(query: &Query, towards: Towards, choices: Arc<[Choice]>) -> Found<Table> {
         let records = Table::project(query, &towards.graph.store, towards.graph.numbers().collect(), |row| {
             towards.remaining[row as usize]
         })?;
-        Ok(Table::new(query, Rows::Towards(towards), records))
+        Ok(Table::new(
+            query,
+            Rows::Towards(Arc::new(Descents { bound: query.bound.clone(), towards, choices })),
+            records,
+        ))
     }
 
     pub fn trails(query: &Query, keys: Store, trails: Vec<Option<Trail>>) -> Table {
@@ -144,7 +149,7 @@ impl Table {
         match &self.rows {
             Rows::Marked(..) | Rows::Lazy(..) | Rows::Reached(_) => None,
             Rows::Tree(tree, _) => Some(&tree.labels.store),
-            Rows::Towards(towards) => Some(&towards.graph.store),
+            Rows::Towards(all) => Some(&all.towards.graph.store),
             Rows::Trails(keys, _) => Some(keys),
         }
     }
@@ -158,7 +163,7 @@ impl Table {
             }
             Rows::Reached(bits) => (bits.get(row as usize / 64)? >> (row % 64) & 1 == 1).then_some(0)?,
             Rows::Tree(_, totals) => totals[row as usize],
-            Rows::Towards(towards) => towards.remaining[row as usize].0,
+            Rows::Towards(all) => all.towards.remaining[row as usize].0,
             Rows::Trails(_, trails) => trails[row as usize].as_ref()?.cost,
         };
         (cost != NEVER).then_some(cost)
@@ -199,7 +204,7 @@ impl Table {
         let trail = match &self.rows {
             _ if self.question == Question::Distances => return Value::Int(cost),
             Rows::Tree(tree, _) if self.reads_routes => tree.trail(row, cost),
-            Rows::Towards(towards) if self.reads_routes => towards.trail(row),
+            Rows::Towards(all) if self.reads_routes => return route::descent(all, row),
             Rows::Trails(_, trails) => trails[row as usize].clone().unwrap_or_default(),
             _ => Trail::costing(cost),
         };

@@ -154,7 +154,12 @@ impl Scanner<'_> {
                     _ => return Ok(count),
                 }
             }
-            columns.iter_mut().zip(row).try_for_each(|(column, n)| column.push(Value::Int(n)))?;
+            for (column, &n) in columns.iter_mut().zip(&row) {
+                match column {
+                    List::Ints(ints) => limits::push(ints, n)?,
+                    _ => column.push(Value::Int(n))?,
+                }
+            }
             self.cursor.advance(taken);
         }
         Ok(most)

@@ -26,6 +26,10 @@ pub fn plain_int(bytes: &[u8], in_line: bool) -> Option<(i64, usize)> {
     let negative = byte == b'-';
     at += usize::from(negative);
     let (first, mut magnitude) = (at, 0i64);
+    if let Some(eight) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let (number, digits) = leading_digits(*eight);
+        (magnitude, at) = (number, at + digits);
+    }
     loop {
         byte = *bytes.get(at)?;
         if !byte.is_ascii_digit() {
@@ -36,6 +40,19 @@ pub fn plain_int(bytes: &[u8], in_line: bool) -> Option<(i64, usize)> {
     }
     let is_plain = (1..=SAFE_DIGITS).contains(&(at - first)) && is_space(byte);
     is_plain.then(|| (if negative { -magnitude } else { magnitude }, at))
+}
+
+/// The number that some bytes begin with, and how many digits it has, with no branch on that.
+#[inline]
+fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
+    const EACH: u64 = u64::MAX / 255;
+    let values = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    let others = (values | values.wrapping_add(EACH * (128 - 10))) & (EACH * 128);
+    let digits = others.trailing_zeros() / 8;
+    let aligned = values.checked_shl(64 - 8 * digits).unwrap_or(0);
+    let pairs = (aligned * 10 + (aligned >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    (((fours & 0xffff) * 10_000 + (fours >> 32)) as i64, digits as usize)
 }
 
 fn count_digits(bytes: &[u8]) -> usize {

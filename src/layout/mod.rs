@@ -63,24 +63,6 @@ pub struct Layout {
     interner: Mutex<Interner>,
 }
 
-/// The place of `value` in an ascending list.
-pub fn rank(list: &List, value: &Value) -> Option<usize> {
-    match list {
-        List::Values(values) => values.binary_search(value).ok(),
-
-        List::Ints(ints) => ints.binary_search(&value.scalar()?).ok(),
-        List::Range(..) | List::Bytes(..) => list.position(value),
-        _ => {
-            let (mut low, mut high) = (0, list.len());
-            while low < high {
-                let middle = low.midpoint(high);
-                if list.compare_at(middle, value).is_lt() { low = middle + 1 } else { high = middle }
-            }
-            (low < list.len() && list.compare_at(low, value).is_eq()).then_some(low)
-        }
-    }
-}
-
 impl Layout {
     pub fn new(shape: Arc<Shape>, universes: Vec<Value>) -> Layout {
         Layout { shape, universes, interner: Mutex::default() }
@@ -132,7 +114,7 @@ impl Layout {
             Codec::Int { low, high, .. } => {
                 value.scalar().filter(|n| (*low..=*high).contains(n)).map(|n| n.abs_diff(*low))
             }
-            Codec::Member { universe, .. } => rank(self.universes[*universe].list(), value).map(|rank| rank as u64),
+            Codec::Member { universe, .. } => self.universes[*universe].list().rank(value).map(|rank| rank as u64),
             Codec::Cell { universe, frame } => {
                 self.universes[*universe].contains(value).then(|| frame.index(value) as u64)
             }
@@ -140,7 +122,7 @@ impl Layout {
             Codec::Bits { universe, .. } => {
                 let members = self.universes[*universe].list();
                 let mut set = |bit: usize| words[(at + bit) / 64] |= 1 << ((at + bit) % 64);
-                return Ok(value.iter().try_for_each(|member| rank(members, &member).map(&mut set)));
+                return Ok(value.iter().try_for_each(|member| members.rank(&member).map(&mut set)));
             }
             Codec::Optional(_) if value.is_none() => return Ok(Some(())),
             Codec::Optional(inner) => {

@@ -4,8 +4,8 @@ use super::{bad_value, count, overflow};
 use crate::diagnostic::{Code, Diagnostic, Result, plural};
 use crate::limits;
 use crate::types::Type;
-use crate::value::{CellSet, List, Map, Set, Value, describe};
-use std::collections::BTreeMap;
+use crate::value::{CellSet, Groups, List, Map, Set, Value, describe};
+use std::collections::BTreeSet;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -238,13 +238,14 @@ pub fn subsets(a: &mut [Value]) -> Result<Value> {
 pub fn keys(a: &mut [Value]) -> Result<Value> {
     Ok(match a[0].map() {
         Map::Tree(tree) => Set::Tree(tree.keys().cloned().collect()).into(),
+        Map::Groups(groups) => Set::Tree(groups.keys.iter().collect()).into(),
         Map::States(table) => Set::States(table.clone()).into(),
     })
 }
 
 pub fn values(a: &mut [Value]) -> Result<Value> {
     match a[0].map() {
-        Map::Tree(tree) => list(tree.values().cloned()),
+        map @ (Map::Tree(_) | Map::Groups(_)) => list(map.iter().map(|(_, value)| value)),
         Map::States(table) => list((0..table.size()).map(|rank| table.value(rank))),
     }
 }
@@ -253,23 +254,15 @@ pub fn values(a: &mut [Value]) -> Result<Value> {
 pub fn unordered_values(a: &mut [Value]) -> Result<Value> {
     match a[0].map() {
         Map::States(table) => list(table.unordered_values()),
-        Map::Tree(_) => values(a),
+        _ => values(a),
     }
 }
 
 pub fn group(a: &mut [Value]) -> Result<Value> {
-    limits::admit::<[Value; 8]>(a[0].size())?;
-    let mut keys = a[0].to_vec()?;
-    keys.sort();
-    keys.dedup();
-    // Ints are searched without touching a value, and consecutive ones not searched at all.
-    let ints: Option<Vec<i64>> = keys.iter().map(Value::scalar).collect();
-    let place = |key: &Value| match (&ints, key.scalar()) {
-        (Some(ints), Some(n)) => {
-            let guess = n.wrapping_sub(*ints.first()?) as usize;
-            if ints.get(guess) == Some(&n) { Some(guess) } else { ints.binary_search(&n).ok() }
-        }
-        _ => keys.binary_search(key).ok(),
+    limits::admit::<[Value; 4]>(limits::collection_size(a[0].size() as u128)?)?;
+    let keys = match &a[0] {
+        Value::List(range) if matches!(**range, List::Range(..)) => range.clone(),
+        keys => Arc::new(List::packed(keys.iter().collect::<BTreeSet<_>>().into_iter().collect())),
     };
     let pairs = match &a[1] {
         Value::List(pairs) => pairs.clone(),
@@ -283,7 +276,7 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
             let message = format!("a pair has the key {}, which is not among the keys", describe(&key, &Type::Never));
             Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
         };
-        places.push(place(&key).ok_or_else(stray)? as u32);
+        places.push(keys.rank(&key).ok_or_else(stray)? as u32);
     }
     places.iter().for_each(|&place| ends[place as usize] += 1);
     (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
@@ -293,6 +286,6 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
         order[ends[place as usize] as usize] = index as u32;
     }
     let whole = Arc::new(pairs.column(1).gathered(order.iter().map(|&index| index as usize)));
-    let groups = ends.windows(2).map(|ends| List::Part(whole.clone(), ends[0] as usize..ends[1] as usize));
-    Ok(Map::Tree(keys.into_iter().zip(groups.map(Value::from)).collect::<BTreeMap<_, _>>()).into())
+    let starts = Arc::new(List::Ints(ends.into_iter().map(i64::from).collect()));
+    Ok(Map::Groups(Groups { keys, starts, whole }).into())
 }

@@ -297,9 +297,10 @@ impl Compiler<'_> {
     /// A static map's keys, unless it is a search's table and too large to list.
     fn keys(&mut self, map: Id) -> Option<Id> {
         self.statics.derive("keys", &[map], |from| {
-            (matches!(from[0].map(), Map::Tree(_)) || from[0].size() <= 1 << 18).then_some(())?;
+            (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= 1 << 18).then_some(())?;
             let keys: Vec<Value> = match from[0].map() {
                 Map::States(table) => (0..table.size()).map(|rank| table.key(rank)).collect(),
+                Map::Groups(groups) => return Some(Value::List(groups.keys.clone())),
                 Map::Tree(tree) => match tree.keys().next().zip(tree.keys().next_back()) {
                     Some((&Value::Int(first), &Value::Int(last)))
                         if last.abs_diff(first) == tree.len() as u64 - 1 && tree.len() > 256 =>
@@ -363,6 +364,18 @@ impl Compiler<'_> {
         }))
     }
 
+    /// The parts of what `group` made, where it has too many lists for a table of them to pay.
+    fn many_groups(&mut self, map: Id) -> Option<[Id; 3]> {
+        (self.statics.values[map].size() > 256).then_some(())?;
+        let mut part = |which: usize| {
+            self.statics.derive(&format!("groups {which}"), &[map], move |from| match from[0].map() {
+                Map::Groups(groups) => Some(Value::List([&groups.keys, &groups.starts, &groups.whole][which].clone())),
+                _ => None,
+            })
+        };
+        Some([part(0)?, part(1)?, part(2)?])
+    }
+
     fn cell_key(&mut self, map: Id, key: &Val) -> Option<(Num, Num)> {
         let Val::Tuple(parts) = key else { return None };
         let [Val::Cell(cell)] = &parts[..] else { return None };
@@ -386,6 +399,15 @@ impl Compiler<'_> {
             (Val::Boxed(_), ..) => return Ok(None),
             (Val::Static(map), Type::Map(..), _) if let Some((cost, is_there)) = self.cell_key(*map, key) => {
                 return found(self, is_there, &mut |_| Ok(Val::Num(cost)));
+            }
+            (Val::Static(map), Type::Map(..), _) if let Some([keys, starts, whole]) = self.many_groups(*map) => {
+                let (rank, is_there) = self.locate(keys, key, key_ty)?;
+                return found(self, is_there, &mut |this| {
+                    let rank = this.placed(keys, rank);
+                    let next = this.plus(rank, ONE);
+                    let (start, end) = (this.entry(starts, rank)?, this.entry(starts, next)?);
+                    Ok(Val::Slice(whole, start, this.minus(end, start).within(super::compiler::LENGTHS)))
+                });
             }
             (Val::Static(map), Type::Map(..), _) => {
                 // Building every path of a table could take far longer than the few that are read.

@@ -1,10 +1,8 @@
 //! Compiles each kind of node.
 
 use super::compiler::{Compiler, Exits, Flow, Stop};
-use super::statics::Id;
 use super::val::{Val, element_of};
 use crate::analysis::Interval;
-use crate::interpret::Machine;
 use crate::ir::{Kind, Node, Slot, Step};
 use crate::library::Op;
 use crate::types::Type;
@@ -12,52 +10,6 @@ use crate::value::{Value, write_label};
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use std::sync::Arc;
-
-/// The most rounds that the interpreter spends on one value that is worked out beforehand, and on a table's entry.
-const HOISTED_FUEL: u64 = 50_000;
-const ENTRY_FUEL: u64 = 2000;
-
-/// Whether a node is a pure function of its free slots. `within` has the kinds of construct that enclose it.
-fn is_closed(node: &Node, slots: &[Val], within: [bool; 3], accepts: &impl Fn(&Val) -> bool) -> bool {
-    let [in_loop, in_function, in_fold] = within;
-    let inside = match node.kind {
-        Kind::Read(slot) => return slots[slot] == Val::Unset || accepts(&slots[slot]),
-        Kind::Assign(slot, _) if slots[slot] != Val::Unset => return false,
-        Kind::Break | Kind::Continue => return in_loop,
-        Kind::Return if !in_function => return false,
-        Kind::Yield if !in_fold => return false,
-        Kind::Print | Kind::Ask(_) | Kind::Attempt(_) | Kind::Require | Kind::Check { .. } => return false,
-        Kind::For(_) | Kind::While => [true, in_function, in_fold],
-        Kind::Function => [in_loop, true, in_fold],
-        Kind::Fold(_) => [in_loop, in_function, true],
-        _ => within,
-    };
-    node.args.iter().all(|arg| is_closed(arg, slots, inside, accepts))
-}
-
-/// A node as a function of the values of some slots.
-fn function_of(
-    node: &Node,
-    mut free: Vec<Slot>,
-    fuel: u64,
-) -> impl Fn(&[Value]) -> Option<Value> + Send + Sync + use<> {
-    fn renumber(node: &mut Node, slots: &mut Vec<Slot>) {
-        if let Kind::Read(slot) | Kind::Let(slot) | Kind::For(slot) | Kind::Assign(slot, _) = &mut node.kind {
-            *slot = slots.iter().position(|other| other == slot).unwrap_or_else(|| (slots.len(), slots.push(*slot)).0);
-        }
-        node.args.iter_mut().for_each(|arg| renumber(arg, slots));
-    }
-    let mut node = node.clone();
-    renumber(&mut node, &mut free);
-    move |values| {
-        let run = |slots: &mut [Value]| Machine::new(slots).run_within(&node, fuel).ok()?;
-        match (values, free.len()) {
-            ([only], 1) => run(&mut [only.clone()]),
-            ([first, second], 2) => run(&mut [first.clone(), second.clone()]),
-            _ => run(&mut [values, &Value::nones(free.len() - values.len())].concat()),
-        }
-    }
-}
 
 fn changes(node: &Node, slot: Slot) -> bool {
     !matches!(node.kind, Kind::Attempt(_))
@@ -87,64 +39,6 @@ impl Compiler<'_> {
             return Ok(entry);
         }
         self.emit_node(node)
-    }
-
-    /// The node as a static value, if it depends on nothing else.
-    pub fn hoist(&mut self, node: &Node) -> Option<Id> {
-        let is_static = |value: &Val| {
-            matches!(value, Val::Static(_) | Val::None) || matches!(value, Val::Num(n) if n.known().is_some())
-        };
-        if node.args.is_empty() || node.ty == Type::Never || !is_closed(node, &self.slots, [false; 3], &is_static) {
-            return None;
-        }
-        // The outermost loops of a site are what it is compiled for.
-        if self.kernel.is_none()
-            && self.depth == 0
-            && node.any(&mut |inner| matches!(inner.kind, Kind::For(_) | Kind::While))
-        {
-            return None;
-        }
-        let free: Vec<Slot> = node.free_slots().into_iter().collect();
-        let from = free
-            .iter()
-            .map(|&slot| self.as_static(&self.slots[slot].clone(), &self.types[slot].clone()))
-            .collect::<Option<Vec<_>>>()?;
-        // Arithmetic on a case's numbers is quicker done natively than once more for each question.
-        let is_light = !node.any(&mut |inner| {
-            !inner.ty.is_scalar() || matches!(inner.kind, Kind::Call(Op::Power | Op::Divide | Op::Modulo))
-        });
-        if is_light && !from.iter().all(|&id| self.statics.is_fixed(id)) {
-            return None;
-        }
-        self.statics.derive(&format!("node {node:p}"), &from, function_of(node, free, HOISTED_FUEL))
-    }
-
-    pub fn tabulate_node(&mut self, node: &Node) -> Flow<Option<Val>> {
-        let is_listable = |value: &Val| {
-            !matches!(value, Val::Stored(_) | Val::Packed(_) | Val::Boxed(_) | Val::Items(_) | Val::Grid(..))
-        };
-        if self.kernel.is_none() || !is_closed(node, &self.slots, [false; 3], &is_listable) {
-            return Ok(None);
-        }
-        let free: Vec<Slot> = node.free_slots().into_iter().collect();
-        let values: Vec<_> = free.iter().map(|&slot| (self.slots[slot].clone(), self.types[slot].clone())).collect();
-        let is_fixed =
-            |value: &Val| !matches!(value, Val::Static(id) | Val::Pick(id, _) if !self.statics.is_fixed(*id));
-        if !values.iter().all(|(value, _)| is_fixed(value)) {
-            return Ok(None);
-        }
-        let (function, spent) = (function_of(node, free, ENTRY_FUEL), std::sync::atomic::AtomicBool::new(false));
-        // One entry that is too slow or fails makes the whole table not worth having.
-        let entry = move |values: &mut [Value]| match spent.load(std::sync::atomic::Ordering::Relaxed) {
-            true => None,
-            false => function(values).or_else(|| (spent.store(true, std::sync::atomic::Ordering::Relaxed), None).1),
-        };
-        self.tabulate(
-            &format!("whole {node:p}"),
-            &values.iter().map(|(value, ty)| (value, ty)).collect::<Vec<_>>(),
-            &node.ty,
-            entry,
-        )
     }
 
     pub fn emit_node(&mut self, node: &Node) -> Flow {
@@ -182,7 +76,16 @@ impl Compiler<'_> {
             }
             Kind::If => return self.conditional(node),
             Kind::Block | Kind::Site(_) => {
-                return args.iter().try_fold(Val::Unset, |_, statement| self.eval(statement));
+                return args.iter().enumerate().try_fold(Val::Unset, |_, (at, statement)| {
+                    match args.get(at + 1).map(|next| &next.kind) {
+                        Some(&Kind::Check { variable, sets_only: false })
+                            if self.set_checked_element(statement, variable)? =>
+                        {
+                            Ok(Val::Unset)
+                        }
+                        _ => self.eval(statement),
+                    }
+                });
             }
             Kind::Let(slot) => {
                 // A value from an earlier use of the same inlined code must not be taken for an input of this one.

@@ -6,7 +6,8 @@ use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
-use crate::layout::Codec;
+use crate::ir::{Kind, Node, Step};
+use crate::layout::{Codec, Scalar};
 use crate::types::Type;
 use crate::value::domain::{Domain, length_bounds};
 use crate::value::{List, Value};
@@ -31,6 +32,32 @@ impl Compiler<'_> {
             self.slots[slot] = self.confine(&domain, codec, &value, &ty)?;
         }
         Ok(())
+    }
+
+    /// Carries out `list[i] = x` just before a check of the list, if that is packed. Refusing an element that does not
+    /// fit at once keeps it packed.
+    pub fn set_checked_element(&mut self, node: &Node, variable: usize) -> Flow<bool> {
+        let (Some(kernel), Kind::Assign(slot, path)) = (&self.kernel, &node.kind) else { return Ok(false) };
+        let (Codec::List { element, .. }, Val::Packed(list), [Step::Index]) =
+            (&kernel.shape.variables[variable].0, self.slots[*slot].clone(), &path[..])
+        else {
+            return Ok(false);
+        };
+        let (&Codec::Int { low, high, kind: Scalar::Int }, true) =
+            (&**element, kernel.space.variables[variable].slot == *slot && node.args[0].ty == Type::Int)
+        else {
+            return Ok(false);
+        };
+        // An endless range is packed by a guess.
+        if !matches!(&kernel.domains[variable], Domain::List { element, .. } if self.scalar_bounds(element).is_some()) {
+            return Ok(false);
+        }
+        let n = self.eval(&node.args[0]).and_then(|n| self.num(&n, &Type::Int))?;
+        let index = self.eval(&node.args[1]).and_then(|index| self.num(&index, &Type::Int))?;
+        let (index, fits) = (self.bounded(index, list.length)?, self.lies_in(n, Interval::new(low, high)));
+        let n = self.required(fits, n, Num::constant(low))?.within(Interval::new(low, high));
+        self.slots[*slot] = self.replace(&Val::Packed(list), index, &Val::Num(n), &self.types[*slot].clone())?;
+        Ok(true)
     }
 
     /// Whether a number is what a variable with the same domain and codec held before the move.

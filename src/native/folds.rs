@@ -7,7 +7,6 @@ use super::predicate::is_straight;
 use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
-use crate::layout::rank;
 use crate::library::{Fold, Op};
 use crate::types::Type;
 use crate::value::{List, Value};
@@ -116,7 +115,7 @@ impl Compiler<'_> {
         let target = self.distinct(image)?;
         let table = self.derived("images of bytes", &[image, target], |from| {
             let bits: Vec<i64> =
-                from[0].iter().map(|member| Some(1 << rank(from[1].list(), &member)?)).collect::<Option<_>>()?;
+                from[0].iter().map(|member| Some(1 << from[1].list().rank(&member)?)).collect::<Option<_>>()?;
             let of_byte = |bits: &[i64], byte: usize| {
                 bits.iter().enumerate().fold(0, |all, (at, bit)| if byte >> at & 1 == 1 { all | bit } else { all })
             };

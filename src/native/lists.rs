@@ -32,11 +32,6 @@ impl Compiler<'_> {
             Val::Pick(table, index) => {
                 let sizes = self.image("sizes", *table, &[], |entry, _| Some(Value::Int(entry.size() as i64)))?;
                 let flat = self.derived("flat", &[*table], |from| {
-                    if let List::Values(entries) = from[0].list()
-                        && let Some(whole) = List::whole_of(entries)
-                    {
-                        return Some(Value::List(whole.clone()));
-                    }
                     let mut flat = List::default();
                     from[0]
                         .iter()

@@ -4,6 +4,7 @@
 //! Native code never reports an error. Wherever it meets one, or anything that it did not expect, it *faults*,
 //! and the interpreter does that piece of work again.
 
+mod beforehand;
 mod calls;
 mod cells;
 mod compiler;
@@ -19,6 +20,7 @@ mod module;
 mod numbers;
 mod packing;
 mod predicate;
+mod pruning;
 mod sets;
 mod sieve;
 mod statics;
@@ -51,6 +53,8 @@ pub struct Style {
     pub goals: Goals,
     pub turns: bool,
     pub odds: bool,
+    /// Whether the question is long enough to make tables anew from the inputs that vary.
+    pub tabulates_inputs: bool,
 }
 
 impl Style {

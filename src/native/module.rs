@@ -169,6 +169,7 @@ fn build(
             hints: &mut hints,
             is_outdated: false,
             is_wary,
+            tabulates_inputs: matches!(job, Job::Space(.., options) if options.style.tabulates_inputs),
             slots: vec![Val::Unset; slots.len()],
             types: slots.iter().map(|slot| slot.ty.clone()).collect(),
             is_assigned: is_assigned.clone(),
@@ -210,6 +211,7 @@ fn build(
         }
         builder.seal_all_blocks();
         builder.finalize(module.target_config());
+        super::pruning::drop_unused(&mut context.func);
         let failed = |error: cranelift_module::ModuleError| {
             debug_assert!(false, "{error:?}");
             lasting(&format!("code cannot be generated here: {error}"))

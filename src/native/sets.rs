@@ -5,7 +5,6 @@ use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
-use crate::layout::rank;
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::{List, Value};
@@ -20,7 +19,7 @@ const LARGEST_UNIVERSE: usize = 512;
 type OfSet = Box<dyn Fn(&Value, &Value) -> Option<Value> + Send + Sync>;
 
 fn mask_word(set: &Value, universe: &Value, word: usize) -> Option<Value> {
-    let ranks = set.iter().map(|member| rank(universe.list(), &member));
+    let ranks = set.iter().map(|member| universe.list().rank(&member));
     let bits = ranks.flatten().filter(|rank| rank / 64 == word).fold(0, |bits, rank| bits | 1 << (rank % 64));
     Some(Value::Int(bits))
 }
@@ -29,7 +28,7 @@ impl Compiler<'_> {
     /// A universe that holds both.
     pub fn common_universe(&mut self, a: Id, b: Id) -> Flow<Id> {
         let covers = |from: &[Value]| {
-            from[1].size() <= from[0].size() && from[1].iter().all(|member| rank(from[0].list(), &member).is_some())
+            from[1].size() <= from[0].size() && from[1].iter().all(|member| from[0].list().rank(&member).is_some())
         };
         match () {
             _ if a == b || self.statics.rely_on("covers", &[a, b], covers) => Ok(a),
@@ -94,7 +93,7 @@ impl Compiler<'_> {
     /// A collection's bits over a universe. An element outside it leads to `stray`, or with none is left out.
     pub fn bits(&mut self, set: &Val, ty: &Type, universe: Id, words: usize, stray: Option<Block>) -> Flow<Vec<Num>> {
         let is_inside = |set: &Value, universe: &Value| {
-            Some(Value::Bool(set.iter().all(|member| rank(universe.list(), &member).is_some())))
+            Some(Value::Bool(set.iter().all(|member| universe.list().rank(&member).is_some())))
         };
         let answer = |this: &mut Self, name: &str, f: OfSet| match set {
             Val::Pick(table, index) => {
@@ -156,7 +155,7 @@ impl Compiler<'_> {
     fn shift_between(&self, part: Id, whole: Id) -> Option<usize> {
         let [part, whole] = [part, whole].map(|id| self.statics.is_fixed(id).then(|| self.statics.values[id].list()));
         let (part, whole) = (part?, whole?);
-        let first = part.iter().next().map_or(Some(0), |least| rank(whole, &least))?;
+        let first = part.iter().next().map_or(Some(0), |least| whole.rank(&least))?;
         part.iter().eq(whole.iter().skip(first).take(part.len())).then_some(first)
     }
 
@@ -176,7 +175,7 @@ impl Compiler<'_> {
             && self.statics.is_fixed(universe)
         {
             let masks = self.image("masks", table, &[universe], |member, others| {
-                Some(Value::Int(rank(others[0].list(), &member).map_or(0, |rank| 1 << rank)))
+                Some(Value::Int(others[0].list().rank(&member).map_or(0, |rank| 1 << rank)))
             })?;
             let mask = self.entry(masks, index)?;
             let held = self.and(word, mask);

@@ -6,7 +6,7 @@ use super::numbers::{ONE, ZERO, range_of};
 use super::statics::{FAILED, Id, has_failed};
 use super::val::{Num, Val};
 use crate::analysis::Interval;
-use crate::layout::{Scalar, rank};
+use crate::layout::Scalar;
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::{List, Set, Small, Value};
@@ -188,7 +188,10 @@ impl Compiler<'_> {
         let classes = [BYTES, Interval::new(0, WORDS.high), WORDS]
             .into_iter()
             .filter(|_| !self.is_wary || self.statics.is_fixed(table));
-        let class = classes.into_iter().find(|class| class.covers(found)).unwrap_or(Interval::ALL);
+        // Narrowing a long list takes longer than it saves.
+        let is_vast = matches!(self.statics.values[table].list(), List::Ints(ints) if ints.len() > 1 << 19)
+            && self.statics.is_fixed(table);
+        let class = classes.into_iter().find(|class| class.covers(found) && !is_vast).unwrap_or(Interval::ALL);
         let width = if class == BYTES {
             1
         } else if class == Interval::ALL {
@@ -398,7 +401,7 @@ impl Compiler<'_> {
     /// A value's place in an ascending static list, and whether it is there at all.
     pub fn locate(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<(Num, Num)> {
         let place = |value: &Value, universe: &Value| {
-            Some(Value::Int(rank(universe.list(), value).map_or(-1, |rank| rank as i64)))
+            Some(Value::Int(universe.list().rank(value).map_or(-1, |rank| rank as i64)))
         };
         let is_plain = !matches!(ty, Type::Optional(_));
         let rank = match value {

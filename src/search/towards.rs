@@ -11,8 +11,17 @@ pub struct Towards {
     pub graph: Graph,
     /// The cost and the number of moves that remain; the cost is [`NEVER`] if no goal can be reached.
     pub remaining: Vec<(i64, u32)>,
-    /// The state that each best path goes to first, and what that costs. Made when a route is first read.
-    onward: OnceLock<Vec<(u32, i64)>>,
+    /// Made when a route is first read.
+    onward: OnceLock<Onward>,
+}
+
+/// The first move of each best path. They are in the order of what remains, so that all paths end in the same few
+/// lines of the cache.
+struct Onward {
+    /// The place of each state's move.
+    places: Vec<u32>,
+    /// The place of the next move, and the move's note.
+    moves: Vec<(u32, u32)>,
 }
 
 impl Towards {
@@ -56,15 +65,41 @@ impl Towards {
         Ok(Towards { graph, remaining, onward: OnceLock::new() })
     }
 
-    fn first_step(&self, number: u32) -> (u32, i64) {
+    fn first_step(&self, number: u32) -> Option<&Link> {
         let (cost, moves) = self.remaining[number as usize];
         let is_best =
             |link: &&Link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves.wrapping_sub(1));
-        self.graph.links(number).iter().find(is_best).map_or((number, 0), |link| (link.to, link.cost))
+        self.graph.links(number).iter().find(is_best)
+    }
+
+    fn onward(&self) -> Onward {
+        let mut next = vec![0u32; self.remaining.iter().map(|(_, moves)| *moves as usize + 2).max().unwrap_or(0)];
+        let useful = || self.graph.numbers().zip(&self.remaining).filter(|(_, (cost, _))| *cost != NEVER);
+        useful().for_each(|(_, (_, moves))| next[*moves as usize + 1] += 1);
+        (1..next.len()).for_each(|at| next[at] += next[at - 1]);
+        let (mut places, mut moves) =
+            (vec![0; self.remaining.len()], vec![(0, 0); next.last().map_or(0, |&all| all as usize)]);
+        for (number, (_, moves)) in useful() {
+            places[number as usize] = next[*moves as usize];
+            next[*moves as usize] += 1;
+        }
+        for (number, _) in useful() {
+            moves[places[number as usize] as usize] =
+                self.first_step(number).map_or((0, 0), |link| (places[link.to as usize], link.note as u32));
+        }
+        Onward { places, moves }
+    }
+
+    /// The note of each move of the best path from a state.
+    pub fn notes(&self, number: u32) -> impl Iterator<Item = u32> {
+        let Onward { places, moves } = self.onward.get_or_init(|| self.onward());
+        let each = std::iter::successors(Some(moves[places[number as usize] as usize]), |(next, _)| {
+            Some(moves[*next as usize])
+        });
+        each.map(|(_, note)| note).take(self.remaining[number as usize].1 as usize)
     }
 
     pub fn trail(&self, mut number: u32) -> Trail {
-        let onward = self.onward.get_or_init(|| self.graph.numbers().map(|number| self.first_step(number)).collect());
         let (store, (cost, moves)) = (&self.graph.store, self.remaining[number as usize]);
         let (width, moves) = (store.words.width, moves as usize);
         let mut trail = Trail {
@@ -74,10 +109,10 @@ impl Towards {
             steps: Vec::with_capacity(moves),
             choices: None,
         };
-        for _ in 0..moves {
+        while let Some(link) = self.first_step(number).filter(|_| trail.steps.len() < moves) {
             trail.states.extend(store.state(number).iter().copied());
-            trail.steps.push((onward[number as usize].1, 0));
-            number = onward[number as usize].0;
+            trail.steps.push((link.cost, 0));
+            number = link.to;
         }
         trail.states.extend_from_slice(store.state(number));
         trail

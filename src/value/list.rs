@@ -55,6 +55,15 @@ pub enum List {
     Moves(Arc<Path>),
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn ends_of(ints: &[i64]) -> (i64, i64) {
+    let (mut low, mut high) = (i64::MAX, i64::MIN);
+    for &n in ints {
+        (low, high) = (low.min(n), high.max(n));
+    }
+    (low, high)
+}
+
 impl Default for List {
     fn default() -> List {
         List::Values(Vec::new())
@@ -177,19 +186,6 @@ impl List {
         }
     }
 
-    /// The list that these are the parts of, in order, if there is one.
-    pub fn whole_of<'v>(parts: impl IntoIterator<Item = &'v Value>) -> Option<&'v Arc<List>> {
-        let (mut first, mut next) = (None, 0);
-        for part in parts {
-            let Value::List(part) = part else { return None };
-            let List::Part(whole, places) = &**part else { return None };
-            (Arc::ptr_eq(first.get_or_insert(whole), whole)
-                && std::mem::replace(&mut next, places.end) == places.start)
-                .then_some(())?;
-        }
-        first.filter(|whole| whole.len() == next)
-    }
-
     /// The least and the greatest of the scalars in the list.
     pub fn ends(&self) -> Option<(i64, i64)> {
         let widen = |(low, high): (i64, i64), n: i64| (low.min(n), high.max(n));
@@ -198,7 +194,7 @@ impl List {
             List::Bytes(_, bytes) => {
                 (bytes.iter().copied().reduce(u8::min)?.into(), bytes.iter().copied().fold(0, u8::max).into())
             }
-            List::Ints(ints) => ints.iter().copied().fold((i64::MAX, i64::MIN), widen),
+            List::Ints(ints) => ends_of(ints),
             _ => self.iter().filter_map(|value| value.scalar()).fold((i64::MAX, i64::MIN), widen),
         };
         (low <= high).then_some((low, high))
@@ -223,6 +219,24 @@ impl List {
             List::Ints(ints) => value.scalar().and_then(|n| ints.iter().position(|&other| other == n)),
             List::Values(values) => values.iter().position(|other| other == value),
             _ => (0..self.len()).find(|&index| self.compare_at(index, value).is_eq()),
+        }
+    }
+
+    /// The place of `value` in this list, which must ascend.
+    pub fn rank(&self, value: &Value) -> Option<usize> {
+        match self {
+            List::Values(values) => values.binary_search(value).ok(),
+
+            List::Ints(ints) => ints.binary_search(&value.scalar()?).ok(),
+            List::Range(..) | List::Bytes(..) => self.position(value),
+            _ => {
+                let (mut low, mut high) = (0, self.len());
+                while low < high {
+                    let middle = low.midpoint(high);
+                    if self.compare_at(middle, value).is_lt() { low = middle + 1 } else { high = middle }
+                }
+                (low < self.len() && self.compare_at(low, value).is_eq()).then_some(low)
+            }
         }
     }
 

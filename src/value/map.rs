@@ -1,6 +1,6 @@
 //! Maps, which iterate in ascending order of their keys.
 
-use super::{StateTable, Value};
+use super::{List, StateTable, Value};
 use crate::diagnostic::Result;
 use crate::limits;
 use std::collections::BTreeMap;
@@ -9,8 +9,26 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub enum Map {
     Tree(BTreeMap<Value, Value>),
+    Groups(Groups),
     /// A search's own table.
     States(Arc<dyn StateTable>),
+}
+
+/// Lists that lie one after another in a longer one.
+#[derive(Clone)]
+pub struct Groups {
+    /// Ascending.
+    pub keys: Arc<List>,
+    /// Where each key's list starts, and then where the last ends.
+    pub starts: Arc<List>,
+    pub whole: Arc<List>,
+}
+
+impl Groups {
+    fn at(&self, rank: usize) -> Value {
+        let [start, end] = [rank, rank + 1].map(|rank| self.starts.at(rank).int() as usize);
+        List::Part(self.whole.clone(), start..end).into()
+    }
 }
 
 impl Default for Map {
@@ -23,6 +41,7 @@ impl Map {
     pub fn len(&self) -> usize {
         match self {
             Map::Tree(tree) => tree.len(),
+            Map::Groups(groups) => groups.keys.len(),
             Map::States(table) => table.size(),
         }
     }
@@ -34,6 +53,7 @@ impl Map {
     pub fn contains(&self, key: &Value) -> bool {
         match self {
             Map::Tree(tree) => tree.contains_key(key),
+            Map::Groups(groups) => groups.keys.rank(key).is_some(),
             Map::States(table) => table.contains(key),
         }
     }
@@ -41,6 +61,7 @@ impl Map {
     pub fn get(&self, key: &Value) -> Option<Value> {
         match self {
             Map::Tree(tree) => tree.get(key).cloned(),
+            Map::Groups(groups) => groups.keys.rank(key).map(|rank| groups.at(rank)),
             Map::States(table) => table.get(key),
         }
     }
@@ -48,14 +69,15 @@ impl Map {
     pub fn iter(&self) -> Box<dyn Iterator<Item = (Value, Value)> + '_> {
         match self {
             Map::Tree(tree) => Box::new(tree.iter().map(|(key, value)| (key.clone(), value.clone()))),
+            Map::Groups(groups) => Box::new(groups.keys.iter().enumerate().map(|(rank, key)| (key, groups.at(rank)))),
             Map::States(table) => Box::new((0..table.size()).map(|rank| (table.key(rank), table.value(rank)))),
         }
     }
 
     /// The entries, for changing.
     pub fn tree(&mut self) -> Result<&mut BTreeMap<Value, Value>> {
-        if let Map::States(table) = self {
-            limits::admit::<[Value; 8]>(table.size())?;
+        if !matches!(self, Map::Tree(_)) {
+            limits::admit::<[Value; 8]>(self.len())?;
             *self = Map::Tree(self.iter().collect());
         }
         let Map::Tree(tree) = self else { unreachable!("the map has just been made a tree") };

@@ -15,7 +15,7 @@ pub use answer::{CellCosts, Path, PathStream, Pictures, Route, State, StateTable
 pub use display::{describe, write_label, write_printed};
 pub use grid::{Extent, Grid};
 pub use list::{List, MANY_TUPLES, Small};
-pub use map::Map;
+pub use map::{Groups, Map};
 pub use set::{CellSet, Set};
 
 use crate::diagnostic::Result;

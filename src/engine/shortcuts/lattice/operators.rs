@@ -135,7 +135,8 @@ impl Operators {
             }
             _ if !matches!(node.ty, Type::Int | Type::Bool) => None,
             (Op::ToInt, [truth]) if node.args[0].ty == Type::Bool => Some(truth.clone()),
-            (Op::Negate, [a]) => self.apply(Op::Subtract, &[Along::Line(0, 0), a.clone()], node),
+            (Op::Negate, &[Along::Line(first, step)]) => self.line(-i128::from(first), -i128::from(step)),
+            (Op::Negate, [a]) => self.on_lanes(Op::Subtract, &Lanes::Same(0), &self.lanes(a)?).map(Along::Each),
             (_, [a, ..]) if args.len() <= 2 => {
                 self.on_lanes(op, &self.lanes(a)?, &self.lanes(args.last()?)?).map(Along::Each)
             }

@@ -1,0 +1,39 @@
+//! Comprehensions that only rearrange the fields of many tuples, which is done a column at a time.
+
+use crate::ir::{Kind, Node, Slot};
+use crate::library::Op;
+use crate::limits;
+use crate::value::{List, Value};
+
+/// The value of a node such as `[(e.from, e) for e in edges]`.
+pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
+    let (Kind::Fold(Op::GatherList), [each]) = (&node.kind, &node.args[..]) else { return None };
+    let (&Kind::For(slot), Some(over)) = (&each.kind, each.args.first()?.slot()) else { return None };
+    let Value::List(list) = &slots[over] else { return None };
+    matches!(**list, List::Columns(_)).then_some(())?;
+    let (statements, mut known) = (each.args[1].statements(), vec![(slot, &**list)]);
+    let (last, declarations) = statements.split_last().filter(|(last, _)| matches!(last.kind, Kind::Yield))?;
+    for declaration in declarations {
+        let Kind::Let(slot) = declaration.kind else { return None };
+        known.push((slot, part(&declaration.args[0], &known)?));
+    }
+    limits::has_room(list.len() * 8 * (last.size() + 8)).then_some(())?;
+    built(&last.args[0], &known).map(Value::from)
+}
+
+fn part<'l>(node: &Node, known: &[(Slot, &'l List)]) -> Option<&'l List> {
+    match node.kind {
+        Kind::Read(read) => known.iter().rfind(|(slot, _)| *slot == read).map(|(_, list)| *list),
+        Kind::Field(field) if let List::Columns(columns) = part(&node.args[0], known)? => columns.get(field),
+        _ => None,
+    }
+}
+
+fn built(node: &Node, known: &[(Slot, &List)]) -> Option<List> {
+    match node.call_of(Op::Tuple) {
+        Some(fields @ [_, ..]) => {
+            fields.iter().map(|field| built(field, known)).collect::<Option<_>>().map(List::Columns)
+        }
+        _ => part(node, known).cloned(),
+    }
+}
