@@ -129,6 +129,10 @@ impl Query<'_> {
                 "a depth-first walk under a rising bound goes first, for as long as it seldom meets a state twice",
             ),
             (
+                self.shares_optimal(strategy),
+                "the answer is read off `optimal` of this space, which the program needs anyway",
+            ),
+            (
                 self.bound.variant.is_incremental,
                 "the estimate is a sum over a list, so a move works out only the terms that it changes",
             ),

@@ -3,6 +3,7 @@
 use super::bind::{Bound, DEAREST_FOR_BUCKETS};
 use super::expander::Expander;
 use super::lock;
+use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::solve::tried;
 use crate::ir::Question;
@@ -57,8 +58,9 @@ impl Query<'_> {
     }
 
     /// Whether `shortest` is answered from `optimal`, which the program also asks for.
-    pub fn shares_optimal(&self) -> bool {
+    pub fn shares_optimal(&self, strategy: Strategy) -> bool {
         self.request.has_optimal
+            && matches!(strategy, Strategy::Bfs | Strategy::Dial)
             && self.question() == Question::Shortest
             && !self.is_narrowed()
             && self.can_retrace()

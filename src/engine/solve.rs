@@ -13,7 +13,7 @@ use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
 use crate::search::narrow::Restarted;
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative, probing};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
@@ -60,7 +60,7 @@ impl Query<'_> {
 
     pub fn shortest(&self, strategy: Strategy, expander: &mut Expander) -> Found<Option<Trail>> {
         let (route, step) = (self.request.reads_routes, self.facts.cost.low);
-        if self.shares_optimal() && matches!(strategy, Strategy::Bfs | Strategy::Dial) {
+        if self.shares_optimal(strategy) {
             return self.shortest_in(strategy, &mut self.kept_optimal(expander)?);
         }
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
@@ -70,7 +70,7 @@ impl Query<'_> {
             return tried(self.met())?.map_or_else(|| self.shortest(Strategy::Bfs, expander), Ok);
         }
         if self.probes(strategy) && self.can_fuse(expander) {
-            match tried(probing::search(expander, route))? {
+            match tried(self.probed(expander))? {
                 Some(trail) => return Ok(trail),
                 None => self.bound.variant.repeats_states.store(!self.shared.settings.eager, Relaxed),
             }

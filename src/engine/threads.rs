@@ -8,7 +8,7 @@ use crate::search::cheapest::Tree;
 use crate::search::dominance::Front;
 use crate::search::memo::Aim;
 use crate::search::subtrees::{Split, Watched};
-use crate::search::{Found, Halt, Source, ahead, breadth};
+use crate::search::{Found, Halt, Source, Trail, ahead, breadth, probing};
 
 impl Query<'_> {
     fn has_threads(&self) -> bool {
@@ -42,6 +42,12 @@ impl Query<'_> {
             memo: &|source| self.memo(strategy, aim, source),
         };
         split.count()
+    }
+
+    /// [`probing::search`], whose threads share out the subtrees under each bound.
+    pub fn probed(&self, expander: &mut Expander) -> Found<Option<Trail>> {
+        let threads = if self.has_threads() { self.shared.settings.threads } else { 1 };
+        probing::search(expander, self.request.reads_routes, threads, &|| Ok(Box::new(self.expander())))
     }
 
     /// `optimal` is left out because each thread would have to search for it again.

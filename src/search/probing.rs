@@ -4,10 +4,12 @@
 //! back, nor enters a state that a small cache shows it to have entered more cheaply. It takes the last move first,
 //! so of the paths that tie, the best is the last one that it finds. Unless a route is read, a tie is skipped too.
 
+use super::ahead::Fork;
 use super::cheapest::estimate;
 use super::dense::{Cursor, Job, Pause};
-use super::{Found, Halt, Pulse, Source, Trail};
+use super::{Batch, Found, Halt, Pulse, Source, Status, Store, Trail, Words, add};
 use crate::limits;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// The words in which the loop notes, for each of as many classes of states, the lowest set bits of their hashes.
 pub const SKETCH: usize = 64;
@@ -17,64 +19,166 @@ const HIGHEST_BOUND: i64 = 1 << 16;
 /// So many states stay in the processor's own cache.
 const MOST_CACHED: usize = 1 << 15;
 
+/// A few milliseconds of work, in states.
+const WORTH_SPLITTING: u64 = 1 << 17;
+const ROOTS_PER_THREAD: usize = 64;
+
 /// About how many different states were noted, by Flajolet and Martin's method.
 fn distinct(sketch: &[u64]) -> f64 {
     let bits: u32 = sketch.iter().map(|word| word.trailing_ones()).sum();
     SKETCH as f64 / 0.77351 * (f64::from(bits) / SKETCH as f64).exp2()
 }
 
-pub fn search(source: &mut dyn Source, route: bool) -> Found<Option<Trail>> {
-    let (width, starts) = (source.words().width, source.starts()?);
-    let (mut notes, mut stack, mut pulse, mut work) = (vec![0; SKETCH], Vec::new(), Pulse::default(), 0);
-    let mut bound = starts.chunks_exact(width).map(estimate).min().unwrap_or(0).max(0);
+/// What one thread has found under the present bound.
+struct Walker {
+    bound: i64,
+    has_route: bool,
+    stack: Vec<u64>,
+    /// The sketch, then the path.
+    notes: Vec<u64>,
+    cache: Vec<u64>,
+    /// The states taken, under this bound and those before it.
+    work: u64,
+    /// The least by which the bound was passed.
+    excess: u64,
+    best: Option<Trail>,
+}
+
+impl Walker {
+    /// `before` is what was found under the last bound.
+    fn new(words: Words, bound: i64, has_route: bool, before: &Round) -> Found<Walker> {
+        let mut notes = limits::filled(0, SKETCH + (bound as usize + 2) * (words.width + 1))?;
+        notes[..SKETCH].copy_from_slice(&before.sketch);
+        let cache = limits::filled(
+            0,
+            (before.work as usize + 64).next_power_of_two().min(MOST_CACHED) * (words.key_width + 1),
+        )?;
+        Ok(Walker {
+            bound,
+            has_route,
+            stack: Vec::new(),
+            notes,
+            cache,
+            work: before.work,
+            excess: u64::MAX,
+            best: None,
+        })
+    }
+
+    /// Walks below a state and its cost. Unless a route is read, a goal that any thread finds sets `is_over`.
+    fn walk(&mut self, source: &mut dyn Source, root: &[u64], is_over: &AtomicBool) -> Found<()> {
+        let (width, bound, mut pulse) = (root.len() - 1, self.bound, Pulse::default());
+        if let excess @ 1.. = (root[width] as i64).saturating_add(estimate(&root[..width]).max(0)) - bound {
+            self.excess = self.excess.min(excess as u64);
+            return Ok(());
+        }
+        self.notes[SKETCH..][..width].copy_from_slice(&root[..width]);
+        self.stack.extend(root.iter().chain(&[0]));
+        while !self.stack.is_empty() && !is_over.load(Relaxed) {
+            let fuel = (self.work / 4).clamp(1 << 10, 1 << 16);
+            let mut cursor = Cursor { fuel, best: self.excess as i64, ..Cursor::default() };
+            let Walker { stack, notes, cache, has_route, .. } = self;
+            let paused =
+                source.fused(Job::Probe { stack, notes, cache, bound, has_route: *has_route, cursor: &mut cursor });
+            (self.work, self.excess) = (self.work + fuel - cursor.fuel, cursor.best as u64);
+            pulse.beat((fuel - cursor.fuel) as usize, self.work as usize, bound)?;
+            match paused {
+                Some(Pause::Goal) => self.reach_goal(cursor.tie as usize, width)?,
+                Some(Pause::Done | Pause::Again)
+                    if self.work as f64 <= MOST_VISITS * distinct(&self.notes[..SKETCH]) => {}
+                _ => return Err(Halt::Declined),
+            }
+            if self.best.is_some() && !self.has_route {
+                is_over.store(true, Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    fn reach_goal(&mut self, moves: usize, width: usize) -> Found<()> {
+        let path = &self.notes[SKETCH + width + 1..][..(moves + 1) * (width + 1)];
+        let stops = path.rchunks_exact(width + 1).map(|row| (&row[..width], row[width] as i64));
+        let Some((goal, cost)) = stops.clone().next() else { return Err(Halt::Declined) };
+        if estimate(goal) > 0 {
+            return Err(Halt::Belied(goal.to_vec()));
+        }
+        if self.best.as_ref().is_none_or(|best| (cost, moves) <= (best.cost, best.steps.len())) {
+            self.best = Some(if self.has_route { Trail::backwards(cost, width, stops) } else { Trail::costing(cost) });
+        }
+        Ok(())
+    }
+}
+
+/// What all the threads found under one bound.
+struct Round {
+    sketch: [u64; SKETCH],
+    work: u64,
+}
+
+/// `fork` makes a source for each further thread. Those help only if no route is read.
+pub fn search(source: &mut dyn Source, has_route: bool, threads: usize, fork: &Fork) -> Found<Option<Trail>> {
+    let (words, starts) = (source.words(), source.starts()?);
+    let mut roots: Vec<u64> = starts.chunks_exact(words.width).flat_map(|start| [start, &[0]].concat()).collect();
+    let mut bound = starts.chunks_exact(words.width).map(estimate).min().unwrap_or(0).max(0);
+    let (mut round, mut helpers) = (Round { sketch: [0; SKETCH], work: 0 }, 0);
     while bound <= HIGHEST_BOUND {
-        let size = SKETCH + (bound as usize + 2) * (width + 1);
-        limits::reserve(&mut notes, size)?;
-        notes.resize(size, 0);
-        let cached = (work + 64usize).next_power_of_two().min(MOST_CACHED);
-        let mut cache = limits::filled(0, cached * (source.words().key_width + 1))?;
-        let (mut cursor, mut best) = (Cursor { best: -1, ..Cursor::default() }, None::<Trail>);
-        for start in starts.rchunks_exact(width) {
-            notes[SKETCH..][..width].copy_from_slice(start);
-            stack.extend(start.iter().chain(&[0, 0]));
-            while !stack.is_empty() {
-                let fuel = (work as u64 / 4).clamp(1 << 10, 1 << 16);
-                cursor.fuel = fuel;
-                let paused = source.fused(Job::Probe {
-                    stack: &mut stack,
-                    notes: &mut notes,
-                    cache: &mut cache,
-                    bound,
-                    has_route: route,
-                    cursor: &mut cursor,
-                });
-                work += (fuel - cursor.fuel) as usize;
-                pulse.beat((fuel - cursor.fuel) as usize, work, bound)?;
-                if matches!(paused, None | Some(Pause::Fault)) || work as f64 > MOST_VISITS * distinct(&notes[..SKETCH])
-                {
-                    return Err(Halt::Declined);
-                }
-                if paused != Some(Pause::Goal) {
-                    continue;
-                }
-                let (moves, path) = (cursor.tie as usize, &notes[SKETCH + width + 1..]);
-                let (goal, cost) = (&path[moves * (width + 1)..][..width], path[moves * (width + 1) + width] as i64);
-                if estimate(goal) > 0 {
-                    return Err(Halt::Belied(goal.to_vec()));
-                }
-                if !route {
-                    return Ok(Some(Trail::costing(cost)));
-                }
-                if best.as_ref().is_none_or(|best| (cost, moves) <= (best.cost, best.steps.len())) {
-                    let rows = path[..(moves + 1) * (width + 1)].rchunks_exact(width + 1);
-                    best = Some(Trail::backwards(cost, width, rows.map(|row| (&row[..width], row[width] as i64))));
+        if round.work > WORTH_SPLITTING && !has_route && helpers + 1 < threads {
+            (roots, helpers) = (below(source, roots, threads * ROOTS_PER_THREAD)?, threads - 1);
+        }
+        let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let work = |source: &mut dyn Source| {
+            let mut walker = Walker::new(words, bound, has_route, &round)?;
+            while let Some(root) =
+                roots.rchunks_exact(words.width + 1).nth(next.fetch_add(1, Relaxed)).filter(|_| !is_over.load(Relaxed))
+            {
+                walker.walk(source, root, &is_over).inspect_err(|_| is_over.store(true, Relaxed))?;
+            }
+            Ok(walker)
+        };
+        let walkers: Vec<Found<Walker>> = std::thread::scope(|scope| {
+            let others: Vec<_> =
+                (0..helpers).map_while(|_| limits::spawn(scope, || work(&mut *fork()?)).ok()).collect();
+            std::iter::once(work(source)).chain(others.into_iter().map(limits::join)).collect()
+        });
+        let (before, mut excess) = (round.work, u64::MAX);
+        for walker in walkers {
+            let walker = walker?;
+            if walker.best.is_some() {
+                return Ok(walker.best);
+            }
+            round.sketch.iter_mut().zip(&walker.notes).for_each(|(all, own)| *all |= own);
+            (round.work, excess) = (round.work + walker.work - before, excess.min(walker.excess));
+        }
+        if excess == u64::MAX {
+            return Ok(None);
+        }
+        bound = bound.saturating_add_unsigned(excess);
+    }
+    Err(Halt::Declined)
+}
+
+/// About `wanted` states with their costs, of which every path from the roots to a goal has one.
+fn below(source: &mut dyn Source, mut roots: Vec<u64>, wanted: usize) -> Found<Vec<u64>> {
+    let (width, mut batch) = (source.words().width, Batch::default());
+    let mut seen = Store::new(Words::whole(width + 1));
+    for _ in 0..wanted.ilog2() * 2 {
+        if roots.len() >= wanted * (width + 1) {
+            break;
+        }
+        for root in std::mem::take(&mut roots).chunks_exact(width + 1) {
+            source.expand(&root[..width], &mut batch)?;
+            if batch.heads[0].status != Status::Open {
+                roots.extend_from_slice(root);
+                continue;
+            }
+            for edge in batch.edges(0, width) {
+                let next = [edge.to(), &[add(root[width] as i64, edge.cost())? as u64]].concat();
+                if seen.insert(&next)?.1 {
+                    limits::reserve(&mut roots, next.len())?;
+                    roots.extend(next);
                 }
             }
         }
-        if best.is_some() || cursor.best == -1 {
-            return Ok(best);
-        }
-        bound = bound.saturating_add_unsigned(cursor.best as u64);
     }
-    Err(Halt::Declined)
+    Ok(roots)
 }

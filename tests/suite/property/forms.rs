@@ -295,6 +295,68 @@ fn lattices() {
 }
 
 #[test]
+fn estimates_that_are_sums_over_a_list() {
+    let template = "input until eof { from: list[5] of int, k: int }
+        space s {
+          state row: list[5] of 0..=4 = ‹from¦from¦any [from, reversed(from)]›
+          state hand: 0..5 = k
+          move shift(d in ‹[-1, 1]¦[1, -1, 2]¦[0, 1, -1]›) {
+            let before = hand
+            hand += d
+            ‹row = swap(row, before, hand)¦let held = row[hand]; row[hand] = row[before]; row[before] = held\
+             ¦row[before] += 1; row = swap(row, before, hand); row[hand] -= 1¦if d != 2 { row = swap(row, before, hand) }›
+            cost = ‹4¦4¦4 + row[hand] % 2¦4 + d * d›
+          }
+          ‹¦move skip(d in [-1, 1]) { hand += d; cost = «1 2» }›
+          goal ‹all(row[i] == i for i in 0..5)¦row[0] == 0 and row[1] == 1 and row[2] == 2 and row[3] == 3›
+          assume remaining >= ‹sum(abs(row[i] - i) for i in 0..‹5¦len(row)¦3›)¦sum(2 for (i, x) in enumerate(row) if x != i)\
+            ¦sum(int(row[i] != i) for i in 1..=3 if i != hand)¦sum(int(row[row[i]] != i) for i in 0..2)›
+        }
+        if let path = shortest(s) { print path.cost‹¦, path.end.hand, join(path.moves, ' ')› } else { print -1 }";
+    let case = |dice: &mut Dice| {
+        let mut row = ["0 ", "1 ", "2 ", "3 ", "4 "];
+        (0..2).for_each(|_| row.swap(dice.below(5), dice.below(5)));
+        row.concat() + "«0 4»"
+    };
+    agree(template, case, &["only the terms that it changes"]);
+}
+
+#[test]
+fn optimal_paths_and_paths_to_a_goal() {
+    let template = format!(
+        "{GRID}space s {{
+          state at: g.except('#') = ‹g.find('S')¦any g.cells('y')›
+          state facing: DIRS4 = RIGHT
+          move on‹¦ as \"{{at.0}}\"› {{ at += facing; cost = ‹1¦1 + int(g[at] == 'x')¦int(g[at] != 'x')› }}
+          move rotate(d in [d for d in DIRS4 if ‹d != facing¦at + d in g.except('#')›]) {{ facing = d; cost = ‹1¦3¦9000› }}
+          ‹¦¦deadline 9 + at.0›
+          goal g[at] == ‹'E'¦'x'›‹¦¦¦ pays at.1›
+        }}
+        if let path = shortest(s) {{ print path.cost‹¦, path.end.at, join(path.moves, ' ')› }}
+        ‹print len(reachable(optimal(s))), ‹ways(optimal(s))¦sum(values(distances(optimal(s))))›\
+        ¦for (state, path) in paths_from(s) {{ if state.at.0 == 1 {{ print ‹join(path.moves, ',')¦path.end.at, len(path.moves)› }} }}›"
+    );
+    agree(&template, |dice| maze(dice, &["........#xy", "...##x"], "SE"), &["read off `optimal`"]);
+}
+
+#[test]
+fn functions_of_a_few_elements_of_a_list() {
+    let template = "input until eof { w: list[4] of int, k: int }
+        fn taken(i, n) = {w[i] + step for step in 0..=n}
+        space s {
+          state counts: list[3] of ‹0..=2¦-1..=2¦[0, 1, 3]¦0..=k› = [0, 1, 0]
+          move change(i in 0..‹3¦3¦4›, by in [-1, 1, «2 9»]‹¦ if i < 3›) {
+            require ‹all(len(taken(i, counts[i]) & taken(j, counts[j])) < 2 for j in 0..3 if j != i)\
+              ¦sum(counts[i] * x for x in w if i < 3) != k¦len([x for x in [1, 2, 3] if x > counts[0] + by]) != 1›
+            require i < 3
+            counts[i] ‹+=¦=¦-=› by‹¦; counts[i] -= 1¦; counts[0] = counts[i]›
+          }
+        }
+        print len(reachable(s)), sum(values(distances(s)))";
+    agree(template, |_| format!("{}«1 3»", "«0 9» ".repeat(4)), &[]);
+}
+
+#[test]
 fn costs_that_depend_on_what_is_spent() {
     let template = "input until eof { n: int, cap: int, w: list[8] of int }
         space s {
@@ -346,5 +408,9 @@ fn graphs_of_many_records() {
         print len(out[1]), out[2] == out[3], kept[5] in edges, index(kept, edges[200]) ?? -1, len(set(kept)), max(kept).to
         print len(reachable(optimal(s))), shortest(optimal(s))?.cost ?? -1, sum(values(distances(optimal(s))))
         ‹print ways(optimal(s))¦for (state, path) in paths_to(optimal(s)) { print state.at, len(path.moves) }›";
-    agree(template, |_| format!("«40 90» {}", "«0 999» «0 90» ‹«1 3»¦«1 3»¦«0 9»› ".repeat(300)), &[]);
+    agree(
+        template,
+        |_| format!("‹«40 90»¦«40 90»¦«260 300»› {}", "«0 999» «0 90» ‹«1 3»¦«1 3»¦«0 9»› ".repeat(300)),
+        &[],
+    );
 }
