@@ -187,6 +187,9 @@ impl Summaries {
             List::Range(..) | List::Bytes(..) | List::Ints(_) => {
                 list.ends().map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
             }
+            List::Rows(ints, _) => Bounds::Each(Box::new(
+                ints.iter().map(|&n| Interval::point(n)).reduce(Interval::hull).map_or(Bounds::Nothing, Bounds::Number),
+            )),
             List::Columns(columns) => Bounds::Fields(columns.iter().map(|column| self.scan_list(column)).collect()),
             _ => self.join_all(list.iter()),
         }

@@ -32,6 +32,8 @@ struct Point<'a> {
     changes: Vec<Interval>,
     /// An element, a set's slot, and whether the one is in the other.
     memberships: Vec<(Node, Slot, bool)>,
+    /// A slot, an int variable, and how far the one is above what the other was before the move.
+    leads: Vec<(Slot, usize, Interval)>,
     space: &'a Space,
 }
 
@@ -49,7 +51,8 @@ struct Run<'a> {
 /// Without `captures`, the facts hold for every input.
 pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summaries) -> Facts {
     let changes = vec![Interval::point(0); space.variables.len()];
-    let mut point = Point { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], space };
+    let mut point =
+        Point { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], leads: vec![], space };
     space.captures.iter().zip(captures.unwrap_or(&[])).for_each(|(&slot, value)| point.slots[slot] = Bounds::of(value));
     let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![], listed: vec![] };
     for variable in &space.variables {
@@ -125,6 +128,12 @@ fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {
     chosen
 }
 
+/// A sum in which the ends of the ints stand for no bound, since a difference of two ints may lie beyond them.
+fn shifted(a: Interval, b: Interval) -> Interval {
+    let end = |a: i64, b: i64, open: i64| a.checked_add(b).filter(|_| a != open && b != open).unwrap_or(open);
+    Interval::new(end(a.low, b.low, i64::MIN), end(a.high, b.high, i64::MAX))
+}
+
 impl Point<'_> {
     fn learn(&mut self, test: &Node, holds: bool) {
         match (&test.kind, &test.args[..]) {
@@ -136,11 +145,55 @@ impl Point<'_> {
             (Kind::Call(Op::In), [element, set]) => {
                 self.memberships.extend(set.slot().map(|set| (element.clone(), set, holds)))
             }
+            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
+                if a.ty == Type::Int && b.ty == Type::Int =>
+            {
+                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
+                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
+                high.slot().inspect(|&slot| self.note_lead(slot, low, Interval::new(gap, i64::MAX)));
+                low.slot().inspect(|&slot| self.note_lead(slot, high, Interval::new(i64::MIN, -gap)));
+            }
             _ => {}
         }
     }
 
+    /// How far an int is above what a variable was before the move.
+    fn lead(&self, node: &Node, variable: usize) -> Interval {
+        let size = |node: &Node| {
+            node.value()
+                .map(Bounds::of)
+                .or(node.slot().map(|slot| self.slots[slot].clone()))
+                .map_or(Interval::ALL, |bounds| bounds.interval())
+        };
+        match (&node.kind, &node.args[..]) {
+            (Kind::Read(slot), _) if self.space.variable_at(*slot) == Some(variable) => self.changes[variable],
+            (Kind::Read(slot), _) => {
+                let known = self.leads.iter().filter(|lead| (lead.0, lead.1) == (*slot, variable));
+                known.fold(Interval::ALL, |all, lead| all.meet(lead.2).unwrap_or(all))
+            }
+            (Kind::Call(Op::Add), [a, b]) => match self.lead(a, variable) {
+                Interval::ALL => shifted(self.lead(b, variable), size(a)),
+                lead => shifted(lead, size(b)),
+            },
+            (Kind::Call(Op::Subtract), [a, b]) if size(b).low > i64::MIN => {
+                shifted(self.lead(a, variable), size(b).apply(Op::Negate, size(b)))
+            }
+            _ => Interval::ALL,
+        }
+    }
+
+    /// Notes that a slot is `by` above an int.
+    fn note_lead(&mut self, slot: Slot, base: &Node, by: Interval) {
+        for variable in (0..self.changes.len())
+            .filter(|&variable| self.space.variables[variable].ty == Type::Int && base.ty == Type::Int)
+        {
+            let lead = shifted(self.lead(base, variable), by);
+            self.leads.extend((lead != Interval::ALL).then_some((slot, variable, lead)));
+        }
+    }
+
     fn forget(&mut self, slot: Slot) {
+        self.leads.retain(|lead| lead.0 != slot);
         self.memberships.retain(|(element, set, _)| *set != slot && !element.reads(slot));
     }
 }
@@ -169,13 +222,22 @@ impl Run<'_> {
                 self.merge(point, &other);
                 return self.summaries.join(&a, &b);
             }
-            Kind::Let(slot) => point.slots[*slot] = self.eval(&args[0], point),
+            Kind::Let(slot) => {
+                point.slots[*slot] = self.eval(&args[0], point);
+                point.leads.retain(|lead| lead.0 != *slot);
+                point.note_lead(*slot, &args[0], Interval::point(0));
+            }
             Kind::Assign(slot, path) => self.assign(node, *slot, path.is_empty(), point),
             Kind::For(slot) => {
                 let collection = self.eval(&args[0], point);
                 self.listed.retain(|(other, _)| other != slot);
                 let is_step = point.space.slots[*slot].ty.position_rank().is_some() && !args[1].assigns(*slot);
                 self.listed.extend(is_step.then(|| constant(&args[0], point.space)).flatten().map(|all| (*slot, all)));
+                point.leads.retain(|lead| lead.0 != *slot);
+                if let (Kind::Call(op @ (Op::Until | Op::Through)), [first, end]) = (&args[0].kind, &args[0].args[..]) {
+                    point.note_lead(*slot, first, Interval::NATURAL);
+                    point.note_lead(*slot, end, Interval::new(i64::MIN, -i64::from(*op == Op::Until)));
+                }
                 self.repeat(&args[1], point, |run, point| {
                     point.slots[*slot] = run.summaries.element(&collection);
                     let (set, holds) =
@@ -226,6 +288,7 @@ impl Run<'_> {
             other.memberships.iter().any(|b| (b.1, b.2) == (*set, *holds) && a.is_same(&b.0))
         };
         point.memberships.retain(is_shared);
+        point.leads.retain(|lead| other.leads.contains(lead));
     }
 
     /// Of what a loop assigns, only a sign is kept, and only if every assignment keeps it.
@@ -277,7 +340,11 @@ impl Run<'_> {
                 _ => Interval::ALL,
             };
             let before = point.changes[variable];
-            point.changes[variable] = if change == Interval::ALL { change } else { before.apply(Op::Add, change) };
+            point.changes[variable] = match change {
+                Interval::ALL if is_whole && value.ty == Type::Int => point.lead(value, variable),
+                Interval::ALL => change,
+                _ => before.apply(Op::Add, change),
+            };
         }
         let bounds = self.eval(value, point);
         point.slots[slot] = match &node.kind {

@@ -1,6 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::expander::Compiled;
+use super::route::Replayed;
 use super::shortcuts::Forms;
 use super::sites::Sites;
 use super::stats::Stats;
@@ -80,6 +81,7 @@ pub struct Bound {
     pub variant: Arc<Variant>,
     pub captures: Arc<[Value]>,
     pub packing: Arc<Packing>,
+    pub replayed: Mutex<Replayed>,
 }
 
 impl Variant {
@@ -156,7 +158,15 @@ impl Variant {
             }
         };
         lock(&variant.compiled).note_inputs(captures, &packing);
-        Ok((Arc::new(Bound { variant: variant.clone(), captures: captures.clone(), packing }), facts))
+        Ok((
+            Arc::new(Bound {
+                variant: variant.clone(),
+                captures: captures.clone(),
+                packing,
+                replayed: Mutex::default(),
+            }),
+            facts,
+        ))
     }
 
     fn pack(

@@ -116,7 +116,7 @@ impl Expander {
 
     /// The outer `None` means "not yet".
     fn find_or_compile(&self, mode: Mode) -> Option<Option<Instance>> {
-        let Bound { variant, captures, packing } = &*self.bound;
+        let Bound { variant, captures, packing, .. } = &*self.bound;
         let (mut compiled, layout) = (lock(&variant.compiled), &packing.layout);
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(layout) };
         let mut was_tried = false;
@@ -164,7 +164,7 @@ impl Expander {
                 return;
             }
         }
-        let Bound { variant, captures, packing } = &*self.bound;
+        let Bound { variant, captures, packing, .. } = &*self.bound;
         let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
         let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(&packing.layout) };

@@ -29,7 +29,7 @@ impl Query<'_> {
 
     /// Of the space itself. Several questions in a row are often about the same paths.
     pub(super) fn kept_optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
-        let Bound { variant, captures, packing } = &*self.bound;
+        let Bound { variant, captures, packing, .. } = &*self.bound;
         let kept = lock(&variant.optimal).take().filter(|(other_captures, other, _)| {
             Arc::ptr_eq(other, packing) && captures.iter().zip(other_captures.iter()).all(|(a, b)| a.is_surely(b))
         });

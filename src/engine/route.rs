@@ -4,7 +4,7 @@ use super::bind::Bound;
 use super::expander::Expander;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
-use crate::limits;
+use crate::limits::{self, lock};
 use crate::native::Mode;
 use crate::search::towards::Towards;
 use crate::search::{Batch, Choice, Chosen, Trail};
@@ -12,6 +12,18 @@ use crate::value::{Path, Route, Value, write_printed};
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
+
+const MOST_REPLAYED: usize = 1 << 14;
+
+/// A move that was found again.
+pub struct Taken {
+    kind: usize,
+    arguments: Value,
+    label: Result<Value>,
+}
+
+/// By the states that each joins, its cost, and how many like it come first.
+pub type Replayed = foldhash::HashMap<Vec<u64>, Arc<Taken>>;
 
 struct Replay {
     bound: Arc<Bound>,
@@ -143,6 +155,26 @@ impl Replay {
         choices.get((*tags.get(index)? as usize).checked_sub(1)?)
     }
 
+    /// Many paths of one question mostly share their moves.
+    fn found(&self, index: usize) -> Result<Arc<Taken>> {
+        let (cost, skipped) = self.trail.steps[index];
+        let key = [self.words(index), self.words(index + 1), &[cost as u64, skipped.into()]].concat();
+        if let Some(known) = lock(&self.bound.replayed).get(&key) {
+            return Ok(known.clone());
+        }
+        let taken = Arc::new(self.replay(index, |kind, slots| {
+            let each = &self.bound.space().moves[kind];
+            let arguments = Value::Tuple(each.arguments.iter().map(|&slot| slots[slot].clone()).collect());
+            Ok(Taken { kind, arguments, label: evaluate(&each.label, slots) })
+        })?);
+        let mut replayed = lock(&self.bound.replayed);
+        if replayed.len() >= MOST_REPLAYED {
+            replayed.clear();
+        }
+        replayed.insert(key, taken.clone());
+        Ok(taken)
+    }
+
     /// Finds a move again with the interpreter, and reads something off it.
     fn replay<T>(&self, index: usize, read: impl Fn(usize, &mut [Value]) -> Result<T>) -> Result<T> {
         let (bound, (cost, mut skipped)) = (&self.bound, self.trail.steps[index]);
@@ -188,15 +220,12 @@ impl Route for Replay {
     fn kind(&self, index: usize) -> (usize, &str) {
         // A replay fails only at a limit, which then ends the run before anything is printed.
         let kind =
-            self.known(index).map_or_else(|| self.replay(index, |kind, _| Ok(kind)).unwrap_or(0), |choice| choice.kind);
+            self.known(index).map_or_else(|| self.found(index).map_or(0, |taken| taken.kind), |choice| choice.kind);
         (kind, &self.bound.space().moves[kind].name)
     }
 
     fn arguments(&self, index: usize) -> Result<Value> {
-        let moves = &self.bound.space().moves;
-        self.replay(index, |kind, slots| {
-            Ok(Value::Tuple(moves[kind].arguments.iter().map(|&slot| slots[slot].clone()).collect()))
-        })
+        self.found(index).map(|taken| taken.arguments.clone())
     }
 
     fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
@@ -211,10 +240,7 @@ impl Route for Replay {
             let choice = tags.get(index).and_then(|&tag| choices.get((tag as usize).wrapping_sub(1)));
             match choice.and_then(|choice| choice.label.as_ref()) {
                 Some(label) => out.push_str(label),
-                None => write_printed(
-                    out,
-                    &self.replay(index, |kind, slots| evaluate(&self.bound.space().moves[kind].label, slots))?,
-                )?,
+                None => write_printed(out, &self.found(index)?.label.clone()?)?,
             }
             end.chars().for_each(|c| out.push(c));
         }

@@ -214,7 +214,10 @@ impl Table {
     fn row(&self, rank: usize) -> u32 {
         let sorted = || {
             let mut rows: Vec<u32> = self.members().collect();
-            rows.sort_by_cached_key(|&row| self.record(row));
+            match (self.store(), &self.bound.layout().shape.variables[..]) {
+                (Some(store), [(Codec::Int { .. }, _)]) => rows.sort_by_cached_key(|&row| store.state(row)[0]),
+                _ => rows.sort_by_cached_key(|&row| self.record(row)),
+            }
             rows
         };
         self.ascending.get_or_init(sorted)[rank]

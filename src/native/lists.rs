@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, Flow, LENGTHS};
 use super::numbers::{ONE, ZERO};
-use super::statics::has_failed;
+use super::statics::{Id, has_failed};
 use super::tables::BYTES;
 use super::val::{Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
@@ -28,6 +28,9 @@ impl Compiler<'_> {
             Val::Static(id) => {
                 let list = self.listed(*id)?;
                 Val::Slice(list, ZERO, self.size_of(list))
+            }
+            Val::Pick(table, index) if let Some((flat, width)) = self.rows_of(*table) => {
+                Val::Slice(flat, self.times(*index, width), width)
             }
             Val::Pick(table, index) => {
                 let sizes = self.image("sizes", *table, &[], |entry, _| Some(Value::Int(entry.size() as i64)))?;
@@ -76,6 +79,22 @@ impl Compiler<'_> {
             _ => return self.fail(),
         };
         Ok((opened, length))
+    }
+
+    /// The ints of a table of rows, and how many each has.
+    fn rows_of(&mut self, table: Id) -> Option<(Id, Num)> {
+        let &List::Rows(_, width) = self.statics.values[table].list() else { return None };
+        (self.statics.is_fixed(table) || !self.is_wary).then_some(())?;
+        let flat = self.statics.derive(&format!("rows of {width}"), &[table], move |from| match from[0].list() {
+            List::Rows(ints, own) if *own == width => Some(List::Ints(ints.clone()).into()),
+            other => {
+                let mut flat = List::default();
+                other.iter().try_for_each(|row| (row.size() == width).then(|| flat.extend(row.iter()).ok())?)?;
+                Some(flat.into())
+            }
+        });
+        self.statics.need(flat?);
+        Some((flat?, width.into()))
     }
 
     /// The element of an opened list at a place that it has.

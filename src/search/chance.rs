@@ -34,6 +34,7 @@ pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
             [only] if graph.links(only).iter().all(|link| link.to != only) => {
                 game.values[only as usize] = game.plain(only)
             }
+            [only] if game.turn(only) == Player::Chance => game.values[only as usize] = game.once_it_leaves(only),
             _ => game.solve_part(part)?,
         }
         Ok(())
@@ -103,6 +104,14 @@ impl Game<'_> {
             }
         };
         best.unwrap_or(self.lost())
+    }
+
+    /// The value of a state where `CHANCE` draws again and again until play moves on.
+    fn once_it_leaves(&self, number: u32) -> f64 {
+        let leaving: f64 = self.moves(number).filter(|link| link.to != number).map(|link| link.note as f64).sum();
+        // The state's own value is still 0 here, so staying counts for its cost alone.
+        let gain: f64 = self.moves(number).map(|link| link.note as f64 * self.through(link)).sum();
+        if leaving > 0.0 { gain / leaving } else { self.lost() }
     }
 
     fn solve_part(&mut self, part: &[u32]) -> Found<()> {

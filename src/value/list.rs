@@ -1,4 +1,4 @@
-//! Lists. Scalars are stored unboxed, many tuples field by field, and a range is never built.
+//! Lists. Scalars are stored unboxed, many tuples field by field, many short rows end to end, and a range is never built.
 
 use super::{Path, Value};
 use crate::diagnostic::Result;
@@ -8,8 +8,10 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A list of tuples that grows to this length is stored in columns.
+/// A list of tuples that grows to this length is stored in columns, and one of rows end to end.
 pub const MANY_TUPLES: usize = 256;
+/// Reading a row copies it, so a longer one is stored by itself.
+const SHORT_ROW: usize = 16;
 
 /// What the bytes of [`List::Bytes`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -49,6 +51,8 @@ pub enum List {
     Values(Vec<Value>),
     /// Tuples, as a list for each field.
     Columns(Vec<List>),
+    /// Lists of this many ints each.
+    Rows(Vec<i64>, usize),
     /// A stretch of a longer list.
     Part(Arc<List>, Range<usize>),
     /// The moves of a path.
@@ -62,6 +66,13 @@ fn ends_of(ints: &[i64]) -> (i64, i64) {
         (low, high) = (low.min(n), high.max(n));
     }
     (low, high)
+}
+
+/// The length of a short list of ints.
+fn width_of(row: &Value) -> Option<usize> {
+    let Value::List(row) = row else { return None };
+    Some(row.len())
+        .filter(|width| (1..=SHORT_ROW).contains(width) && matches!(**row, List::Ints(_) | List::Bytes(Small::Int, _)))
 }
 
 impl Default for List {
@@ -121,6 +132,7 @@ impl List {
     fn derived_len(&self) -> usize {
         match self {
             List::Columns(columns) => columns[0].len(),
+            List::Rows(ints, width) => ints.len() / width,
             List::Part(_, places) => places.len(),
             List::Moves(path) => path.route().moves(),
             _ => self.len(),
@@ -146,6 +158,7 @@ impl List {
     fn derived_at(&self, index: usize) -> Value {
         match self {
             List::Columns(columns) => Value::Tuple(columns.iter().map(|column| column.at(index)).collect()),
+            List::Rows(ints, width) => List::Ints(ints[index * width..][..*width].to_vec()).into(),
             List::Part(whole, places) => whole.at(places.start + index),
             List::Moves(path) => Value::Move(path.clone(), index),
             _ => self.at(index),
@@ -266,6 +279,7 @@ impl List {
         match self {
             List::Range(..) | List::Moves(_) => *self = self.slice(0..length),
             List::Columns(columns) => columns.iter_mut().for_each(|column| column.truncate(length)),
+            List::Rows(ints, width) => ints.truncate(length.saturating_mul(*width)),
             List::Part(_, places) => places.end = places.end.min(places.start + length),
             List::Bytes(_, bytes) => bytes.truncate(length),
             List::Ints(ints) => ints.truncate(length),
@@ -297,6 +311,18 @@ impl List {
                     .iter_mut()
                     .zip(fields.iter())
                     .try_for_each(|(column, field)| column.push(field.clone()));
+            }
+            (List::Rows(ints, width), Value::List(row)) if width_of(&value) == Some(*width) => {
+                limits::reserve(ints, *width)?;
+                ints.extend_from_slice(&row.ints());
+                return Ok(());
+            }
+            (List::Values(rows), _)
+                if let Some(width) = width_of(&value)
+                    && !rows.is_empty()
+                    && rows.iter().all(|row| width_of(row) == Some(width)) =>
+            {
+                *self = List::Rows(rows.iter().flat_map(Value::iter).map(|n| n.int()).collect(), width);
             }
             (list, _) if list.is_empty() => return List::filled(&value, 1).map(|list| *self = list),
             (List::Values(values), _) if !is_tuple(&value) || !values.iter().all(is_tuple) => {
@@ -330,6 +356,13 @@ impl List {
                 limits::reserve(bytes, more.len())?;
                 bytes.extend_from_slice(more);
                 Ok(())
+            }
+            (List::Ints(ints), List::Ints(more)) => {
+                limits::collection_size((ints.len() + more.len()) as u128)?;
+                limits::reserve(ints, more.len()).map(|()| ints.extend_from_slice(more))
+            }
+            (List::Columns(columns), List::Columns(more)) => {
+                columns.iter_mut().zip(more).try_for_each(|(column, more)| column.append(more))
             }
             _ => self.extend(other.iter()),
         }
