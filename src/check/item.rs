@@ -45,9 +45,9 @@ impl<'a> Checker<'a> {
         let mut sites = 0;
         for step in &mut prelude {
             let (Prelude::Run(node) | Prelude::Param { default: node, .. }) = step;
-            sites::mark(node, &mut sites);
+            sites::mark(node, &mut sites, &mut self.slots);
         }
-        sites::mark(&mut body, &mut sites);
+        sites::mark(&mut body, &mut sites, &mut self.slots);
         let (slots, spaces) = (std::mem::take(&mut self.slots), std::mem::take(&mut self.spaces));
         ir::Program {
             slots,

@@ -1,6 +1,6 @@
 //! Marks the loops of the main program that could run natively.
 
-use crate::ir::{Kind, Node};
+use crate::ir::{Kind, Node, SlotInfo};
 use crate::types::Type;
 
 /// Which jumps have their target inside the loop in question.
@@ -12,7 +12,10 @@ struct Targets {
 }
 
 /// Wraps each outermost self-contained loop or fold in a [`Kind::Site`], numbered from `count`.
-pub fn mark(node: &mut Node, count: &mut usize) {
+pub fn mark(node: &mut Node, count: &mut usize, slots: &mut Vec<SlotInfo>) {
+    if let Some(asked) = with_question_first(node, slots) {
+        *node = asked;
+    }
     let repeats = match node.kind {
         Kind::For(_) | Kind::While => true,
         Kind::Fold(_) => node.any(&mut |inner| matches!(inner.kind, Kind::For(_))),
@@ -24,8 +27,22 @@ pub fn mark(node: &mut Node, count: &mut usize) {
         node.args.push(inner);
         *count += 1;
     } else {
-        node.args.iter_mut().for_each(|arg| mark(arg, count));
+        node.args.iter_mut().for_each(|arg| mark(arg, count, slots));
     }
+}
+
+/// A loop over the answer to a question, with the question asked before it, if that makes it self-contained.
+fn with_question_first(node: &Node, slots: &mut Vec<SlotInfo>) -> Option<Node> {
+    let each = if let (Kind::Fold(_), [each]) = (&node.kind, &node.args[..]) { each } else { node };
+    let over =
+        each.args.first().filter(|over| matches!(each.kind, Kind::For(_)) && !matches!(over.ty, Type::Stream(_)))?;
+    over.any(&mut |inner| matches!(inner.kind, Kind::Ask(_))).then_some(())?;
+    let (mut rest, slot) = (node.clone(), slots.len());
+    let own = if let Kind::Fold(_) = node.kind { &mut rest.args[0] } else { &mut rest };
+    own.args[0] = Node::new(Kind::Read(slot), vec![], over.ty.clone(), over.span);
+    is_self_contained(&rest, Targets::default()).then_some(())?;
+    slots.push(SlotInfo { name: "_".into(), ty: over.ty.clone(), span: over.span, mutable: false });
+    Some(Node::after(vec![Node::statement(Kind::Let(slot), vec![over.clone()], over.span)], rest))
 }
 
 fn is_self_contained(node: &Node, mut inside: Targets) -> bool {

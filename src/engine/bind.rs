@@ -1,6 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::expander::Compiled;
+use super::optimal::Optimal;
 use super::route::Replayed;
 use super::shortcuts::Forms;
 use super::sites::Sites;
@@ -11,7 +12,8 @@ use crate::diagnostic::Result;
 use crate::interpret::evaluate;
 use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
-use crate::search::graph::Pruned;
+
+use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{Pictures, State, Value};
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -45,8 +47,7 @@ pub struct Variant {
     /// For [`guess::range`], until a guess has failed.
     pub guesses_from: Mutex<Option<u64>>,
     memory: Mutex<Memory>,
-    /// The latest `optimal` of this space.
-    pub optimal: Mutex<Option<Optimal>>,
+    pub optimal: Mutex<Optimal>,
     pub compiled: Mutex<Compiled>,
     pub sites: Mutex<Sites>,
     pub stats: Mutex<Stats>,
@@ -54,7 +55,6 @@ pub struct Variant {
     pub work: AtomicU64,
 }
 
-type Optimal = (Arc<[Value]>, Arc<Packing>, Pruned);
 type Progress = Vec<(usize, bool)>;
 
 #[derive(Default)]
@@ -74,6 +74,8 @@ pub struct Packing {
     /// The range in which ints with no bounded domain are packed, if there are any and that is guessed.
     pub guess: Option<(i64, i64)>,
     is_endless: bool,
+    /// Whether a list is packed by the size of its start, which the next question may change.
+    has_guessed_list: bool,
 }
 
 /// A space with its arguments.
@@ -145,6 +147,7 @@ impl Variant {
         let packing = match &memory.last {
             Some((last, packing))
                 if packing.progress == facts.progress
+                    && !packing.has_guessed_list
                     && (!packing.is_endless || packing.guess == guess())
                     && variant.domains_read.iter().all(|&index| last[index].is_surely(&captures[index]))
                     && !packing.layout.has_interned() =>
@@ -178,6 +181,7 @@ impl Variant {
     ) -> Result<Packing> {
         let (mut slots, mut wanted) = (self.slots(captures), Wanted::default());
         let (mut domains, mut inputs) = (Vec::with_capacity(self.space.variables.len()), Vec::with_capacity(8));
+        let mut has_guessed_list = false;
         for variable in &self.space.variables {
             let mut domain = variable
                 .domain
@@ -185,19 +189,26 @@ impl Variant {
             if self.is_plain {
                 wanted.add_plain(&variable.ty);
             } else {
-                wanted.add(&domain).map_err(|error| error.or_at(variable.span))?;
+                let is_open = matches!(domain, Domain::All(Type::List(_)) | Domain::List { length: None, .. });
+                let start = (is_open
+                    && !variable.any
+                    && variable.start.free_slots().iter().all(|slot| self.space.captures.contains(slot)))
+                .then(|| evaluate(&variable.start, &mut slots).ok());
+                let likely = start.flatten().filter(|_| guess().is_some()).and_then(|start| guess::list(&start));
+                has_guessed_list |= likely.is_some();
+                wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
             }
             domain.index_members()?;
             domains.push(domain);
         }
-        let is_endless = wanted.endless(self.visible).next().is_some();
+        let is_endless = has_guessed_list || wanted.endless(self.visible).next().is_some();
         let guess = is_endless.then(guess).flatten();
         for ((low, high), (least, most)) in wanted.endless(self.visible).zip(guess.into_iter().cycle()) {
             (*low, *high) = (least.max(*low), most.max(*low));
         }
         inputs.extend(wanted.universes.iter().cloned());
         let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));
-        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone(), guess, is_endless })
+        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone(), guess, is_endless, has_guessed_list })
     }
 
     /// A shape that is already in use if one suits, since code is compiled for a shape.

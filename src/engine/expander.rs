@@ -26,10 +26,18 @@ const COMPILING_SHARE: u32 = 3;
 /// Code that calls the library is timed on so many states at once, until it is clear whether to keep it.
 const TIMED_STATES: usize = 4;
 
+/// What a piece of code was compiled for.
+#[derive(PartialEq)]
+struct Purpose {
+    style: Style,
+    mode: Mode,
+    tabulates_inputs: bool,
+}
+
 /// The native code of a space.
 #[derive(Default)]
 pub struct Compiled {
-    instances: Vec<(Arc<Shape>, Style, Mode, Instance)>,
+    instances: Vec<(Arc<Shape>, Purpose, Instance)>,
     /// The inputs of the last question, and which have ever changed. The others are compiled in as constants.
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
     varying: Vec<bool>,
@@ -74,15 +82,25 @@ pub struct Expander {
     pub restarts: bool,
     /// How much longer to put up with code that calls the library, while code for this question alone may not.
     patience: Option<Duration>,
+    /// Set once that patience has run out, and the code has been replaced.
+    tabulates_inputs: bool,
 }
 
 impl Expander {
     pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
-        Expander { bound, style, slots: Vec::new(), code: Vec::new(), restarts: false, patience: None }
+        Expander {
+            bound,
+            style,
+            slots: Vec::new(),
+            code: Vec::new(),
+            restarts: false,
+            patience: None,
+            tabulates_inputs: false,
+        }
     }
 
     pub fn past_goals(bound: &Arc<Bound>) -> Expander {
-        Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false, tabulates_inputs: false })
+        Expander::new(bound.clone(), Style { goals: Goals::Pass, turns: false, odds: false })
     }
 
     pub fn is_hot(&self) -> bool {
@@ -111,7 +129,11 @@ impl Expander {
     /// What the notes of the edges so far refer to, unless they may come from two versions of the code.
     pub fn choices(&self) -> Option<Arc<[Choice]>> {
         let (_, code) = self.code.iter().find(|(mode, _)| *mode == Mode::Edges)?;
-        code.as_ref().filter(|_| !lock(&self.bound.variant.compiled).has_specialised).map(Instance::choices)
+        code.as_ref().filter(|_| !self.tabulates_inputs).map(Instance::choices)
+    }
+
+    fn purpose(&self, mode: Mode) -> Purpose {
+        Purpose { style: self.style.compiled(mode), mode, tabulates_inputs: self.tabulates_inputs }
     }
 
     /// The outer `None` means "not yet".
@@ -121,10 +143,10 @@ impl Expander {
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(layout) };
         let mut was_tried = false;
         for at in (0..compiled.instances.len()).rev() {
-            let (shape, style, other, instance) = &mut compiled.instances[at];
-            if Arc::ptr_eq(shape, &layout.shape) && (*style, *other) == (self.style.compiled(mode), mode) {
+            let (shape, purpose, instance) = &mut compiled.instances[at];
+            if Arc::ptr_eq(shape, &layout.shape) && *purpose == self.purpose(mode) {
                 if instance.bind(inputs) {
-                    return Some(Some(compiled.instances.remove(at).3));
+                    return Some(Some(compiled.instances.remove(at).2));
                 }
                 was_tried = true;
             }
@@ -139,8 +161,13 @@ impl Expander {
         }
         compiled.compiles += 1;
         compiled.failures += usize::from(was_tried);
-        let options =
-            native::Options { mode, style: self.style, progress: &packing.progress, is_wary: compiled.failures > 3 };
+        let options = native::Options {
+            mode,
+            style: self.style,
+            progress: &packing.progress,
+            is_wary: compiled.failures > 3,
+            tabulates_inputs: self.tabulates_inputs,
+        };
         let code = native::compile_space(&variant.space, inputs, &compiled.varying, options);
         compiled.time += Guard::with_current(Guard::elapsed) - started;
         match code {
@@ -154,31 +181,30 @@ impl Expander {
 
     /// Has more worked out beforehand: first by tables of this question's inputs, and then with those as constants.
     fn specialise(&mut self) {
-        if !self.style.tabulates_inputs {
-            self.give_back();
-            self.style.tabulates_inputs = true;
-            let is_enough = self.native(Mode::Edges).is_some_and(|code| !code.calls_library());
-            self.patience = None;
-            if is_enough {
-                lock(&self.bound.variant.compiled).has_specialised = true;
-                return;
-            }
+        self.give_back();
+        self.tabulates_inputs = true;
+        let is_enough = self.native(Mode::Edges).is_some_and(|code| !code.calls_library());
+        self.patience = None;
+        if is_enough {
+            lock(&self.bound.variant.compiled).has_specialised = true;
+            return;
         }
+        let purpose = self.purpose(Mode::Edges);
         let Bound { variant, captures, packing, .. } = &*self.bound;
         let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
         let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(&packing.layout) };
-        let options =
-            native::Options { mode: Mode::Edges, style: self.style, progress: &packing.progress, is_wary: false };
+        let options = native::Options {
+            mode: Mode::Edges,
+            style: self.style,
+            progress: &packing.progress,
+            is_wary: false,
+            tabulates_inputs: true,
+        };
         match native::compile_space(&variant.space, inputs, &[], options) {
             Ok(special) if special.call_outs().len() < calls => {
                 let general = std::mem::replace(general, special);
-                compiled.instances.push((
-                    packing.layout.shape.clone(),
-                    self.style.compiled(Mode::Edges),
-                    Mode::Edges,
-                    general,
-                ));
+                compiled.instances.push((packing.layout.shape.clone(), purpose, general));
                 compiled.has_specialised = true;
             }
             _ => compiled.is_general_enough = !compiled.has_specialised,
@@ -218,11 +244,10 @@ impl Expander {
 
     fn give_back(&mut self) {
         if !self.code.is_empty() {
-            let (shape, mut compiled) = (&self.bound.layout().shape, lock(&self.bound.variant.compiled));
+            let (code, shape) = (std::mem::take(&mut self.code), &self.bound.layout().shape);
+            let mut compiled = lock(&self.bound.variant.compiled);
             compiled.instances.extend(
-                self.code
-                    .drain(..)
-                    .filter_map(|(mode, instance)| Some((shape.clone(), self.style.compiled(mode), mode, instance?))),
+                code.into_iter().filter_map(|(mode, instance)| Some((shape.clone(), self.purpose(mode), instance?))),
             );
             let excess = compiled.instances.len().saturating_sub(24);
             compiled.instances.drain(..excess);

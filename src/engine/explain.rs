@@ -154,8 +154,13 @@ impl Query<'_> {
             rest: &bound.packing.inputs,
             layout: Some(&bound.packing.layout),
         };
-        let options =
-            native::Options { mode: Mode::Edges, style: self.expander().style, progress: &[], is_wary: false };
+        let options = native::Options {
+            mode: Mode::Edges,
+            style: self.expander().style,
+            progress: &[],
+            is_wary: false,
+            tabulates_inputs: false,
+        };
         match native::compile_space(bound.space(), inputs, &[], options) {
             Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
             Ok(instance) => {

@@ -1,10 +1,13 @@
-//! A guess at the values that an int with no bounded domain will take, from the sizes that its space mentions.
+//! A guess at the values that an int with no bounded domain will take, from the sizes that its space mentions, and
+//! at those of a list from its start.
 //!
 //! It only decides the packing. A state that does not fit is a fault, and the question is then asked without it.
 
 use crate::ir::Space;
 
-use crate::value::Value;
+use crate::types::Type;
+use crate::value::domain::Domain;
+use crate::value::{List, Small, Value};
 
 /// With a larger size in play, narrow fields would gain little.
 const LARGEST: u64 = 1 << 28;
@@ -37,4 +40,15 @@ pub fn range(largest_constant: u64, captures: &[Value]) -> Option<(i64, i64)> {
 /// A walk is likely to stay on its grid, or next to it.
 pub fn is_reliable(captures: &[Value]) -> bool {
     captures.iter().any(|value| matches!(value, Value::Grid(_)))
+}
+
+/// A domain for a list of chars or small ints that is likely to keep the length that it starts with.
+pub fn list(start: &Value) -> Option<Domain> {
+    let List::Bytes(kind, bytes) = start.list() else { return None };
+    let element = match kind {
+        Small::Char => Domain::All(Type::Char),
+        Small::Bool => Domain::All(Type::Bool),
+        Small::Int => Domain::Among(List::Range(0, 255).into(), Type::Int),
+    };
+    Some(Domain::List { length: Some(Value::Int(bytes.len() as i64)), element: Box::new(element), separator: None })
 }

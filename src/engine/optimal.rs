@@ -1,6 +1,6 @@
 //! The part of a space that lies on its best paths, which is kept for the next question.
 
-use super::bind::{Bound, DEAREST_FOR_BUCKETS};
+use super::bind::{Bound, DEAREST_FOR_BUCKETS, Packing};
 use super::expander::Expander;
 use super::lock;
 use super::plan::Strategy;
@@ -12,7 +12,23 @@ use crate::search::cheapest::{self, Labels, Until};
 use crate::search::graph::{Graph, Pruned};
 use crate::search::narrow::Tight;
 use crate::search::{Found, Halt, Order, Source, buckets, negative};
+use crate::value::Value;
 use std::sync::Arc;
+
+/// What a space keeps between questions.
+#[derive(Default)]
+pub struct Optimal {
+    last: Option<Kept>,
+    /// Whether paths have been found for `shortest` that no `optimal` then asked for.
+    was_wasted: bool,
+}
+
+struct Kept {
+    captures: Arc<[Value]>,
+    packing: Arc<Packing>,
+    paths: Pruned,
+    was_wanted: bool,
+}
 
 impl Query<'_> {
     /// With the labels of the states on those paths, if they are known.
@@ -30,11 +46,17 @@ impl Query<'_> {
     /// Of the space itself. Several questions in a row are often about the same paths.
     pub(super) fn kept_optimal(&self, inner: &mut dyn Source) -> Found<Pruned> {
         let Bound { variant, captures, packing, .. } = &*self.bound;
-        let kept = lock(&variant.optimal).take().filter(|(other_captures, other, _)| {
-            Arc::ptr_eq(other, packing) && captures.iter().zip(other_captures.iter()).all(|(a, b)| a.is_surely(b))
-        });
-        let paths = kept.map_or_else(|| self.optimal(inner, tried(self.retraced())?), |(.., paths)| Ok(paths))?;
-        *lock(&variant.optimal) = Some((captures.clone(), packing.clone(), paths.clone()));
+        let is_same = |kept: &Kept| {
+            Arc::ptr_eq(&kept.packing, packing)
+                && captures.iter().zip(kept.captures.iter()).all(|(a, b)| a.is_surely(b))
+        };
+        let last = lock(&variant.optimal).last.take();
+        lock(&variant.optimal).was_wasted |= last.as_ref().is_some_and(|last| !last.was_wanted && !is_same(last));
+        let last = last.filter(is_same);
+        let was_wanted = self.is_narrowed() || last.as_ref().is_some_and(|last| last.was_wanted);
+        let paths = last.map_or_else(|| self.optimal(inner, tried(self.retraced())?), |last| Ok(last.paths))?;
+        lock(&variant.optimal).last =
+            Some(Kept { captures: captures.clone(), packing: packing.clone(), paths: paths.clone(), was_wanted });
         Ok(paths)
     }
 
@@ -47,10 +69,7 @@ impl Query<'_> {
     }
 
     fn retraced(&self) -> Found<Labels> {
-        let mut expander = Expander::new(
-            self.bound.clone(),
-            Style { goals: Goals::Stop, turns: false, odds: false, tabulates_inputs: false },
-        );
+        let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Stop, turns: false, odds: false });
         if !self.can_retrace() || !expander.is_hot() {
             return Err(Halt::Declined);
         }
@@ -67,5 +86,6 @@ impl Query<'_> {
             && self.bound.variant.uses == Default::default()
             && self.shared.settings.strategy.is_none()
             && !self.shared.settings.stats
+            && !lock(&self.bound.variant.optimal).was_wasted
     }
 }

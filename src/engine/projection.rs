@@ -3,22 +3,34 @@
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::limits;
-use crate::value::{List, Value};
+use crate::value::{List, MANY_TUPLES, Set, Value};
+use std::borrow::Cow;
 
 /// The value of a node such as `[(e.from, e) for e in edges]`.
 pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
-    let (Kind::Fold(Op::GatherList), [each]) = (&node.kind, &node.args[..]) else { return None };
+    let (Kind::Fold(op @ (Op::GatherList | Op::GatherSet)), [each]) = (&node.kind, &node.args[..]) else { return None };
     let (&Kind::For(slot), Some(over)) = (&each.kind, each.args.first()?.slot()) else { return None };
-    let Value::List(list) = &slots[over] else { return None };
-    matches!(**list, List::Columns(_)).then_some(())?;
-    let (statements, mut known) = (each.args[1].statements(), vec![(slot, &**list)]);
+    let statements = each.args[1].statements();
     let (last, declarations) = statements.split_last().filter(|(last, _)| matches!(last.kind, Kind::Yield))?;
+    let is_plain = |node: &Node| {
+        node.args.iter().all(|arg| {
+            !arg.any(&mut |part| !matches!(part.kind, Kind::Read(_) | Kind::Field(_) | Kind::Call(Op::Tuple)))
+        })
+    };
+    (slots[over].size() >= MANY_TUPLES && statements.iter().all(|statement| is_plain(statement))).then_some(())?;
+    let list = match &slots[over] {
+        Value::List(list) if matches!(**list, List::Columns(_)) => Cow::Borrowed(&**list),
+        Value::Set(set) if matches!(**set, Set::States(_)) => Cow::Owned(set.listed().ok()?),
+        _ => return None,
+    };
+    let mut known = vec![(slot, &*list)];
     for declaration in declarations {
         let Kind::Let(slot) = declaration.kind else { return None };
         known.push((slot, part(&declaration.args[0], &known)?));
     }
     limits::has_room(list.len() * 8 * (last.size() + 8)).then_some(())?;
-    built(&last.args[0], &known).map(Value::from)
+    let built = built(&last.args[0], &known)?;
+    if *op == Op::GatherSet { Set::of_list(&built).ok().map(Value::from) } else { Some(built.into()) }
 }
 
 fn part<'l>(node: &Node, known: &[(Slot, &'l List)]) -> Option<&'l List> {

@@ -171,7 +171,7 @@ impl<'a> Query<'a> {
             _ => Goals::Block,
         };
         let odds = matches!(question, Question::Expected | Question::Probability);
-        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds, tabulates_inputs: false })
+        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds })
     }
 
     /// The space with its narrowings.

@@ -11,7 +11,7 @@ use crate::search::marks::{Marked, Spare};
 use crate::search::maze::Maze;
 use crate::search::towards::Towards;
 use crate::search::{Choice, Found, Halt, NEVER, Store, Trail, Words};
-use crate::value::{CellCosts, Set, StateTable, Value, Values};
+use crate::value::{CellCosts, List, MANY_TUPLES, Set, StateTable, Value, Values};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// A search of a maze that can neither fail nor end early, with steps of cost 1.
@@ -180,10 +180,7 @@ impl Table {
     }
 
     fn record(&self, row: u32) -> Value {
-        match self.store() {
-            Some(store) => self.bound.record(store.state(row)),
-            None => self.bound.record(&[row.into()]),
-        }
+        self.with_words(row, |words| self.bound.record(words))
     }
 
     fn find(&self, state: &Value) -> Option<u32> {
@@ -211,16 +208,32 @@ impl Table {
         route::path(&self.bound, trail)
     }
 
-    fn row(&self, rank: usize) -> u32 {
-        let sorted = || {
-            let mut rows: Vec<u32> = self.members().collect();
-            match (self.store(), &self.bound.layout().shape.variables[..]) {
-                (Some(store), [(Codec::Int { .. }, _)]) => rows.sort_by_cached_key(|&row| store.state(row)[0]),
+    fn with_words<T>(&self, row: u32, read: impl FnOnce(&[u64]) -> T) -> T {
+        match self.store() {
+            Some(store) => read(store.state(row)),
+            None => read(&[row.into()]),
+        }
+    }
+
+    /// In the order of their records.
+    fn ascending(&self) -> &[u32] {
+        self.ascending.get_or_init(|| {
+            let (mut rows, mut fields): (Vec<u32>, _) = (self.members().collect(), Vec::new());
+            let visible = &self.bound.layout().shape.variables[..self.bound.variant.visible];
+            let is_packed = visible.iter().all(|(codec, at)| codec.ordering_fields(*at, &mut fields));
+            let key = |&row: &u32| {
+                self.with_words(row, |words| {
+                    fields.iter().fold(0u128, |key, field| key << field.bits | u128::from(field.read(words)))
+                })
+            };
+            match fields.iter().map(|field| field.bits).sum() {
+                ..=32usize if is_packed => rows.sort_by_cached_key(|row| key(row) as u32),
+                ..=64 if is_packed => rows.sort_by_cached_key(|row| key(row) as u64),
+                ..=128 if is_packed => rows.sort_by_cached_key(key),
                 _ => rows.sort_by_cached_key(|&row| self.record(row)),
             }
             rows
-        };
-        self.ascending.get_or_init(sorted)[rank]
+        })
     }
 }
 
@@ -254,11 +267,26 @@ impl StateTable for Table {
     }
 
     fn key(&self, rank: usize) -> Value {
-        self.record(self.row(rank))
+        self.record(self.ascending()[rank])
+    }
+
+    fn keys(&self) -> List {
+        let (layout, rows) = (self.bound.layout(), self.ascending());
+        if rows.len() < MANY_TUPLES || self.bound.space().show.is_some() {
+            return List::Values(rows.iter().map(|&row| self.record(row)).collect());
+        }
+        let mut states = Vec::with_capacity(rows.len() * layout.shape.width);
+        for &row in rows {
+            self.with_words(row, |words| {
+                states.extend(words.iter().chain(std::iter::repeat(&0)).take(layout.shape.width))
+            });
+        }
+        let visible = layout.shape.variables[..self.bound.variant.visible].iter();
+        List::Columns(visible.map(|(codec, at)| layout.column(codec, *at, &states)).collect())
     }
 
     fn value(&self, rank: usize) -> Value {
-        self.answer(self.row(rank))
+        self.answer(self.ascending()[rank])
     }
 
     fn unordered_values(&self) -> Values<'_> {

@@ -2,6 +2,7 @@
 //! in it; a [`Layout`] is a shape together with what one case's fields refer to.
 
 mod codec;
+mod columns;
 mod frame;
 mod shape;
 

@@ -238,7 +238,7 @@ pub fn subsets(a: &mut [Value]) -> Result<Value> {
 pub fn keys(a: &mut [Value]) -> Result<Value> {
     Ok(match a[0].map() {
         Map::Tree(tree) => Set::Tree(tree.keys().cloned().collect()).into(),
-        Map::Groups(groups) => Set::Tree(groups.keys.iter().collect()).into(),
+        Map::Groups(groups) => Set::Sorted((*groups.keys).clone()).into(),
         Map::States(table) => Set::States(table.clone()).into(),
     })
 }

@@ -153,6 +153,12 @@ impl Compiler<'_> {
             Op::Zip | Op::Enumerate | Op::Reversed | Op::Sorted | Op::Repeat => {
                 return self.rearranged(op, (a, a_ty), (b, b_ty), ty);
             }
+            Op::StartsWith if matches!(b_ty, Type::List(_)) && !values().any(|list| matches!(list, Val::Boxed(_))) => {
+                let (length, wanted) = (self.open(a, a_ty)?.1, self.open(b, b_ty)?.1);
+                let shorter = self.extreme(Op::Min, length, wanted);
+                let Some(start) = self.slice(a, ZERO, shorter, a_ty)? else { return Ok(None) };
+                Val::Num(self.equal_lists(&start, b, &both)?)
+            }
             Op::Insert => return self.inserted(a, b, ty),
             Op::Remove if let Some((universe, words)) = self.shared_universe(a, a, ty)? => {
                 let bits = self.bits(a, ty, universe, words, None)?;
@@ -299,7 +305,7 @@ impl Compiler<'_> {
         self.statics.derive("keys", &[map], |from| {
             (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= 1 << 18).then_some(())?;
             let keys: Vec<Value> = match from[0].map() {
-                Map::States(table) => (0..table.size()).map(|rank| table.key(rank)).collect(),
+                Map::States(table) => return Some(table.keys().into()),
                 Map::Groups(groups) => return Some(Value::List(groups.keys.clone())),
                 Map::Tree(tree) => match tree.keys().next().zip(tree.keys().next_back()) {
                     Some((&Value::Int(first), &Value::Int(last)))

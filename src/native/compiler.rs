@@ -46,7 +46,7 @@ pub struct Compiler<'a> {
     /// Set when a hint has grown, so that this pass is wasted.
     pub is_outdated: bool,
     pub is_wary: bool,
-    /// As in [`super::Style`].
+    /// As in [`super::Options`].
     pub tabulates_inputs: bool,
     pub slots: Vec<Val>,
     pub types: Vec<Type>,

@@ -76,16 +76,16 @@ impl Compiler<'_> {
             }
             Kind::If => return self.conditional(node),
             Kind::Block | Kind::Site(_) => {
-                return args.iter().enumerate().try_fold(Val::Unset, |_, (at, statement)| {
-                    match args.get(at + 1).map(|next| &next.kind) {
-                        Some(&Kind::Check { variable, sets_only: false })
-                            if self.set_checked_element(statement, variable)? =>
-                        {
-                            Ok(Val::Unset)
-                        }
-                        _ => self.eval(statement),
-                    }
-                });
+                let mut value = Val::Unset;
+                for (at, statement) in args.iter().enumerate() {
+                    let checked = args.get(at + 1).and_then(|next| {
+                        if let Kind::Check { variable, sets_only: false } = next.kind { Some(variable) } else { None }
+                    });
+                    let is_done =
+                        checked.map_or(Ok(false), |variable| self.set_checked_element(statement, variable))?;
+                    value = if is_done { Val::Unset } else { self.eval(statement)? };
+                }
+                return Ok(value);
             }
             Kind::Let(slot) => {
                 // A value from an earlier use of the same inlined code must not be taken for an input of this one.

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         else {
             return Ok(false);
         };
-        // An endless range is packed by a guess.
+        // Only for a small fixed domain is the codec sure to hold every member.
         if !matches!(&kernel.domains[variable], Domain::List { element, .. } if self.scalar_bounds(element).is_some()) {
             return Ok(false);
         }

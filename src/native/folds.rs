@@ -9,7 +9,7 @@ use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
 use crate::library::{Fold, Op};
 use crate::types::Type;
-use crate::value::{List, Value};
+use crate::value::{List, Set, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 pub struct Folding {
@@ -83,6 +83,9 @@ impl Compiler<'_> {
                 let (fold_ty, extra_ty) = (node.ty.clone(), node.args.get(1).map(|extra| &extra.ty));
                 let inputs: Vec<_> = [(&result, &ty)].into_iter().chain(extra.as_ref().zip(extra_ty)).collect();
                 self.call_out(&format!("`{}`", given.name()), &inputs, &node.ty, move |values, _| {
+                    if given == Op::GatherSet {
+                        return Set::of_list(values[0].list()).ok().map(Value::from);
+                    }
                     let mut fold = Fold::new(given, &fold_ty, values.get(1).cloned()).ok()?;
                     values[0]
                         .iter()

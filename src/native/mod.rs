@@ -53,8 +53,6 @@ pub struct Style {
     pub goals: Goals,
     pub turns: bool,
     pub odds: bool,
-    /// Whether the question is long enough to make tables anew from the inputs that vary.
-    pub tabulates_inputs: bool,
 }
 
 impl Style {
@@ -69,17 +67,18 @@ impl Style {
 pub enum Mode {
     Edges,
     Flood(Marks),
-    /// With whether ties are listed.
-    Relax(bool),
+    Relax {
+        has_ties: bool,
+    },
     /// With the size of the table, which is smaller than the number of keys if it rolls.
     Sweep(Sum, usize),
     Reach,
     /// With the size of the table, likewise.
     Back(Backwards, usize),
     Walk(Sum),
-
-    /// With whether a route is read.
-    Probe(bool),
+    Probe {
+        has_route: bool,
+    },
     Follow(Sum),
 }
 
@@ -90,18 +89,18 @@ impl Mode {
 
     /// Whether successors go on a stack, from which a state is taken for good.
     fn is_depth_first(self) -> bool {
-        matches!(self, Mode::Walk(_) | Mode::Probe(_))
+        matches!(self, Mode::Walk(_) | Mode::Probe { .. })
     }
 
     pub fn of(job: &Job) -> Mode {
         match job {
             Job::Flood { kind, .. } => Mode::Flood(*kind),
-            Job::Relax { has_ties, .. } => Mode::Relax(*has_ties),
+            Job::Relax { has_ties, .. } => Mode::Relax { has_ties: *has_ties },
             Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
-            Job::Probe { has_route, .. } => Mode::Probe(*has_route),
+            Job::Probe { has_route, .. } => Mode::Probe { has_route: *has_route },
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }
     }
@@ -114,6 +113,8 @@ pub struct Options<'a> {
     pub progress: &'a [(usize, bool)],
     /// Whether to guess nothing about inputs that vary from the values that they have now.
     pub is_wary: bool,
+    /// Whether the question is long enough to make tables anew from the inputs that vary.
+    pub tabulates_inputs: bool,
 }
 
 /// The values that compiled code depends on.

@@ -169,7 +169,7 @@ fn build(
             hints: &mut hints,
             is_outdated: false,
             is_wary,
-            tabulates_inputs: matches!(job, Job::Space(.., options) if options.style.tabulates_inputs),
+            tabulates_inputs: matches!(job, Job::Space(.., options) if options.tabulates_inputs),
             slots: vec![Val::Unset; slots.len()],
             types: slots.iter().map(|slot| slot.ty.clone()).collect(),
             is_assigned: is_assigned.clone(),

@@ -92,6 +92,7 @@ impl Compiler<'_> {
         match self.statics.values[id] {
             Value::List(_) => Ok(id),
             Value::Grid(_) => self.derived("list", &[id], |from| Some(from[0].grid().cells.clone().into())),
+            Value::Set(_) => self.derived("list", &[id], |from| Some(from[0].set().listed().ok()?.into())),
             _ => self.derived("list", &[id], |from| Some(List::packed(from[0].to_vec().ok()?).into())),
         }
     }

@@ -26,20 +26,32 @@ pub fn search(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<(
 pub fn best_paths(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<Labels> {
     let mut log = Log::default();
     let (marked, best) = logged(source, spare, dearest, Some(&mut log))?;
-    let (mut store, mut is_open) = (Store::new(source.words()), limits::filled(0u64, marked.marks.len().div_ceil(64))?);
-    let mut keep = |key: u32, is_open: &mut [u64]| {
-        store.insert(&[key.into()]).map(|(_, is_new)| is_open[key as usize / 64] |= u64::from(is_new) << (key % 64))
-    };
-    log.goals.iter().try_for_each(|&goal| keep(goal, &mut is_open))?;
+    // The filter has a bit for each kept key's low bits, and spares most arrivals a search of the store.
+    let size = (log.arrivals.len() / 4).min(marked.marks.len() / 64).next_power_of_two();
+    let (mut store, mut filter, mut is_closed) = (Store::new(source.words()), limits::filled(0u64, size)?, Vec::new());
+    let bit = |key: u32| ((key as usize / 64) & (size - 1), 1 << (key % 64));
+    for &goal in &log.goals {
+        store.insert(&[goal.into()])?;
+        filter[bit(goal).0] |= bit(goal).1;
+    }
     // Every best way into a state was logged before any way out of it, and what came before the first is dearer.
     for &arrival in log.arrivals.iter().rev() {
-        let (key, is_first) = (arrival as u32 & !TIE, arrival as u32 & TIE == 0);
-        if is_open[key as usize / 64] >> (key % 64) & 1 == 1 {
-            is_open[key as usize / 64] ^= u64::from(is_first) << (key % 64);
-            keep((arrival >> 32) as u32, &mut is_open)?;
+        let (key, from) = (arrival as u32 & !TIE, (arrival >> 32) as u32);
+        if filter[bit(key).0] & bit(key).1 != 0
+            && let Some(number) = store.find(&[key.into()])
+        {
+            is_closed.resize(store.len(), false);
+            if !is_closed[number as usize] {
+                is_closed[number as usize] = arrival as u32 & TIE == 0;
+                store.insert(&[from.into()])?;
+                filter[bit(from).0] |= bit(from).1;
+            }
         }
     }
     let costs = store.states(0..store.len()).iter().map(|&key| i64::from(marked.marks[key as usize]) - 1).collect();
+    if marked.is_listed {
+        spare.give_back(marked);
+    }
     Ok(Labels { store, costs, pays: Vec::new(), best: best.unwrap_or(NEVER), failed: false })
 }
 
@@ -113,7 +125,9 @@ fn logged(
     match ended {
         Ok(goal) => Ok((marked, goal)),
         Err(halt) => {
-            log.is_none().then(|| spare.give_back(marked));
+            // Some of what was marked may not be listed yet.
+            marked.is_listed &= pairs.is_empty();
+            spare.give_back(marked);
             Err(halt)
         }
     }

@@ -80,6 +80,17 @@ impl Lanes {
         matches!(self, Lanes::Same(n) if *n == wanted)
     }
 
+    /// From the first to the last of `count` lanes that is true, if any is.
+    pub fn span(&self, count: usize) -> Option<std::ops::Range<usize>> {
+        match self {
+            Lanes::Same(truth) => (*truth != 0).then_some(0..count),
+            Lanes::Each { numbers, first, .. } => {
+                let truths = &numbers[*first..][..count];
+                Some(truths.iter().position(|&truth| truth != 0)?..truths.iter().rposition(|&truth| truth != 0)? + 1)
+            }
+        }
+    }
+
     /// `join` of the first `count` pairs. No result may be further from 0 than `largest`.
     pub fn zip(&self, other: &Lanes, count: usize, largest: u64, join: impl Fn(i64, i64) -> i64) -> Lanes {
         match (self, other) {

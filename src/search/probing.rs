@@ -10,11 +10,14 @@ use super::dense::{Cursor, Job, Pause};
 use super::{Batch, Found, Halt, Pulse, Source, Status, Store, Trail, Words, add};
 use crate::limits;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 /// The words in which the loop notes, for each of as many classes of states, the lowest set bits of their hashes.
 pub const SKETCH: usize = 64;
-/// Walking through a state this many times takes about as long as storing it once.
-const MOST_VISITS: f64 = 24.0;
+/// About how many nanoseconds A* takes to store a state, on top of expanding it.
+const STORING: f64 = 300.0;
+/// As many for the quickest walk through one.
+const QUICKEST_VISIT: f64 = 15.0;
 const HIGHEST_BOUND: i64 = 1 << 16;
 /// So many states stay in the processor's own cache.
 const MOST_CACHED: usize = 1 << 15;
@@ -42,6 +45,8 @@ struct Walker {
     /// The least by which the bound was passed.
     excess: u64,
     best: Option<Trail>,
+    /// The fewest nanoseconds a state that a stretch of the walk has taken.
+    pace: Option<f64>,
 }
 
 impl Walker {
@@ -62,6 +67,7 @@ impl Walker {
             work: before.work,
             excess: u64::MAX,
             best: None,
+            pace: None,
         })
     }
 
@@ -77,16 +83,25 @@ impl Walker {
         while !self.stack.is_empty() && !is_over.load(Relaxed) {
             let fuel = (self.work / 4).clamp(1 << 10, 1 << 16);
             let mut cursor = Cursor { fuel, best: self.excess as i64, ..Cursor::default() };
+            let started = Instant::now();
             let Walker { stack, notes, cache, has_route, .. } = self;
             let paused =
                 source.fused(Job::Probe { stack, notes, cache, bound, has_route: *has_route, cursor: &mut cursor });
             (self.work, self.excess) = (self.work + fuel - cursor.fuel, cursor.best as u64);
             pulse.beat((fuel - cursor.fuel) as usize, self.work as usize, bound)?;
-            match paused {
-                Some(Pause::Goal) => self.reach_goal(cursor.tie as usize, width)?,
-                Some(Pause::Done | Pause::Again)
-                    if self.work as f64 <= MOST_VISITS * distinct(&self.notes[..SKETCH]) => {}
-                _ => return Err(Halt::Declined),
+            // The first stretches include compiling.
+            if self.work > 1 << 13 && fuel - cursor.fuel >= 1 << 10 {
+                let pace = started.elapsed().as_nanos() as f64 / (fuel - cursor.fuel) as f64;
+                self.pace = Some(self.pace.map_or(pace, |before| before.min(pace)));
+            }
+            let most_visits = 1.5 + STORING / self.pace.unwrap_or(0.0).max(QUICKEST_VISIT);
+            if matches!(paused, None | Some(Pause::Fault))
+                || self.work as f64 > most_visits * distinct(&self.notes[..SKETCH])
+            {
+                return Err(Halt::Declined);
+            }
+            if paused == Some(Pause::Goal) {
+                self.reach_goal(cursor.tie as usize, width)?;
             }
             if self.best.is_some() && !self.has_route {
                 is_over.store(true, Relaxed);

@@ -22,6 +22,8 @@ struct Onward {
     places: Vec<u32>,
     /// The place of the next move, and the move's note.
     moves: Vec<(u32, u32)>,
+    /// For each of those, its place among the links of its state.
+    links: Vec<u32>,
 }
 
 impl Towards {
@@ -37,6 +39,8 @@ impl Towards {
     /// The graph must have no negative cycle that leads to a goal.
     pub fn over(graph: Graph) -> Found<Towards> {
         let reversed = graph.reversed()?;
+        // For what remains, and later for the first moves.
+        crate::limits::admit::<[u64; 4]>(graph.store.len())?;
         let mut remaining = vec![(NEVER, 0); graph.store.len()];
         let goals = graph.numbers().filter(|&number| graph.is_goal(number));
         let mut queue: VecDeque<_> = goals.map(|goal| ((graph.heads[goal as usize].pays, 0), goal)).collect();
@@ -65,11 +69,11 @@ impl Towards {
         Ok(Towards { graph, remaining, onward: OnceLock::new() })
     }
 
-    fn first_step(&self, number: u32) -> Option<&Link> {
+    fn first_step(&self, number: u32) -> Option<usize> {
         let (cost, moves) = self.remaining[number as usize];
         let is_best =
-            |link: &&Link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves.wrapping_sub(1));
-        self.graph.links(number).iter().find(is_best)
+            |link: &Link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves.wrapping_sub(1));
+        self.graph.links(number).iter().position(is_best)
     }
 
     fn onward(&self) -> Onward {
@@ -83,16 +87,17 @@ impl Towards {
             places[number as usize] = next[*moves as usize];
             next[*moves as usize] += 1;
         }
-        for (number, _) in useful() {
-            moves[places[number as usize] as usize] =
-                self.first_step(number).map_or((0, 0), |link| (places[link.to as usize], link.note as u32));
+        let mut links = vec![0; moves.len()];
+        for (number, at) in useful().filter_map(|(number, _)| Some((number, self.first_step(number)?))) {
+            let (place, link) = (places[number as usize] as usize, &self.graph.links(number)[at]);
+            (moves[place], links[place]) = ((places[link.to as usize], link.note as u32), at as u32);
         }
-        Onward { places, moves }
+        Onward { places, moves, links }
     }
 
     /// The note of each move of the best path from a state.
     pub fn notes(&self, number: u32) -> impl Iterator<Item = u32> {
-        let Onward { places, moves } = self.onward.get_or_init(|| self.onward());
+        let Onward { places, moves, .. } = self.onward.get_or_init(|| self.onward());
         let each = std::iter::successors(Some(moves[places[number as usize] as usize]), |(next, _)| {
             Some(moves[*next as usize])
         });
@@ -109,7 +114,9 @@ impl Towards {
             steps: Vec::with_capacity(moves),
             choices: None,
         };
-        while let Some(link) = self.first_step(number).filter(|_| trail.steps.len() < moves) {
+        let Onward { places, links, .. } = self.onward.get_or_init(|| self.onward());
+        for _ in 0..moves {
+            let link = &self.graph.links(number)[links[places[number as usize] as usize] as usize];
             trail.states.extend(store.state(number).iter().copied());
             trail.steps.push((link.cost, 0));
             number = link.to;

@@ -73,6 +73,8 @@ pub trait StateTable: std::any::Any + Send + Sync {
     fn contains(&self, state: &Value) -> bool;
     fn get(&self, state: &Value) -> Option<Value>;
     fn key(&self, rank: usize) -> Value;
+    /// Every key, in order.
+    fn keys(&self) -> super::List;
     fn value(&self, rank: usize) -> Value;
     /// The values in whatever order is quickest.
     fn unordered_values(&self) -> super::Values<'_>;

@@ -1,6 +1,6 @@
 //! Sets, which iterate in ascending order.
 
-use super::{Extent, StateTable, Value, Values};
+use super::{Extent, List, MANY_TUPLES, StateTable, Value, Values};
 use crate::diagnostic::Result;
 use crate::limits;
 use std::collections::BTreeSet;
@@ -27,6 +27,8 @@ impl CellSet {
 pub enum Set {
     Tree(BTreeSet<Value>),
     Cells(CellSet),
+    /// A long list that ascends.
+    Sorted(List),
     /// The keys of a search's own table.
     States(Arc<dyn StateTable>),
 }
@@ -37,6 +39,18 @@ impl Default for Set {
     }
 }
 
+/// Lists the columns, unless one holds more than scalars.
+fn scalar_columns<'l>(list: &'l List, all: &mut Vec<&'l List>) -> bool {
+    match list {
+        List::Columns(columns) => columns.iter().all(|column| scalar_columns(column, all)),
+        List::Bytes(..) | List::Ints(_) => {
+            all.push(list);
+            true
+        }
+        _ => false,
+    }
+}
+
 impl Set {
     pub fn collect(values: impl IntoIterator<Item = Value>) -> Result<Set> {
         let mut set = Set::default();
@@ -44,10 +58,41 @@ impl Set {
         Ok(set)
     }
 
+    /// Quicker than [`Set::collect`] where the list is long and holds only scalars or columns of them.
+    pub fn of_list(list: &List) -> Result<Set> {
+        let mut keys = Vec::new();
+        if list.len() < MANY_TUPLES || !scalar_columns(list, &mut keys) {
+            return Set::collect(list.iter());
+        }
+        limits::admit::<[u64; 2]>(list.len() * keys.len())?;
+        let keys: Vec<_> = keys.into_iter().map(List::ints).collect();
+        let compare = |a: &usize, b: &usize| {
+            keys.iter()
+                .map(|key| key[*a].cmp(&key[*b]))
+                .find(|order| order.is_ne())
+                .unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let mut order: Vec<usize> = (0..list.len()).collect();
+        order.sort_unstable_by(compare);
+        order.dedup_by(|a, b| compare(a, b).is_eq());
+        Ok(Set::Sorted(list.gathered(order.into_iter())))
+    }
+
+    /// The elements, in order.
+    pub fn listed(&self) -> Result<List> {
+        limits::admit::<[Value; 2]>(limits::collection_size(self.len() as u128)?)?;
+        match self {
+            Set::Sorted(list) => Ok(list.clone()),
+            Set::States(table) => Ok(table.keys()),
+            _ => Ok(List::packed(self.iter().collect())),
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Set::Tree(tree) => tree.len(),
             Set::Cells(cells) => cells.count,
+            Set::Sorted(list) => list.len(),
             Set::States(table) => table.size(),
         }
     }
@@ -60,6 +105,7 @@ impl Set {
         match self {
             Set::Tree(tree) => tree.contains(value),
             Set::Cells(cells) => cells.extent.index(value).is_some_and(|index| cells.mask[index] != 0),
+            Set::Sorted(list) => list.rank(value).is_some(),
             Set::States(table) => table.contains(value),
         }
     }
@@ -70,6 +116,7 @@ impl Set {
             Set::Cells(cells) => {
                 Box::new(memchr::memchr_iter(1, &cells.mask).map(|index| cells.extent.position(index)))
             }
+            Set::Sorted(list) => Box::new(list.iter()),
             Set::States(table) => Box::new((0..table.size()).map(|rank| table.key(rank))),
         }
     }

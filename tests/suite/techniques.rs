@@ -188,6 +188,16 @@ mod threads {
     }
 
     #[test]
+    fn share_out_the_walks_under_a_bound() {
+        let source = "space s {\nstate row: perm of 0..12 = [11, 3, 7, 0, 9, 1, 5, 10, 2, 8, 4, 6]\n\
+        move flip(k in 2..=12) { row = reversed(row[..k]) + row[k..] }\ngoal row == list(0..12)\n\
+        assume remaining >= count(abs(row[i] - row[i + 1]) > 1 for i in 0..11) - 4\n}\nprint shortest(s)!.cost";
+        let tight = run_with(&source.replace(" - 4", ""), "", &["--strategy", "a-star"]);
+        on_any_number(source).prints(&tight.stdout);
+        assert!(explain(source, "").contains("under a rising bound goes first"));
+    }
+
+    #[test]
     fn expand_a_queue_in_order() {
         assert_eq!(on_any_number(&scattered("")).status, 0);
         assert!(explain(&scattered(""), "").contains("wait in a long queue"));
@@ -229,6 +239,20 @@ mod sparse_forms {
     }
 
     #[test]
+    fn a_walk_does_not_list_every_path_that_ties() {
+        let source = "space s {\nstate at: (int, int) = (0, 0)\nmove walk(d in DIRS4) { at += d }\ngoal at == (30, 40)\n\
+        assume remaining >= manhattan(at, (30, 40))\n}\nprint len(shortest(s)!.moves)";
+        prints(source, "70\n");
+    }
+
+    #[test]
+    fn a_lattice_ends_where_only_a_test_of_each_state_bounds_it() {
+        let source = "space s {\nstate x: 0.. = 0\nstate y: 0.. = 0\nmove right { x += 1 }\nmove up { y += 1 }\n\
+        goal x * x + y * y >= 300 * 300\n}\nprint ways(s, modulo: 1000000007)";
+        agrees(source, "", &[]);
+    }
+
+    #[test]
     fn a_long_rotation_stops_at_its_goal() {
         let source = "let n = 2000000
             space s {
@@ -267,5 +291,42 @@ mod sparse_forms {
             }
             print sum(shortest(t((i % 1000, 5), (i % 1000, 7)))!.cost for i in 0..100000)";
         prints(source, "200000\n");
+    }
+}
+
+#[test]
+fn labels_stay_right_when_code_is_replaced_in_mid_search() {
+    let source = r#"input counted { k: int }
+        space s {
+          state a: 0..30 = 0
+          state b: 0..700 = 0
+          move jump(t in [(a * k + q) % 30 for q in 1..=3]) as "J" { a = t; cost += 2 }
+          move up as "U" { b += 1; require len("{b * 100003 + a}") > 0 }
+          move far as "F" { b += 100 }
+          goal b == 699 and a == 7
+        }
+        let all = paths_from(s)
+        print sum(count(c == 'U' for c in join(path.moves, "")) for (from, path) in all if from.b % 97 == 0)"#;
+    agrees(source, "3\n3\n7\n11\n", &["--threads", "1"]);
+}
+
+#[test]
+fn progress_is_proved_from_a_range_or_a_comparison() {
+    let moves = [
+        ("(to in at + 1..9) { at = to }", true),
+        ("(to in 0..at) { at = to }", true),
+        ("(to in 0..9 if to > at) { at = to }", true),
+        ("(to in at..9) { let next = to + 1; at = next }", true),
+        ("(to in 0..9) { require not (to <= at); at = to }", true),
+        ("(to in at..9) { at = to }", false),
+        ("(to in 0..9 if to >= at) { at = to }", false),
+        ("(to in at + 1..9) { at = to - 1 }", false),
+        ("(to in 0..9) { var next = to; require next > at; next -= 2; at = next }", false),
+        ("(to in 0..9) { at -= 2; require to > at; at = to }", false),
+    ];
+    for (each, is_proved) in moves {
+        let source = format!("space s {{\nstate at: 0..9 = 4\nmove hop{each}\n}}\nprint ways(s)");
+        assert_eq!(explain(&source, "").contains("every move advances"), is_proved, "{each}");
+        assert_eq!(run_with(&source, "", &[]).status == 0, is_proved, "{each}");
     }
 }

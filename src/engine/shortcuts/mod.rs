@@ -11,6 +11,7 @@ use super::Settings;
 use crate::analysis::{self, Accumulator, Collector, Facts};
 use crate::ir::Space;
 use crate::search::{Found, Halt, NEVER, Trail};
+use std::sync::atomic::AtomicBool;
 
 /// The forms that a space has, and what is kept for them between questions.
 #[derive(Default)]
@@ -20,11 +21,14 @@ pub struct Forms {
     collector: Option<Collector>,
     accumulators: Vec<Accumulator>,
     rearranging: Option<rearranging::Rearranging>,
+    /// Whether solving by lines has been tried in vain.
+    is_no_lattice: AtomicBool,
 }
 
 impl Forms {
     pub fn of(space: &Space, facts: &Facts, settings: &Settings) -> Forms {
         Forms {
+            is_no_lattice: AtomicBool::new(false),
             point: point::Point::of(space),
             walk: analysis::walker(space).map(maze::Walk::new),
             collector: analysis::collector(space, facts),

@@ -136,10 +136,12 @@ impl<'a> Compiler<'a> {
             self.builder.set_cold_block(block);
             for (offset, variable) in fields.into_iter().zip(registers) {
                 let is_used = match options.mode {
-                    Mode::Edges | Mode::Flood(_) | Mode::Relax(_) => variable == next || variable == out,
+                    Mode::Edges | Mode::Flood(_) | Mode::Relax { .. } => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
-                    Mode::Probe(_) => variable != next && variable != count && (variable != tie || exit == Exit::Goal),
+                    Mode::Probe { .. } => {
+                        variable != next && variable != count && (variable != tie || exit == Exit::Goal)
+                    }
                     _ => variable != count,
                 };
                 if is_used {
@@ -233,7 +235,7 @@ impl<'a> Compiler<'a> {
             (mode == Mode::Edges).then(|| this.store(report, field, bytes, n))
         };
         note(self, offset_of!(Head, deadline), 8, deadline);
-        if matches!(mode, Mode::Flood(_) | Mode::Relax(_)) && space.deadline.is_some() {
+        if matches!(mode, Mode::Flood(_) | Mode::Relax { .. }) && space.deadline.is_some() {
             self.guard_that(IntCC::SignedLessThan, kernel.spent, deadline, finish)?;
         }
         let never = Node::bool(false, space.ty.declared);
@@ -263,7 +265,9 @@ impl<'a> Compiler<'a> {
                     this.guard(passes, finish)?;
                 }
                 this.jump(match style.compiled(mode).goals {
-                    Goals::Stop if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax(_) | Mode::Probe(_)) => {
+                    Goals::Stop
+                        if is_goal && matches!(mode, Mode::Flood(_) | Mode::Relax { .. } | Mode::Probe { .. }) =>
+                    {
                         at_goal
                     }
                     Goals::Stop | Goals::Block if is_goal => finish,

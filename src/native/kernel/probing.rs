@@ -71,6 +71,7 @@ impl Compiler<'_> {
     ) -> Flow<Vec<Num>> {
         let cost = self.expect_in(cost, Interval::new(1, 1 << 61))?;
         let (total, bound) = (self.plus(kernel.spent, cost), self.setting(offset_of!(Context, end)));
+        // `Assumed` adds the estimate after every other variable.
         let hidden = kernel.space.variables.last().map_or(0, |variable| variable.slot);
         let estimate = self.num(&self.slots[hidden].clone(), &crate::types::Type::Int)?;
         let (room, best) = (self.minus(bound, total), self.get(kernel.best, ALL));

@@ -57,7 +57,7 @@ impl Compiler<'_> {
                 (kernel.words, kernel.note, kernel.spent) = (vec![key], self.plus(mark, ONE), self.times(depth, step));
                 ZERO
             }
-            Mode::Relax(_) => {
+            Mode::Relax { .. } => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let entry = self.indexed(offset_of!(Context, input), next, 4);
                 let key = self.load(entry, 0, 4, keys);
@@ -111,7 +111,7 @@ impl Compiler<'_> {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 return self.take_start(kernel, given, next);
             }
-            Mode::Walk(_) | Mode::Probe(_) => {
+            Mode::Walk(_) | Mode::Probe { .. } => {
                 let (out, bottom) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, input)));
                 self.guard_that(IntCC::NotEqual, out, bottom, done)?;
                 let has_room = self.has_room(kernel, WALK_ROOM);
@@ -133,10 +133,10 @@ impl Compiler<'_> {
         if mode == Mode::Edges || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
         }
-        if let Mode::Probe(has_route) = mode {
+        if let Mode::Probe { has_route } = mode {
             self.enter_probe(kernel, has_route, head)?;
         }
-        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax(_)) {
+        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax { .. }) {
             let has_room = self.has_room(kernel, 0);
             self.guard(has_room, kernel.again)?;
         }

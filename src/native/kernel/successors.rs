@@ -50,7 +50,7 @@ impl Compiler<'_> {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
             }
             Mode::Walk(Sum::Count(_)) => words,
-            Mode::Probe(_) => self.probe_row(kernel, words, cost, &mut is_new)?,
+            Mode::Probe { .. } => self.probe_row(kernel, words, cost, &mut is_new)?,
             Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
@@ -69,8 +69,8 @@ impl Compiler<'_> {
                 self.store(place, 0, 8, word);
                 return Ok(());
             }
-            Mode::Relax(true) => vec![self.mark(kernel, words[0], cost, &mut is_new), kernel.words[0]],
-            Mode::Flood(_) | Mode::Relax(false) => vec![self.mark(kernel, words[0], cost, &mut is_new)],
+            Mode::Relax { has_ties: true } => vec![self.mark(kernel, words[0], cost, &mut is_new), kernel.words[0]],
+            Mode::Flood(_) | Mode::Relax { has_ties: false } => vec![self.mark(kernel, words[0], cost, &mut is_new)],
         };
         if let Mode::Follow(_) = mode {
             self.jump_with(kernel.again, &row);
@@ -92,7 +92,7 @@ impl Compiler<'_> {
     pub(super) fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
         match kernel.options.mode {
             Mode::Walk(Sum::Count(_)) => drop(self.bump(kernel.count, 1)),
-            Mode::Probe(_) => self.set(kernel.tie, kernel.note),
+            Mode::Probe { .. } => self.set(kernel.tie, kernel.note),
             Mode::Sweep(Sum::Count(modulus), _) => {
                 let before = self.get(kernel.count, ALL);
                 let after = self.add_count(before, kernel.spent, modulus)?;
@@ -142,7 +142,7 @@ impl Compiler<'_> {
         let (is_better, mark, above) = if let Some((_, score)) = scored {
             let bar = self.or(old, ONE);
             (self.compare(IntCC::UnsignedGreaterThan, score, bar), score, kernel.note)
-        } else if let Mode::Relax(has_ties) = kernel.options.mode {
+        } else if let Mode::Relax { has_ties } = kernel.options.mode {
             let (total, best) = (self.plus(kernel.spent, cost), self.minus(old, ONE));
             if has_ties {
                 let (is_tie, above) = (self.compare(IntCC::Equal, total, best), self.left(total, Num::constant(32)));

@@ -181,6 +181,8 @@ impl Rules {
     pub fn solve(&self, sum: Sum, before: Before) -> Found<Option<i64>> {
         match (self.places_by_element(), sum) {
             (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus).map(Some),
+            // With one place, a table of sets needs no row for each.
+            (Some(_), _) if self.places.len() == 1 => Err(Halt::Declined),
             (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }, before),
             (None, _) => all_sets::search(self, sum, before),
         }

@@ -278,7 +278,7 @@ fn lattices() {
           state j: 0..=m = m
           ‹move across { require j > «-1 0»; cost = ‹1¦a[j]¦g[i, j]¦i * j¦gap(j - i)¦-2¦max(i, j) % 3›; j -= 1 }¦›
           move down‹¦(by in 1..=2 if by == 1 or a[j] > a[i])¦(by in [1, 3] if i + by <= n)› {
-            require i < n‹¦ and b[i] != b[j]¦ and (a[j] > 0 or i != j)¦ and 2 * j - i not in 3..6›
+            require i < n‹¦ and b[i] != b[j]¦ and (a[j] > 0 or i != j)¦ and 2 * j - i not in 3..6¦ and abs(i + j - m) <= 3›
             cost = ‹1¦a[i] - a[j]¦if b[j] == 'a' { a[i] } else { i }¦abs(a[j]) / 2¦a[j] * 1000000000000000000\
               ¦int(not (a[j] <= j))¦sum(a[..n])¦a[i + j]¦12 / (a[j] + 9)›
             i += 1
@@ -354,6 +354,47 @@ fn functions_of_a_few_elements_of_a_list() {
         }
         print len(reachable(s)), sum(values(distances(s)))";
     agree(template, |_| format!("{}«1 3»", "«0 9» ".repeat(4)), &[]);
+}
+
+#[test]
+fn loops_over_many_states() {
+    let template = format!(
+        "{GRID}space s {{
+          state ‹at: g.cells()¦at: (0..rows, 0..cols)¦at: {{p for p in g.cells() if p != (99, 0)}}¦at› = g.find('S')
+          state ‹n: -2..=1 = 0¦n: int = 0¦n = 1›
+          state ‹word: list[2] of \"ab\" = \"ab\"¦word = \"ab\"¦word = \"abc\"›
+          move walk(d in [DOWN, RIGHT, UP]) {{ at += d; require g.get(at) != none; n = (n + 3) % 4 - 2 }}
+          move flip {{ word = ‹reversed(word)¦word[1..] + word[..1]¦if starts_with(word, \"ab\") {{ \"bb\" }} else {{ word }}› }}
+          ‹¦¦show word›
+        }}
+        print sum(i * (x.at.0 + 3 * x.n + index(x.word, 'b')!) for (i, x) in enumerate(list(reachable(s))))
+        print sum(x.at.1 * x.n for x in reachable(s)), ‹first(x.at for x in reachable(s) if x.n == 0) ?? (0, 0)¦[x.n for x in reachable(s)][1]›
+        var seen = {{‹(x.n, x.at)¦(x.at.1, x.at)¦(x.n - 1, x.at)› for x in reachable(s)‹¦ if x.at.0 != 1›}}
+        print len(seen), (0, (2, 0)) in seen, min(seen).1, len(seen & {{(1, (0, 1))}})
+        seen ‹+¦-›= (1, (0, 1))
+        print len(seen), max(seen).1"
+    );
+    agree(&template, |dice| maze(dice, &["."], "S"), &[]);
+}
+
+#[test]
+fn many_short_rows() {
+    let template = "input until eof { k: int, given: list[270] of list[k] of int }
+        var rows = ‹given¦[[x * 100 for x in row] for row in given]¦given[..260] + [[1, 2, 3, 4]] + given[..9]¦sorted(given)›
+        ‹¦rows[3][0] = 7¦rows += [[5, 5, 5]]›
+        let gains = rows
+        space s {
+          state day: 0..=270 = 0
+          state last: -1..3 = -1
+          move pick(x in 0..len(gains[day]) if x != last) { cost = gains[day][x]; last = x; day += 1 }
+          goal day == 270
+        }
+        print longest(s)!.cost, len(set(rows)), rows[258] in given, sum(max(row) for row in rows)";
+    let case = |dice: &mut Dice| {
+        let width = dice.pick(&[2, 3]);
+        format!("{width} {}", dice.pick(&["«0 9» ", "«-300 300» "]).repeat(270 * width))
+    };
+    agree(template, case, &[]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use crate::search::lattice::{self, Lattice};
 use crate::search::memo::Aim;
 use crate::search::{Before, Found, Halt};
 use crate::types::Type;
+use std::sync::atomic::Ordering::Relaxed;
 use stretch::{Axes, Runner};
 
 /// Shorter lines are quicker in native code, a state at a time.
@@ -26,7 +27,7 @@ impl Query<'_> {
         let is_long =
             |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
         let applies = strategy == Strategy::Dp
-            && self.forms().is_some()
+            && self.forms().is_some_and(|forms| !forms.is_no_lattice.load(Relaxed))
             && !self.needs_route()
             && !self.is_limited()
             && !space.tracks_spent
@@ -49,6 +50,12 @@ impl Query<'_> {
     /// The count, or the best cost.
     pub fn by_lines(&self, strategy: Strategy, aim: Aim, before: Before) -> Found<Option<i64>> {
         let (mut runner, start) = self.lattice(strategy).ok_or(Halt::Declined)?;
-        lattice::solve(&mut runner, start, aim, before)
+        let solved = lattice::solve(&mut runner, start, aim, before);
+        self.bound
+            .variant
+            .forms
+            .is_no_lattice
+            .store(matches!(solved, Err(Halt::Declined)) && !runner.is_eager(), Relaxed);
+        solved
     }
 }

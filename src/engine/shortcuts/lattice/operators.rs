@@ -136,6 +136,10 @@ impl Operators {
             _ if !matches!(node.ty, Type::Int | Type::Bool) => None,
             (Op::ToInt, [truth]) if node.args[0].ty == Type::Bool => Some(truth.clone()),
             (Op::Negate, &[Along::Line(first, step)]) => self.line(-i128::from(first), -i128::from(step)),
+            (Op::Abs, &[Along::Line(first, step)]) => {
+                let [first, step] = [first, step].map(i128::from);
+                self.on_lines(Op::Max, [first, step], [-first, -step])
+            }
             (Op::Negate, [a]) => self.on_lanes(Op::Subtract, &Lanes::Same(0), &self.lanes(a)?).map(Along::Each),
             (_, [a, ..]) if args.len() <= 2 => {
                 self.on_lanes(op, &self.lanes(a)?, &self.lanes(args.last()?)?).map(Along::Each)
@@ -207,22 +211,28 @@ impl Operators {
             }
             _ => return None,
         };
-        let count = self.count() as i64;
-        let Column { numbers, largest, .. } = self.column(from, list)?;
-        Some(Along::Each(match step {
-            1 => Lanes::Each { numbers: numbers[0].clone(), first: first as usize, largest: *largest },
-            -1 => {
-                Lanes::Each { numbers: numbers[1].clone(), first: list.len() - 1 - first as usize, largest: *largest }
-            }
-            _ => Lanes::each((0..count).map(|place| numbers[0][(first + place * step) as usize]).collect(), *largest),
-        }))
+        let (count, is_worth_copying) = (self.count() as i64, list.len() <= 64 * self.count());
+        if step.abs() == 1
+            && let Some(Column { numbers, largest, .. }) = self.column(from, list, is_worth_copying)
+        {
+            let (numbers, first) =
+                if step == 1 { (&numbers[0], first as usize) } else { (&numbers[1], list.len() - 1 - first as usize) };
+            return Some(Along::Each(Lanes::Each { numbers: numbers.clone(), first, largest: *largest }));
+        }
+        let places = (0..count).map(|place| (first + place * step) as usize);
+        let numbers: Vec<i64> = match list {
+            List::Bytes(_, bytes) => places.map(|place| bytes[place].into()).collect(),
+            _ => places.map(|place| list.at(place).int()).collect(),
+        };
+        let largest = numbers.iter().fold(0, |all, n| all | n.unsigned_abs());
+        Some(Along::Each(Lanes::each(numbers, largest)))
     }
 
-    fn column(&mut self, of: &Value, list: &List) -> Option<&Column> {
+    fn column(&mut self, of: &Value, list: &List, may_copy: bool) -> Option<&Column> {
         if let Some(known) = self.columns.iter().position(|column| column.of.is_surely(of)) {
             return Some(&self.columns[known]);
         }
-        (self.columns.len() < MOST_COLUMNS && crate::limits::has_room(list.len().saturating_mul(16))).then_some(())?;
+        (may_copy && self.columns.len() < MOST_COLUMNS).then_some(())?;
         let (forwards, (low, high)) = (list.ints().into_owned(), list.ends()?);
         let backwards = forwards.iter().rev().copied().collect();
         let largest = low.unsigned_abs().max(high.unsigned_abs());

@@ -255,4 +255,8 @@ impl Lattice for Runner<'_> {
         (self.operators.length, self.operators.is_filled) = ((places.end - places.start) as usize, is_filled);
         self.run(line, places.start).map_err(|_| Halt::Declined)
     }
+
+    fn is_eager(&self) -> bool {
+        self.bound.variant.settings.eager
+    }
 }

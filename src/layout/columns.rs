@@ -1,0 +1,63 @@
+//! Many states at once: their order, and their values a column at a time.
+
+use super::{Codec, Field, Layout, MARGIN, Scalar, offsets};
+use crate::value::{List, MANY_TUPLES};
+
+impl Codec {
+    /// Appends the fields whose numbers compare as the values do, the weightiest first. Gives whether there are such.
+    pub fn ordering_fields(&self, at: usize, fields: &mut Vec<Field>) -> bool {
+        match self {
+            Codec::Int { .. } | Codec::Member { .. } | Codec::Cell { .. } => {
+                fields.push(Field { at, bits: self.bits() });
+                true
+            }
+            Codec::Tuple(parts) => {
+                parts.iter().zip(offsets(parts)).all(|(part, offset)| part.ordering_fields(at + offset, fields))
+            }
+            Codec::List { least, most, element, .. } if least == most => {
+                (0..*most).all(|index| element.ordering_fields(at + index * self.stride(), fields))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Layout {
+    /// What a codec holds in each of some states.
+    pub fn column(&self, codec: &Codec, at: usize, states: &[u64]) -> List {
+        let (all, states) = (states, states.chunks_exact(self.shape.width));
+        let field = Field { at, bits: codec.bits().min(64) };
+        let numbers = states.clone().map(move |state| field.read(state));
+        match codec {
+            _ if states.len() < MANY_TUPLES => {}
+            Codec::Int { low, kind: Scalar::Int, .. } => {
+                return List::Ints(numbers.map(|n| low.wrapping_add(n as i64)).collect());
+            }
+            Codec::Cell { frame, .. } => {
+                let mut rest: Vec<u32> = numbers.map(|number| number as u32).collect();
+                let axis = |stride: i64| {
+                    let along = |rest: &mut u32| {
+                        i64::from(std::mem::replace(rest, *rest % stride as u32) / stride as u32) - MARGIN as i64
+                    };
+                    List::Ints(rest.iter_mut().map(along).collect())
+                };
+                return List::Columns(frame.steps().into_iter().map(axis).collect());
+            }
+            Codec::Tuple(parts) if !parts.is_empty() => {
+                return List::Columns(
+                    parts
+                        .iter()
+                        .zip(offsets(parts))
+                        .map(|(part, offset)| self.column(part, at + offset, all))
+                        .collect(),
+                );
+            }
+            Codec::Member { universe, .. } => {
+                let members = self.universes[*universe].list();
+                return members.gathered(numbers.map(|number| number as usize));
+            }
+            _ => {}
+        }
+        List::packed(states.map(|state| self.read(codec, at, state)).collect())
+    }
+}
