@@ -35,8 +35,11 @@ impl Query<'_> {
             (Halt::Belied(state), _) => Err(self.belied(&state)),
             (_, Level::Fast) => {
                 lock(&self.bound.variant.stats).reset();
-                let has_guessed =
-                    self.bound.packing.guess.is_some() && lock(&self.bound.variant.guesses_from).take().is_some();
+                let mut basis = lock(&self.bound.variant.guesses_from);
+                let has_guessed = self.bound.packing.guess.is_some() && basis.is_some();
+                if has_guessed {
+                    *basis = basis.and_then(super::guess::Basis::after_failure);
+                }
                 Ok(if has_guessed { Level::Fast } else { Level::Careful })
             }
             (Halt::Declined, Level::Careful) => Ok(Level::Reference),
@@ -81,9 +84,12 @@ impl Query<'_> {
                     Ok(Value::Stream(Arc::new(Stream { shared: self.shared.clone(), request: self.request.clone() })))
                 }
                 Question::Expected | Question::Probability => {
-                    let value = self
-                        .per_path(Box::new(&mut expander))
-                        .and_then(|mut source| chance::value(&mut *source, question == Question::Expected));
+                    let value = match self.odds_by_lines(strategy) {
+                        Err(Halt::Declined) => self
+                            .per_path(Box::new(&mut expander))
+                            .and_then(|mut source| chance::value(&mut *source, question == Question::Expected)),
+                        value => value,
+                    };
                     value.map(|value| value.is_finite().then_some(Value::Float(value)).into())
                 }
             };

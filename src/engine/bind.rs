@@ -44,8 +44,8 @@ pub struct Variant {
     pub facts: Arc<Facts>,
     /// The captures that the domains read.
     domains_read: Vec<usize>,
-    /// For [`guess::range`], until a guess has failed.
-    pub guesses_from: Mutex<Option<u64>>,
+    /// `None` once guessing has been given up.
+    pub guesses_from: Mutex<Option<guess::Basis>>,
     memory: Mutex<Memory>,
     pub optimal: Mutex<Optimal>,
     pub compiled: Mutex<Compiled>,
@@ -110,7 +110,10 @@ impl Variant {
             facts,
             domains_read: space
                 .captures_read(space.variables.iter().flat_map(|variable| variable.domain.expressions())),
-            guesses_from: Mutex::new(Some(guess::largest_constant(original))),
+            guesses_from: Mutex::new(Some(guess::Basis {
+                largest_constant: guess::largest_constant(original),
+                has_failed: false,
+            })),
             memory: Mutex::default(),
             optimal: Mutex::default(),
             compiled: Mutex::default(),
@@ -142,8 +145,7 @@ impl Variant {
             true => known.clone(),
             false => Arc::new(analysis::facts(original, Some(captures), &mut memory.summaries)),
         };
-        let guess =
-            || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|largest| guess::range(largest, captures));
+        let guess = || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|basis| basis.range(captures));
         let packing = match &memory.last {
             Some((last, packing))
                 if packing.progress == facts.progress

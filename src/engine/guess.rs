@@ -1,7 +1,7 @@
 //! A guess at the values that an int with no bounded domain will take, from the sizes that its space mentions, and
 //! at those of a list from its start.
 //!
-//! It only decides the packing. A state that does not fit is a fault, and the question is then asked without it.
+//! It only decides the packing. A state that does not fit is a fault, and the question is then asked again.
 
 use crate::ir::Space;
 
@@ -31,10 +31,29 @@ fn size(value: &Value) -> u64 {
     }
 }
 
-pub fn range(largest_constant: u64, captures: &[Value]) -> Option<(i64, i64)> {
-    let largest = Some(captures.iter().map(size).fold(largest_constant, u64::max)).filter(|&size| size < LARGEST)?;
-    let span = (largest + 5).next_power_of_two().max(64) as i64;
-    Some(if is_reliable(captures) { (-2, span - 3) } else { (-span, 3 * span - 1) })
+/// What the next guess goes by.
+#[derive(Clone, Copy)]
+pub struct Basis {
+    pub largest_constant: u64,
+    pub has_failed: bool,
+}
+
+impl Basis {
+    pub fn range(self, captures: &[Value]) -> Option<(i64, i64)> {
+        let largest =
+            Some(captures.iter().map(size).fold(self.largest_constant, u64::max)).filter(|&size| size < LARGEST)?;
+        let span = (largest + 5).next_power_of_two().max(64) as i64;
+        Some(match () {
+            _ if self.has_failed => (-16 * span, 16 * span - 1),
+            _ if is_reliable(captures) => (-2, span - 3),
+            _ => (-span, 3 * span - 1),
+        })
+    }
+
+    /// One wider guess follows the first.
+    pub fn after_failure(self) -> Option<Basis> {
+        (!self.has_failed).then_some(Basis { has_failed: true, ..self })
+    }
 }
 
 /// A walk is likely to stay on its grid, or next to it.

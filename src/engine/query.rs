@@ -131,10 +131,8 @@ impl<'a> Query<'a> {
             variants.push(Arc::new(Variant::new(space, uses, is_plain, &shared.settings)));
             variants.len() - 1
         });
-        let needs_progress = matches!(
-            request.ask.question,
-            Question::Ways | Question::Longest | Question::Solutions | Question::Minimax
-        );
+        let needs_progress = request.ask.question.is_game()
+            || matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
         let (bound, facts) =
             Variant::bind(&variants[index], space, &request.captures, needs_progress, level == Level::Fast)?;
         Ok(Query { shared, request, level, bound, facts })

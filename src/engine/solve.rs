@@ -11,7 +11,7 @@ use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
 use crate::search::dense::{self, Marks};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
-use crate::search::narrow::Restarted;
+use crate::search::narrow::{Restarted, Tight};
 use crate::search::towards::Towards;
 use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative};
 use std::sync::atomic::Ordering::Relaxed;
@@ -89,6 +89,14 @@ impl Query<'_> {
                 tried(dense::depth_of_goal(expander, &self.shared.spare, step, resource.first().copied()))?
         {
             return Ok(depth.map(|depth| Trail::costing(depth * step)));
+        }
+        if route
+            && strategy == Strategy::Dial
+            && self.can_fuse(expander)
+            && let Some(labels) = tried(self.retraced())?
+        {
+            let mut source = Tight { inner: expander, labels: labels.clone(), costs_rise: true };
+            return cheapest::best_trail(&mut source, labels, Hope::ByCost, true);
         }
         if self.can_fuse(expander)
             && self.bound.space().pays.is_none()

@@ -49,6 +49,9 @@ fn is_identical(a: &Value, b: &Value) -> bool {
             a.fields().len() == b.fields().len() && a.fields().iter().zip(b.fields()).all(|(a, b)| is_identical(a, b))
         }
         _ if std::mem::discriminant(a) != std::mem::discriminant(b) => false,
+        (Value::List(a), Value::List(b)) if let (List::Bytes(kind, a), List::Bytes(other, b)) = (&**a, &**b) => {
+            a == b && (kind == other || a.is_empty())
+        }
         (Value::Grid(a), Value::Grid(b)) if a.extent != b.extent => false,
         (Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Grid(_), _) => {
             a.size() == b.size() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(&a, &b))

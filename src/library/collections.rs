@@ -262,6 +262,7 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
     limits::admit::<[Value; 4]>(limits::collection_size(a[0].size() as u128)?)?;
     let keys = match &a[0] {
         Value::List(range) if matches!(**range, List::Range(..)) => range.clone(),
+        Value::Set(set) => Arc::new(set.listed()?),
         keys => Arc::new(List::packed(keys.iter().collect::<BTreeSet<_>>().into_iter().collect())),
     };
     let pairs = match &a[1] {
@@ -271,13 +272,15 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
     limits::admit::<[Value; 2]>(pairs.len())?;
     // A counting sort. Each group is then a part of one list.
     let (mut ends, mut places) = (vec![0u32; keys.len() + 1], Vec::with_capacity(pairs.len()));
+    let rank = keys.ranker(pairs.len());
     for key in pairs.column(0).iter() {
         let stray = || {
             let message = format!("a pair has the key {}, which is not among the keys", describe(&key, &Type::Never));
             Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
         };
-        places.push(keys.rank(&key).ok_or_else(stray)? as u32);
+        places.push(rank(&key).ok_or_else(stray)? as u32);
     }
+    drop(rank);
     places.iter().for_each(|&place| ends[place as usize] += 1);
     (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
     let mut order = vec![0; places.len()];

@@ -327,11 +327,13 @@ impl Compiler<'_> {
                 return Ok(None);
             }
             Val::Bits(universe, bits) => self.has_bit(*universe, bits, member, member_ty)?,
-            Val::Static(map) if is_map => match (self.cell_key(*map, member), self.statics.values[*map].size()) {
-                (Some((_, is_there)), _) => is_there,
-                _ if let Some(keys) = self.keys(*map) => self.locate(keys, member, member_ty)?.1,
-                _ => return Ok(None),
-            },
+            Val::Static(map) if is_map => {
+                match (self.cell_key(*map, member, member_ty)?, self.statics.values[*map].size()) {
+                    (Some((_, is_there)), _) => is_there,
+                    _ if let Some(keys) = self.keys(*map) => self.locate(keys, member, member_ty)?.1,
+                    _ => return Ok(None),
+                }
+            }
             _ if is_map => return Ok(None),
             Val::Static(set) if !matches!(member, Val::Pick(..)) && self.is_cell_set(*set) => {
                 self.in_cells(*set, member, member_ty)?
@@ -382,10 +384,12 @@ impl Compiler<'_> {
         Some([part(0)?, part(1)?, part(2)?])
     }
 
-    fn cell_key(&mut self, map: Id, key: &Val) -> Option<(Num, Num)> {
-        let Val::Tuple(parts) = key else { return None };
-        let [Val::Cell(cell)] = &parts[..] else { return None };
-        self.cell_cost(map, cell)
+    fn cell_key(&mut self, map: Id, key: &Val, ty: &Type) -> Flow<Option<(Num, Num)>> {
+        match (key, ty.fields()) {
+            (Val::Tuple(parts), _) if let [Val::Cell(cell)] = &parts[..] => Ok(self.cell_cost(map, cell)),
+            (Val::Tuple(parts), [ty]) if ty.position_rank().is_some() => self.position_cost(map, &parts[0], ty),
+            _ => Ok(None),
+        }
     }
 
     /// `[]` or `get`.
@@ -403,7 +407,9 @@ impl Compiler<'_> {
         let element = if let Type::Map(_, value) = from_ty { (**value).clone() } else { element_of(from_ty) };
         let (list, index, is_there) = match (from, from_ty, key) {
             (Val::Boxed(_), ..) => return Ok(None),
-            (Val::Static(map), Type::Map(..), _) if let Some((cost, is_there)) = self.cell_key(*map, key) => {
+            (Val::Static(map), Type::Map(..), _)
+                if let Some((cost, is_there)) = self.cell_key(*map, key, key_ty)? =>
+            {
                 return found(self, is_there, &mut |_| Ok(Val::Num(cost)));
             }
             (Val::Static(map), Type::Map(..), _) if let Some([keys, starts, whole]) = self.many_groups(*map) => {

@@ -10,7 +10,7 @@ use crate::analysis::Interval;
 use crate::layout::{Frame, MARGIN};
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::{CellSet, Extent, List, Map, Set, Value};
+use crate::value::{CellSet, Extent, Grid, List, Map, Set, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::sync::Arc;
 
@@ -222,6 +222,28 @@ impl Compiler<'_> {
         let number = self.cell_number(cell);
         let mark = self.read_column(costs, number, 4, Interval::new(0, WORDS.high));
         Some((self.minus(mark, ONE), self.compare(IntCC::NotEqual, mark, ZERO)))
+    }
+
+    /// The same for any position.
+    pub fn position_cost(&mut self, map: Id, position: &Val, ty: &Type) -> Flow<Option<(Num, Num)>> {
+        let marks = self.statics.derive("marks", &[map], |from| {
+            let Map::States(table) = from[0].map() else { return None };
+            let table = table.cell_costs()?;
+            let rows = Frame(table.frame).rows(table.extent).flat_map(|at| &table.costs[at..at + table.extent.cols()]);
+            crate::limits::admit::<i64>(table.extent.cells()).ok()?;
+            Some(Grid { extent: table.extent, cells: List::Ints(rows.map(|&mark| mark.into()).collect()) }.into())
+        });
+        let Some(marks) = marks.filter(|&marks| self.statics.rely_on("has cells", &[marks], |from| from[0].size() > 0))
+        else {
+            return Ok(None);
+        };
+        let (parts, cells) = (self.position(position, ty)?, self.listed(marks)?);
+        let sizes = self.sizes(marks, parts.len())?;
+        let (index, is_inside) = self.row_major(&parts, &sizes);
+        let index = self.choose(is_inside, index, ZERO);
+        let mark = self.entry(cells, index)?;
+        let is_reached = self.compare(IntCC::NotEqual, mark, ZERO);
+        Ok(Some((self.minus(mark, ONE), self.and(is_reached, is_inside))))
     }
 
     pub fn on_edge(&mut self, grid: Id, value: &Val, ty: &Type) -> Flow<Num> {

@@ -9,7 +9,7 @@ use crate::analysis::Interval;
 use crate::layout::Scalar;
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::{List, Set, Small, Value};
+use crate::value::{List, MANY_TUPLES, Map, Set, Small, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::collections::BTreeSet;
 
@@ -93,6 +93,12 @@ impl Compiler<'_> {
             Value::List(_) => Ok(id),
             Value::Grid(_) => self.derived("list", &[id], |from| Some(from[0].grid().cells.clone().into())),
             Value::Set(_) => self.derived("list", &[id], |from| Some(from[0].set().listed().ok()?.into())),
+            Value::Map(_) => self.derived("list", &[id], |from| match from[0].map() {
+                Map::States(table) if table.size() >= MANY_TUPLES => Some(
+                    List::Columns(vec![table.keys(), Op::Values.apply(&mut from.to_vec()).ok()?.list().clone()]).into(),
+                ),
+                _ => Some(List::packed(from[0].to_vec().ok()?).into()),
+            }),
             _ => self.derived("list", &[id], |from| Some(List::packed(from[0].to_vec().ok()?).into())),
         }
     }
@@ -417,7 +423,11 @@ impl Compiler<'_> {
                 self.static_word(rank, 0, Interval::new(-1, LENGTHS.high))
             }
             Val::Pick(table, index) if !ty.is_scalar() || self.statics.values[*table].size() <= SMALL_TABLE => {
-                let ranks = self.image("ranks", *table, &[universe], move |entry, others| place(&entry, &others[0]))?;
+                let ranks = self.derived("ranks", &[*table, universe], |from| {
+                    let rank = from[1].list().ranker(from[0].size());
+                    image_of(from[0].list(), |entry| Some(Value::Int(rank(&entry).map_or(-1, |rank| rank as i64))))
+                })?;
+                self.statics.set_root(ranks, *table);
                 self.entry(ranks, *index)?
             }
             Val::Cell(cell) if is_plain => self.cell_rank(universe, cell)?,

@@ -42,6 +42,33 @@ pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
     Ok(game.values[0])
 }
 
+/// A move, with the value of the state that it leads to.
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub odds: u64,
+    pub cost: i64,
+    pub value: f64,
+}
+
+/// The value of a state from those of its successors, where only a goal `pays`. Neither player chooses a total that
+/// does not exist. Every search uses this, so that they all round alike.
+#[inline]
+pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator<Item = Prospect> + Clone) -> f64 {
+    let through = |each: Prospect| each.value + if totals { each.cost as f64 } else { 0.0 };
+    let finite = moves.clone().map(through).filter(|value| value.is_finite());
+    let best = match turn {
+        _ if let Some(pays) = pays => Some(if totals { pays as f64 } else { 1.0 }),
+        Player::Min => finite.reduce(f64::min),
+        Player::Max => finite.reduce(f64::max),
+        Player::Chance => {
+            let drawn = moves.filter(|each| each.odds != 0);
+            let odds: f64 = drawn.clone().map(|each| each.odds as f64).sum();
+            (odds > 0.0).then(|| drawn.map(|each| each.odds as f64 * through(each)).sum::<f64>() / odds)
+        }
+    };
+    best.unwrap_or(if totals { f64::INFINITY } else { 0.0 })
+}
+
 /// Tarjan's algorithm: a part comes after every part that it leads to.
 fn for_each_part(graph: &Graph, mut visit: impl FnMut(&[u32]) -> Found<()>) -> Found<()> {
     const DONE: usize = usize::MAX;
@@ -89,21 +116,14 @@ impl Game<'_> {
         self.values[link.to as usize] + if self.totals { link.cost as f64 } else { 0.0 }
     }
 
-    /// The value of a state from those of its successors. Neither player chooses a total that does not exist.
     fn plain(&self, number: u32) -> f64 {
         let head = self.graph.heads[number as usize];
-        let finite = self.moves(number).map(|link| self.through(link)).filter(|value| value.is_finite());
-        let best = match head.turn {
-            _ if head.status == Status::Goal => Some(if self.totals { head.pays as f64 } else { 1.0 }),
-            Player::Min => finite.reduce(f64::min),
-            Player::Max => finite.reduce(f64::max),
-            Player::Chance => {
-                let odds: f64 = self.moves(number).map(|link| link.note as f64).sum();
-                (odds > 0.0)
-                    .then(|| self.moves(number).map(|link| link.note as f64 * self.through(link)).sum::<f64>() / odds)
-            }
-        };
-        best.unwrap_or(self.lost())
+        let prospects = self.graph.links(number).iter().map(|link| Prospect {
+            odds: link.note,
+            cost: link.cost,
+            value: self.values[link.to as usize],
+        });
+        plain(self.totals, head.turn, (head.status == Status::Goal).then_some(head.pays), prospects)
     }
 
     /// The value of a state where `CHANCE` draws again and again until play moves on.

@@ -9,6 +9,7 @@ use super::{BATCH, Batch, Found, Halt, NEVER, NO_PARENT, Order, Pulse, Source, S
 use crate::limits;
 use std::cmp::Ordering;
 
+#[derive(Clone)]
 pub struct Labels {
     pub store: Store,
     /// [`NEVER`] for a state that is past its deadline.

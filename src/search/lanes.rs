@@ -76,6 +76,14 @@ impl Lanes {
         }
     }
 
+    #[inline]
+    pub fn at(&self, place: usize) -> i64 {
+        match self {
+            Lanes::Same(n) => *n,
+            Lanes::Each { numbers, first, .. } => numbers[first + place],
+        }
+    }
+
     pub fn is(&self, wanted: i64) -> bool {
         matches!(self, Lanes::Same(n) if *n == wanted)
     }

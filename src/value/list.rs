@@ -253,6 +253,21 @@ impl List {
         }
     }
 
+    /// [`List::rank`], for about so many values. A hash table beats comparing many strings or tuples.
+    pub fn ranker(&self, lookups: usize) -> impl Fn(&Value) -> Option<usize> {
+        let table = match self {
+            List::Values(values)
+                if values.len() >= MANY_TUPLES
+                    && lookups >= values.len() / 2
+                    && limits::has_room(64 * values.len()) =>
+            {
+                Some(values.iter().zip(0..).collect::<foldhash::HashMap<_, _>>())
+            }
+            _ => None,
+        };
+        move |value| table.as_ref().map_or_else(|| self.rank(value), |table| table.get(value).copied())
+    }
+
     /// The numbers of a list of scalars.
     pub fn ints(&self) -> Cow<'_, [i64]> {
         if let List::Ints(ints) = self { ints.into() } else { self.iter().map(|value| value.int()).collect() }

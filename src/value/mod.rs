@@ -260,6 +260,10 @@ impl Hash for Value {
             Value::Float(x) => hasher.write_u64((x + 0.0).to_bits()),
             Value::Tuple(_) | Value::State(_) => self.fields().iter().for_each(|field| field.hash(hasher)),
             Value::Path(path) => hasher.write_i64(path.cost),
+            Value::List(list) if let List::Bytes(_, bytes) = &**list => {
+                hasher.write_usize(bytes.len());
+                bytes.iter().for_each(|&byte| hasher.write_i64(byte.into()));
+            }
             Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Grid(_) => {
                 hasher.write_usize(self.size());
                 self.iter().for_each(|element| element.hash(hasher));

@@ -58,14 +58,33 @@ impl Set {
         Ok(set)
     }
 
-    /// Quicker than [`Set::collect`] where the list is long and holds only scalars or columns of them.
+    /// Quicker than [`Set::collect`] where the list is long.
     pub fn of_list(list: &List) -> Result<Set> {
         let mut keys = Vec::new();
-        if list.len() < MANY_TUPLES || !scalar_columns(list, &mut keys) {
+        if list.len() < MANY_TUPLES {
             return Set::collect(list.iter());
         }
+        if !scalar_columns(list, &mut keys) {
+            limits::admit::<[Value; 4]>(list.len())?;
+            return Ok(Set::Tree(list.iter().collect::<foldhash::HashSet<_>>().into_iter().collect()));
+        }
+        let sides: Vec<(i64, i64)> = keys.iter().filter_map(|key| key.ends()).collect();
         limits::admit::<[u64; 2]>(list.len() * keys.len())?;
         let keys: Vec<_> = keys.into_iter().map(List::ints).collect();
+        let size = |(low, high): &(i64, i64)| (high.abs_diff(*low) as usize).saturating_add(1);
+        if let volume = sides.iter().map(size).fold(1, usize::saturating_mul)
+            && volume <= 2 * list.len()
+        {
+            let mut places = vec![u32::MAX; volume];
+            for place in 0..list.len() {
+                places[keys
+                    .iter()
+                    .zip(&sides)
+                    .fold(0, |at, (key, side)| at * size(side) + key[place].abs_diff(side.0) as usize)] = place as u32;
+            }
+            places.retain(|&place| place != u32::MAX);
+            return Ok(Set::Sorted(list.gathered(places.into_iter().map(|place| place as usize))));
+        }
         let compare = |a: &usize, b: &usize| {
             keys.iter()
                 .map(|key| key[*a].cmp(&key[*b]))

@@ -280,18 +280,31 @@ fn lattices() {
           move down‹¦(by in 1..=2 if by == 1 or a[j] > a[i])¦(by in [1, 3] if i + by <= n)› {
             require i < n‹¦ and b[i] != b[j]¦ and (a[j] > 0 or i != j)¦ and 2 * j - i not in 3..6¦ and abs(i + j - m) <= 3›
             cost = ‹1¦a[i] - a[j]¦if b[j] == 'a' { a[i] } else { i }¦abs(a[j]) / 2¦a[j] * 1000000000000000000\
-              ¦int(not (a[j] <= j))¦sum(a[..n])¦a[i + j]¦12 / (a[j] + 9)›
+              ¦int(not (a[j] <= j))¦sum(a[..n])¦a[i + j]¦12 / (a[j] + 9)›§
             i += 1
             ‹¦¦j -= 1¦if b[j] == 'b' { j -= 1; cost += 2 } else if a[j] < 0 { i += int(i < n) }¦j -= j / 4¦j += «1 2»›
           }
           ‹‹goal i == n¦goal i == n and j == 0¦goal i >= n or a[j] == 3¦goal i >= j or i == n›‹¦ pays j¦ pays a[j]›
           ‹}
         print ‹ways(s)¦ways(s, modulo: 7)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
-        ¦turn if ‹(i + j) % 2 == 0¦i % 2 == 0¦i > 3› { MAX } else { MIN } }\nprint minimax(s).cost›\
+        ¦turn if ‹(i + j) % 2 == 0¦i % 2 == 0¦i > 3› { MAX } else { MIN } }\nprint minimax(s).cost\
+        ¦turn ‹CHANCE¦if i % 3 == 0 { MAX } else { CHANCE }› }\nprint fixed(‹expected(s) ?? -1.0¦probability(s)›, 14)›\
         ¦}\nprint ‹ways(s)¦longest(s)?.cost ?? -1››";
     let case =
         |_: &mut Dice| format!("«1 12» «0 12» {} ⟦13 aab⟧\n{}", "«-9 9» ".repeat(13), "⟦13 0123456789⟧\n".repeat(13));
-    agree(template, case, &["a whole line of states"]);
+    agree(&template.replace('§', ""), case, &["a whole line of states"]);
+    let (moves, _) = template.split_once("‹‹goal").unwrap();
+    let by_chance =
+        "goal i == n‹¦ and j < 2¦ or a[j] == 3›\nturn CHANCE }\nprint fixed(‹expected(s) ?? -1.0¦probability(s)›, 14)";
+    agree(
+        &(moves
+            .replace('§', "; odds = ‹2¦j¦abs(a[j])¦a[i] + 8›")
+            .replace("¦any [0, 1]", "")
+            .replace("; j -= 1 }¦", "; j -= 1; odds = 3 }¦")
+            + by_chance),
+        case,
+        &["a whole line of states"],
+    );
 }
 
 #[test]
@@ -454,4 +467,30 @@ fn graphs_of_many_records() {
         |_| format!("‹«40 90»¦«40 90»¦«260 300»› {}", "«0 999» «0 90» ‹«1 3»¦«1 3»¦«0 9»› ".repeat(300)),
         &[],
     );
+}
+
+#[test]
+fn distances_read_at_any_position() {
+    let template = format!(
+        "{GRID}space s {{
+          state at: g.except('#') = g.find('S')
+          move walk(d in DIRS4) {{ at += d‹¦¦; cost = 2¦; cost = 1 + int(g[at] == 'x')› }}
+        }}
+        let all = distances(s)
+        print sum(‹(all.get(x.at + j) ?? 77) - far¦int(x.at + 3 * j in all)› for (x, far) in all for j in KNIGHT)"
+    );
+    agree(&template, |dice| maze(dice, &["........#x", "..#x"], "S"), &[]);
+}
+
+#[test]
+fn graphs_of_many_names() {
+    let template = "input until eof { edges: list[600] of (from: word, to: word) }
+        let names = {e.from for e in edges} | {e.to for e in edges}
+        let out = group(‹names¦reversed(list(names))›, [(e.from, ‹e¦(to: e.to, from: e.from)›) for e in edges])
+        space s {
+          state at: names = ‹edges[0].from¦any [e.to for e in edges[..200]]›
+          move fly(e in out[at]) { at = e.to }
+        }
+        print len(names), len(reachable(s)), max(x.at for x in reachable(s)), \"abc\" in out";
+    agree(template, |_| "⟦3 abcdefg⟧ ⟦3 abcdefg⟧\n".repeat(600), &[]);
 }

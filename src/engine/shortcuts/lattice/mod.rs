@@ -8,6 +8,7 @@ mod stretch;
 
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
+use crate::ir::Question;
 use crate::layout::Codec;
 use crate::search::lattice::{self, Lattice};
 use crate::search::memo::Aim;
@@ -18,6 +19,7 @@ use stretch::{Axes, Runner};
 
 /// Shorter lines are quicker in native code, a state at a time.
 const LONG_LINE: u64 = 500;
+const MOST_FLOATS: u64 = 1 << 28;
 
 impl Query<'_> {
     /// The lattice, and the line and place of its one start.
@@ -26,9 +28,11 @@ impl Query<'_> {
         let shortest = if self.shared.settings.eager { 0 } else { LONG_LINE };
         let is_long =
             |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
-        let applies = strategy == Strategy::Dp
+        let is_by_chance = matches!(self.question(), Question::Expected | Question::Probability);
+        let applies = (strategy == Strategy::Dp || is_by_chance)
+            && self.is_acyclic()
             && self.forms().is_some_and(|forms| !forms.is_no_lattice.load(Relaxed))
-            && !self.needs_route()
+            && (is_by_chance || !self.needs_route())
             && !self.is_limited()
             && !space.tracks_spent
             && matches!(&space.variables[..], [a, b] if a.ty == Type::Int && b.ty == Type::Int)
@@ -49,8 +53,21 @@ impl Query<'_> {
 
     /// The count, or the best cost.
     pub fn by_lines(&self, strategy: Strategy, aim: Aim, before: Before) -> Found<Option<i64>> {
+        self.on_lattice(strategy, |runner, start| lattice::total(runner, start, aim, before))
+    }
+
+    /// The value of `expected` or `probability`.
+    pub fn odds_by_lines(&self, strategy: Strategy) -> Found<f64> {
+        // No memo is tried first, so the number of cells is capped instead.
+        let mut before = |cells| if cells <= MOST_FLOATS { Ok(()) } else { Err(Halt::Declined) };
+        self.on_lattice(strategy, |runner, start| {
+            lattice::value(runner, start, self.question() == Question::Expected, &mut before)
+        })
+    }
+
+    fn on_lattice<T>(&self, strategy: Strategy, solve: impl FnOnce(&mut Runner, [i64; 2]) -> Found<T>) -> Found<T> {
         let (mut runner, start) = self.lattice(strategy).ok_or(Halt::Declined)?;
-        let solved = lattice::solve(&mut runner, start, aim, before);
+        let solved = solve(&mut runner, start);
         self.bound
             .variant
             .forms

@@ -92,21 +92,14 @@ impl<'a> Runner<'a> {
         let is_goal = self.member(&space.goal)?;
         let pays = if is_goal.is(0) { Lanes::Same(0) } else { self.member(&space.pays)? };
         let turn = if self.is_game && !is_goal.is(1) { self.member(&space.turn)? } else { Lanes::Same(0) };
-        let is_turn_of_max = turn.is(Player::Max as i64);
-        fit((is_turn_of_max || turn.is(Player::Min as i64)).then_some(()))?;
+        let turn = fit([Player::Min, Player::Max, Player::Chance].into_iter().find(|&player| turn.is(player as i64)))?;
         self.steps.clear();
         if !is_goal.is(1) {
             self.allowed = self.allowed.and(&is_goal, false, self.operators.count());
             space.moves.iter().try_for_each(|each| self.eval(&each.code).map(drop))?;
         }
         let ends = if space.goal.is_some() { is_goal } else { fit((!self.is_game).then_some(Lanes::Same(1)))? };
-        Ok(Stretch {
-            length: self.operators.length,
-            ends,
-            pays,
-            is_turn_of_max,
-            steps: std::mem::take(&mut self.steps),
-        })
+        Ok(Stretch { length: self.operators.length, ends, pays, turn, steps: std::mem::take(&mut self.steps) })
     }
 
     fn member(&mut self, node: &Option<Node>) -> Flow<Lanes> {
@@ -238,7 +231,8 @@ impl<'a> Runner<'a> {
                     let [lines, places] =
                         self.axes.locate([fit(after[0].ahead_of(&before[0]))?, fit(after[1].ahead_of(&before[1]))?]);
                     let cost = fit(self.operators.lanes(&self.slots[space.cost]))?;
-                    self.steps.push(Step { lines, places, cost, allowed });
+                    let odds = fit(self.operators.lanes(&self.slots[space.odds]))?;
+                    self.steps.push(Step { lines, places, cost, odds, allowed });
                 }
                 Err(Exit::Refused) => {}
                 Err(_) => return Err(Exit::Unfit),
