@@ -5,6 +5,7 @@
 
 use super::bounds::{Bounds, Interval, Summaries};
 use super::given::constant;
+use super::moment::Moment;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -24,19 +25,6 @@ pub struct Facts {
     pub changes: Vec<Vec<Interval>>,
 }
 
-/// What holds at one point of a move.
-#[derive(Clone)]
-struct Point<'a> {
-    slots: Vec<Bounds>,
-    /// How far each state variable has moved.
-    changes: Vec<Interval>,
-    /// An element, a set's slot, and whether the one is in the other.
-    memberships: Vec<(Node, Slot, bool)>,
-    /// A slot, an int variable, and how far the one is above what the other was before the move.
-    leads: Vec<(Slot, usize, Interval)>,
-    space: &'a Space,
-}
-
 struct Run<'a> {
     summaries: &'a mut Summaries,
     domains: Vec<Bounds>,
@@ -51,25 +39,29 @@ struct Run<'a> {
 /// Without `captures`, the facts hold for every input.
 pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summaries) -> Facts {
     let changes = vec![Interval::point(0); space.variables.len()];
-    let mut point =
-        Point { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], leads: vec![], space };
-    space.captures.iter().zip(captures.unwrap_or(&[])).for_each(|(&slot, value)| point.slots[slot] = Bounds::of(value));
+    let mut moment =
+        Moment { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], leads: vec![], space };
+    space
+        .captures
+        .iter()
+        .zip(captures.unwrap_or(&[]))
+        .for_each(|(&slot, value)| moment.slots[slot] = Bounds::of(value));
     let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![], listed: vec![] };
     for variable in &space.variables {
-        let domain = variable.domain.map(|part| run.eval(part, &mut point));
+        let domain = variable.domain.map(|part| run.eval(part, &mut moment));
         let bounds = run.summaries.domain(&domain);
-        point.slots[variable.slot] = bounds.clone();
+        moment.slots[variable.slot] = bounds.clone();
         run.domains.push(bounds);
     }
     // The cost so far is not negative if no move's is, by induction along the path.
     let spent = space.variables.last().filter(|_| space.tracks_spent);
     for guess in [Interval::NATURAL, Interval::ALL] {
-        spent.inspect(|spent| point.slots[spent.slot] = Bounds::Number(guess));
+        spent.inspect(|spent| moment.slots[spent.slot] = Bounds::Number(guess));
         run.attempts.clear();
         for each in &space.moves {
             // A loop is run again until its guesses hold, so the last attempt is the one that counts.
             let before = run.attempts.len();
-            run.eval(&each.code, &mut point.clone());
+            run.eval(&each.code, &mut moment.clone());
             run.attempts.drain(before..run.attempts.len().max(before + 1) - 1);
             run.attempts.resize(before + 1, vec![Interval::ALL; space.variables.len()]);
         }
@@ -77,7 +69,7 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
             break;
         }
     }
-    let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut point).interval());
+    let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut moment).interval());
     let step = |&(variable, _): &(usize, bool)| {
         let sizes = run
             .attempts
@@ -128,136 +120,66 @@ fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {
     chosen
 }
 
-/// A sum in which the ends of the ints stand for no bound, since a difference of two ints may lie beyond them.
-fn shifted(a: Interval, b: Interval) -> Interval {
-    let end = |a: i64, b: i64, open: i64| a.checked_add(b).filter(|_| a != open && b != open).unwrap_or(open);
-    Interval::new(end(a.low, b.low, i64::MIN), end(a.high, b.high, i64::MAX))
-}
-
-impl Point<'_> {
-    fn learn(&mut self, test: &Node, holds: bool) {
-        match (&test.kind, &test.args[..]) {
-            (Kind::Call(Op::Not), [inner]) => self.learn(inner, !holds),
-            (Kind::If, [a, b, otherwise]) if holds && otherwise.value().is_some_and(|value| !value.is_true()) => {
-                self.learn(a, true);
-                self.learn(b, true);
-            }
-            (Kind::Call(Op::In), [element, set]) => {
-                self.memberships.extend(set.slot().map(|set| (element.clone(), set, holds)))
-            }
-            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
-                if a.ty == Type::Int && b.ty == Type::Int =>
-            {
-                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
-                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
-                high.slot().inspect(|&slot| self.note_lead(slot, low, Interval::new(gap, i64::MAX)));
-                low.slot().inspect(|&slot| self.note_lead(slot, high, Interval::new(i64::MIN, -gap)));
-            }
-            _ => {}
-        }
-    }
-
-    /// How far an int is above what a variable was before the move.
-    fn lead(&self, node: &Node, variable: usize) -> Interval {
-        let size = |node: &Node| {
-            node.value()
-                .map(Bounds::of)
-                .or(node.slot().map(|slot| self.slots[slot].clone()))
-                .map_or(Interval::ALL, |bounds| bounds.interval())
-        };
-        match (&node.kind, &node.args[..]) {
-            (Kind::Read(slot), _) if self.space.variable_at(*slot) == Some(variable) => self.changes[variable],
-            (Kind::Read(slot), _) => {
-                let known = self.leads.iter().filter(|lead| (lead.0, lead.1) == (*slot, variable));
-                known.fold(Interval::ALL, |all, lead| all.meet(lead.2).unwrap_or(all))
-            }
-            (Kind::Call(Op::Add), [a, b]) => match self.lead(a, variable) {
-                Interval::ALL => shifted(self.lead(b, variable), size(a)),
-                lead => shifted(lead, size(b)),
-            },
-            (Kind::Call(Op::Subtract), [a, b]) if size(b).low > i64::MIN => {
-                shifted(self.lead(a, variable), size(b).apply(Op::Negate, size(b)))
-            }
-            _ => Interval::ALL,
-        }
-    }
-
-    /// Notes that a slot is `by` above an int.
-    fn note_lead(&mut self, slot: Slot, base: &Node, by: Interval) {
-        for variable in (0..self.changes.len())
-            .filter(|&variable| self.space.variables[variable].ty == Type::Int && base.ty == Type::Int)
-        {
-            let lead = shifted(self.lead(base, variable), by);
-            self.leads.extend((lead != Interval::ALL).then_some((slot, variable, lead)));
-        }
-    }
-
-    fn forget(&mut self, slot: Slot) {
-        self.leads.retain(|lead| lead.0 != slot);
-        self.memberships.retain(|(element, set, _)| *set != slot && !element.reads(slot));
-    }
-}
-
 impl Run<'_> {
-    fn eval(&mut self, node: &Node, point: &mut Point) -> Bounds {
+    fn eval(&mut self, node: &Node, moment: &mut Moment) -> Bounds {
         let args = &node.args[..];
         match &node.kind {
             _ if node.ty == Type::Bool && !node.any(&mut |inner| matches!(inner.kind, Kind::Return)) => {
                 return Bounds::Number(Interval::BIT);
             }
             Kind::Const(value) => return Bounds::of(value),
-            Kind::Read(slot) => return point.slots[*slot].clone(),
-            Kind::Field(index) => return self.eval(&args[0], point).field(*index),
-            Kind::Call(op) => return self.call(*op, node, point),
+            Kind::Read(slot) => return moment.slots[*slot].clone(),
+            Kind::Field(index) => return self.eval(&args[0], moment).field(*index),
+            Kind::Call(op) => return self.call(*op, node, moment),
             Kind::Describe | Kind::Ask(_) => return Bounds::Anything,
             Kind::Block | Kind::Site(_) => {
-                return args.iter().fold(Bounds::Nothing, |_, statement| self.eval(statement, point));
+                return args.iter().fold(Bounds::Nothing, |_, statement| self.eval(statement, moment));
             }
             Kind::If => {
-                self.eval(&args[0], point);
-                let mut other = point.clone();
-                point.learn(&args[0], true);
+                self.eval(&args[0], moment);
+                let mut other = moment.clone();
+                moment.learn(&args[0], true);
                 other.learn(&args[0], false);
-                let (a, b) = (self.eval(&args[1], point), self.eval(&args[2], &mut other));
-                self.merge(point, &other);
+                let (a, b) = (self.eval(&args[1], moment), self.eval(&args[2], &mut other));
+                self.merge(moment, &other);
                 return self.summaries.join(&a, &b);
             }
             Kind::Let(slot) => {
-                point.slots[*slot] = self.eval(&args[0], point);
-                point.leads.retain(|lead| lead.0 != *slot);
-                point.note_lead(*slot, &args[0], Interval::point(0));
+                moment.slots[*slot] = self.eval(&args[0], moment);
+                moment.leads.retain(|lead| lead.0 != *slot);
+                moment.note_lead(*slot, &args[0], Interval::point(0));
             }
-            Kind::Assign(slot, path) => self.assign(node, *slot, path.is_empty(), point),
+            Kind::Assign(slot, path) => self.assign(node, *slot, path.is_empty(), moment),
             Kind::For(slot) => {
-                let collection = self.eval(&args[0], point);
+                let collection = self.eval(&args[0], moment);
                 self.listed.retain(|(other, _)| other != slot);
-                let is_step = point.space.slots[*slot].ty.position_rank().is_some() && !args[1].assigns(*slot);
-                self.listed.extend(is_step.then(|| constant(&args[0], point.space)).flatten().map(|all| (*slot, all)));
-                point.leads.retain(|lead| lead.0 != *slot);
+                let is_step = moment.space.slots[*slot].ty.position_rank().is_some() && !args[1].assigns(*slot);
+                self.listed.extend(is_step.then(|| constant(&args[0], moment.space)).flatten().map(|all| (*slot, all)));
+                moment.leads.retain(|lead| lead.0 != *slot);
                 if let (Kind::Call(op @ (Op::Until | Op::Through)), [first, end]) = (&args[0].kind, &args[0].args[..]) {
-                    point.note_lead(*slot, first, Interval::NATURAL);
-                    point.note_lead(*slot, end, Interval::new(i64::MIN, -i64::from(*op == Op::Until)));
+                    moment.note_lead(*slot, first, Interval::NATURAL);
+                    moment.note_lead(*slot, end, Interval::new(i64::MIN, -i64::from(*op == Op::Until)));
                 }
-                self.repeat(&args[1], point, |run, point| {
-                    point.slots[*slot] = run.summaries.element(&collection);
+                self.repeat(&args[1], moment, |run, moment| {
+                    moment.slots[*slot] = run.summaries.element(&collection);
                     let (set, holds) =
                         args[0].call_of(Op::Difference).map_or((&args[0], true), |sets| (&sets[1], false));
                     if let Some(set) = set.slot().filter(|&set| !assigns_outside_attempt(&args[1], set)) {
                         let element = Node::new(Kind::Read(*slot), vec![], Type::Never, node.span);
-                        point.memberships.push((element, set, holds));
+                        moment.memberships.push((element, set, holds));
                     }
                 });
             }
-            Kind::While => self.repeat(&args[1], point, |run, point| drop(run.eval(&args[0], point))),
-            Kind::Function | Kind::Fold(_) => return self.gather(node, point),
+            Kind::While => self.repeat(&args[1], moment, |run, moment| drop(run.eval(&args[0], moment))),
+            Kind::Function | Kind::Fold(_) => return self.gather(node, moment),
             Kind::Return | Kind::Yield => {
-                let (value, is_fold) = (self.eval(&args[0], point), matches!(node.kind, Kind::Yield));
+                let (value, is_fold) = (self.eval(&args[0], moment), matches!(node.kind, Kind::Yield));
                 if let Some((_, all)) = self.results.iter_mut().rfind(|(kind, _)| *kind == is_fold) {
                     *all = self.summaries.join(all, &value);
                 }
             }
             Kind::Attempt(_) => {
-                let mut inside = point.clone();
+                let mut inside = moment.clone();
                 let space = inside.space;
                 inside.slots[space.cost] = Bounds::Number(Interval::point(1));
                 self.eval(&args[0], &mut inside);
@@ -267,10 +189,10 @@ impl Run<'_> {
                 }
                 self.attempts.push(inside.changes);
             }
-            Kind::Require => point.learn(&args[0], true),
+            Kind::Require => moment.learn(&args[0], true),
             Kind::Check { variable, sets_only: false } => {
                 let (place, domain) =
-                    (&mut point.slots[point.space.variables[*variable].slot], &self.domains[*variable]);
+                    (&mut moment.slots[moment.space.variables[*variable].slot], &self.domains[*variable]);
                 *place = match (&*place, domain) {
                     (Bounds::Number(a), Bounds::Number(b)) => Bounds::Number(a.meet(*b).unwrap_or(*b)),
                     _ => domain.clone(),
@@ -281,57 +203,57 @@ impl Run<'_> {
         Bounds::Nothing
     }
 
-    fn merge(&mut self, point: &mut Point, other: &Point) {
-        point.slots.iter_mut().zip(&other.slots).for_each(|(a, b)| *a = self.summaries.join(a, b));
-        point.changes.iter_mut().zip(&other.changes).for_each(|(a, b)| *a = a.hull(*b));
+    fn merge(&mut self, moment: &mut Moment, other: &Moment) {
+        moment.slots.iter_mut().zip(&other.slots).for_each(|(a, b)| *a = self.summaries.join(a, b));
+        moment.changes.iter_mut().zip(&other.changes).for_each(|(a, b)| *a = a.hull(*b));
         let is_shared = |(a, set, holds): &(Node, Slot, bool)| {
             other.memberships.iter().any(|b| (b.1, b.2) == (*set, *holds) && a.is_same(&b.0))
         };
-        point.memberships.retain(is_shared);
-        point.leads.retain(|lead| other.leads.contains(lead));
+        moment.memberships.retain(is_shared);
+        moment.leads.retain(|lead| other.leads.contains(lead));
     }
 
     /// Of what a loop assigns, only a sign is kept, and only if every assignment keeps it.
-    fn repeat(&mut self, body: &Node, point: &mut Point, enter: impl Fn(&mut Self, &mut Point)) {
+    fn repeat(&mut self, body: &Node, moment: &mut Moment, enter: impl Fn(&mut Self, &mut Moment)) {
         let assigned: Vec<Slot> =
             body.free_slots().into_iter().filter(|&slot| assigns_outside_attempt(body, slot)).collect();
         let is_natural = |bounds: &Bounds| matches!(bounds, Bounds::Number(interval) if interval.low >= 0);
         let leaves_early = body.any(&mut |node| matches!(node.kind, Kind::Break | Kind::Continue));
         for &slot in &assigned {
-            let natural = is_natural(&point.slots[slot]) && !leaves_early;
-            point.slots[slot] = if natural { Bounds::Number(Interval::NATURAL) } else { Bounds::Anything };
-            point.space.variable_at(slot).inspect(|&variable| point.changes[variable] = Interval::ALL);
-            point.forget(slot);
+            let natural = is_natural(&moment.slots[slot]) && !leaves_early;
+            moment.slots[slot] = if natural { Bounds::Number(Interval::NATURAL) } else { Bounds::Anything };
+            moment.space.variable_at(slot).inspect(|&variable| moment.changes[variable] = Interval::ALL);
+            moment.forget(slot);
         }
         loop {
-            let mut after = point.clone();
+            let mut after = moment.clone();
             enter(self, &mut after);
             self.eval(body, &mut after);
             let lost: Vec<_> = assigned
                 .iter()
-                .filter(|&&slot| is_natural(&point.slots[slot]) && !is_natural(&after.slots[slot]))
+                .filter(|&&slot| is_natural(&moment.slots[slot]) && !is_natural(&after.slots[slot]))
                 .collect();
             if lost.is_empty() {
                 return;
             }
-            lost.into_iter().for_each(|&slot| point.slots[slot] = Bounds::Anything);
+            lost.into_iter().for_each(|&slot| moment.slots[slot] = Bounds::Anything);
         }
     }
 
-    fn assign(&mut self, node: &Node, slot: Slot, is_whole: bool, point: &mut Point) {
+    fn assign(&mut self, node: &Node, slot: Slot, is_whole: bool, moment: &mut Moment) {
         let value = &node.args[0];
-        if let Some(variable) = point.space.variable_at(slot) {
+        if let Some(variable) = moment.space.variable_at(slot) {
             let knows = |holds| {
-                point.memberships.iter().any(|(x, set, is)| (*set, *is) == (slot, holds) && x.is_same(&value.args[1]))
+                moment.memberships.iter().any(|(x, set, is)| (*set, *is) == (slot, holds) && x.is_same(&value.args[1]))
             };
             let change = match node.updates_in_place().filter(|_| is_whole) {
                 Some(op @ (Op::Add | Op::Subtract)) if value.ty == Type::Int => {
-                    Interval::point(0).apply(op, self.eval(&value.args[1], point).interval())
+                    Interval::point(0).apply(op, self.eval(&value.args[1], moment).interval())
                 }
                 Some(op @ (Op::Add | Op::Subtract))
                     if value.ty.position_rank().is_some() && value.args[1].ty == value.ty =>
                 {
-                    Interval::point(0).apply(op, self.heading(&value.args[1], point.space))
+                    Interval::point(0).apply(op, self.heading(&value.args[1], moment.space))
                 }
                 Some(Op::Insert) => Interval::new(knows(false).into(), 1),
                 Some(Op::Remove) => Interval::new(-1, -i64::from(knows(true))),
@@ -339,30 +261,30 @@ impl Run<'_> {
                 Some(Op::Difference | Op::Intersection) => Interval::new(i64::MIN, 0),
                 _ => Interval::ALL,
             };
-            let before = point.changes[variable];
-            point.changes[variable] = match change {
-                Interval::ALL if is_whole && value.ty == Type::Int => point.lead(value, variable),
+            let before = moment.changes[variable];
+            moment.changes[variable] = match change {
+                Interval::ALL if is_whole && value.ty == Type::Int => moment.lead(value, variable),
                 Interval::ALL => change,
                 _ => before.apply(Op::Add, change),
             };
         }
-        let bounds = self.eval(value, point);
-        point.slots[slot] = match &node.kind {
+        let bounds = self.eval(value, moment);
+        moment.slots[slot] = match &node.kind {
             _ if is_whole => bounds,
             Kind::Assign(_, path)
-                if path.len() == 1 && matches!(point.space.slots[slot].ty, Type::List(_) | Type::Grid(..)) =>
+                if path.len() == 1 && matches!(moment.space.slots[slot].ty, Type::List(_) | Type::Grid(..)) =>
             {
-                self.summaries.join(&point.slots[slot], &Bounds::Each(Box::new(bounds)))
+                self.summaries.join(&moment.slots[slot], &Bounds::Each(Box::new(bounds)))
             }
             _ => Bounds::Anything,
         };
         // What was known of the new value is now known of the variable.
         let known =
-            point.memberships.iter().filter(|(element, set, _)| is_whole && *set != slot && element.is_same(value));
+            moment.memberships.iter().filter(|(element, set, _)| is_whole && *set != slot && element.is_same(value));
         let read = || Node::new(Kind::Read(slot), vec![], Type::Never, node.span);
         let moved: Vec<_> = known.map(|&(_, set, holds)| (read(), set, holds)).collect();
-        point.forget(slot);
-        point.memberships.extend(moved);
+        moment.forget(slot);
+        moment.memberships.extend(moved);
     }
 
     /// Above 0 for a step that goes forwards along some axis and backwards along none, and below 0 for the reverse.
@@ -378,10 +300,10 @@ impl Run<'_> {
         each.or_else(|| constant(step, space).as_ref().map(of)).unwrap_or(Interval::ALL)
     }
 
-    fn gather(&mut self, node: &Node, point: &mut Point) -> Bounds {
-        let extra = node.args.get(1).map_or(Bounds::Nothing, |extra| self.eval(extra, point));
+    fn gather(&mut self, node: &Node, moment: &mut Moment) -> Bounds {
+        let extra = node.args.get(1).map_or(Bounds::Nothing, |extra| self.eval(extra, moment));
         self.results.push((matches!(node.kind, Kind::Fold(_)), Bounds::Nothing));
-        let last = self.eval(&node.args[0], point);
+        let last = self.eval(&node.args[0], moment);
         let all = self.results.pop().map_or(Bounds::Anything, |(_, all)| all);
         let is_natural = all.interval().low >= 0 || matches!(all, Bounds::Nothing);
         match node.kind {
@@ -398,8 +320,8 @@ impl Run<'_> {
         }
     }
 
-    fn call(&mut self, op: Op, node: &Node, point: &mut Point) -> Bounds {
-        let args: Vec<Bounds> = node.args.iter().map(|arg| self.eval(arg, point)).collect();
+    fn call(&mut self, op: Op, node: &Node, moment: &mut Moment) -> Bounds {
+        let args: Vec<Bounds> = node.args.iter().map(|arg| self.eval(arg, moment)).collect();
         let each = |element| Bounds::Each(Box::new(element));
         let interval = |index: usize| args.get(index).map_or(Interval::ALL, Bounds::interval);
         match op {

@@ -7,6 +7,7 @@ mod collector;
 mod effects;
 mod given;
 mod incremental;
+mod moment;
 mod point;
 mod rearrangement;
 mod resource;

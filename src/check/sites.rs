@@ -2,6 +2,7 @@
 
 use crate::ir::{Kind, Node, SlotInfo};
 use crate::types::Type;
+use crate::value::Value;
 
 /// Which jumps have their target inside the loop in question.
 #[derive(Clone, Copy, Default)]
@@ -41,8 +42,20 @@ fn with_question_first(node: &Node, slots: &mut Vec<SlotInfo>) -> Option<Node> {
     let own = if let Kind::Fold(_) = node.kind { &mut rest.args[0] } else { &mut rest };
     own.args[0] = Node::new(Kind::Read(slot), vec![], over.ty.clone(), over.span);
     is_self_contained(&rest, Targets::default()).then_some(())?;
-    slots.push(SlotInfo { name: "_".into(), ty: over.ty.clone(), span: over.span, mutable: false });
-    Some(Node::after(vec![Node::statement(Kind::Let(slot), vec![over.clone()], over.span)], rest))
+    slots.extend([&over.ty, &node.ty].map(|ty| SlotInfo {
+        name: "_".into(),
+        ty: ty.clone(),
+        span: over.span,
+        mutable: false,
+    }));
+    let set = |slot, value| Node::statement(Kind::Let(slot), vec![value], node.span);
+    // The answer is freed when the loop ends, as it would have been.
+    let freed = set(slot, Node::constant(Value::None, over.ty.clone(), over.span));
+    let result = Node::new(Kind::Read(slot + 1), vec![], node.ty.clone(), node.span);
+    Some(match node.kind {
+        Kind::Fold(_) => Node::after(vec![set(slot, over.clone()), set(slot + 1, rest), freed], result),
+        _ => Node::after(vec![set(slot, over.clone()), rest], freed),
+    })
 }
 
 fn is_self_contained(node: &Node, mut inside: Targets) -> bool {

@@ -12,7 +12,6 @@ use crate::diagnostic::Result;
 use crate::interpret::evaluate;
 use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
-
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{Pictures, State, Value};
@@ -120,7 +119,6 @@ impl Variant {
             sites: Mutex::new(Sites::new(&settings)),
             stats: Mutex::default(),
             work: AtomicU64::new(0),
-
             settings,
             space,
         }

@@ -11,6 +11,8 @@ use crate::value::{List, Small, Value};
 
 /// With a larger size in play, narrow fields would gain little.
 const LARGEST: u64 = 1 << 28;
+/// A longer list may take far less room as a number.
+const LONGEST_LIST: usize = 48;
 
 pub fn largest_constant(space: &Space) -> u64 {
     let (mut largest, starts) = (0, space.variables.iter().map(|variable| &variable.start));
@@ -64,6 +66,7 @@ pub fn is_reliable(captures: &[Value]) -> bool {
 /// A domain for a list of chars or small ints that is likely to keep the length that it starts with.
 pub fn list(start: &Value) -> Option<Domain> {
     let List::Bytes(kind, bytes) = start.list() else { return None };
+    (bytes.len() <= LONGEST_LIST).then_some(())?;
     let element = match kind {
         Small::Char => Domain::All(Type::Char),
         Small::Bool => Domain::All(Type::Bool),

@@ -3,6 +3,7 @@
 mod answer;
 mod bind;
 mod claims;
+mod descent;
 mod expander;
 mod explain;
 mod failure;

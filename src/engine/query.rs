@@ -7,7 +7,6 @@ use crate::analysis::{Facts, Uses};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::ir::{Ask, Narrowing, Question};
 use crate::native::{Goals, Style};
-
 use crate::search::marks::Spare;
 use crate::search::narrow::{Boxed, Capped, Tallied, Tally};
 use crate::search::{Found, NEVER};

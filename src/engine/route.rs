@@ -6,7 +6,6 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::limits::{self, lock};
 use crate::native::Mode;
-use crate::search::towards::Towards;
 use crate::search::{Batch, Choice, Chosen, Trail};
 use crate::value::{Path, Route, Value, write_printed};
 use std::ops::Range;
@@ -19,13 +18,15 @@ const MOST_REPLAYED: usize = 1 << 14;
 pub struct Taken {
     kind: usize,
     arguments: Value,
-    label: Result<Value>,
+
+    /// Left out unless it was asked for.
+    label: Value,
 }
 
-/// By the states that each joins, its cost, and how many like it come first.
+/// By the states that each joins, its cost, how many like it come first, and whether it has its label.
 pub type Replayed = foldhash::HashMap<Vec<u64>, Arc<Taken>>;
 
-struct Replay {
+pub struct Replay {
     bound: Arc<Bound>,
     trail: Trail,
     /// For a trail that does not say which choices it takes.
@@ -34,84 +35,15 @@ struct Replay {
 
 pub fn path(bound: &Arc<Bound>, trail: Trail) -> Value {
     let cost = trail.cost;
-    let route = (!trail.states.is_empty())
-        .then(|| Box::new(Replay { bound: bound.clone(), trail, known: OnceLock::new() }) as Box<dyn Route>);
+    let route = (!trail.states.is_empty()).then(|| Box::new(Replay::new(bound, trail)) as Box<dyn Route>);
     Path { cost, route }.into()
 }
 
-/// The best paths from many states, and the choices that the notes of their moves refer to.
-pub struct Descents {
-    pub bound: Arc<Bound>,
-    pub towards: Towards,
-    pub choices: Arc<[Choice]>,
-}
-
-/// One of those paths. Its states are listed only if more than its labels is read.
-struct Descent {
-    all: Arc<Descents>,
-    start: u32,
-    listed: OnceLock<Box<Replay>>,
-}
-
-pub fn descent(all: &Arc<Descents>, start: u32) -> Value {
-    let route = Box::new(Descent { all: all.clone(), start, listed: OnceLock::new() });
-    Path { cost: all.towards.remaining[start as usize].0, route: Some(route) }.into()
-}
-
-impl Descent {
-    fn listed(&self) -> &Replay {
-        let Descents { bound, towards, choices } = &*self.all;
-        self.listed.get_or_init(|| {
-            let choices = (!choices.is_empty()).then(|| (choices.clone(), towards.notes(self.start).collect()));
-            Box::new(Replay {
-                bound: bound.clone(),
-                trail: Trail { choices, ..towards.trail(self.start) },
-                known: OnceLock::new(),
-            })
-        })
-    }
-}
-
-impl Route for Descent {
-    fn moves(&self) -> usize {
-        self.all.towards.remaining[self.start as usize].1 as usize
-    }
-
-    fn state(&self, index: usize) -> Value {
-        self.listed().state(index)
-    }
-
-    fn cost(&self, index: usize) -> i64 {
-        self.listed().cost(index)
-    }
-
-    fn kind(&self, index: usize) -> (usize, &str) {
-        self.listed().kind(index)
-    }
-
-    fn arguments(&self, index: usize) -> Result<Value> {
-        self.listed().arguments(index)
-    }
-
-    fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
-        let before = out.len();
-        out.reserve(64);
-        let is_written = indices == (0..self.moves())
-            && indices.len() < 1024
-            && self.all.towards.notes(self.start).all(|note| {
-                let label =
-                    self.all.choices.get((note as usize).wrapping_sub(1)).and_then(|choice| choice.label.as_ref());
-                label.inspect(|label| out.extend(label.chars().chain(end.chars()))).is_some()
-            });
-        if is_written {
-            return Ok(());
-        }
-        out.truncate(before);
-        self.listed().write_labels(indices, end, out)
-    }
-}
-
 impl Replay {
+    pub fn new(bound: &Arc<Bound>, trail: Trail) -> Replay {
+        Replay { bound: bound.clone(), trail, known: OnceLock::new() }
+    }
+
     fn words(&self, index: usize) -> &[u64] {
         &self.trail.state(index)[..self.bound.layout().shape.width]
     }
@@ -156,17 +88,13 @@ impl Replay {
     }
 
     /// Many paths of one question mostly share their moves.
-    fn found(&self, index: usize) -> Result<Arc<Taken>> {
+    fn found(&self, index: usize, has_label: bool) -> Result<Arc<Taken>> {
         let (cost, skipped) = self.trail.steps[index];
-        let key = [self.words(index), self.words(index + 1), &[cost as u64, skipped.into()]].concat();
+        let key = [self.words(index), self.words(index + 1), &[cost as u64, skipped.into(), has_label.into()]].concat();
         if let Some(known) = lock(&self.bound.replayed).get(&key) {
             return Ok(known.clone());
         }
-        let taken = Arc::new(self.replay(index, |kind, slots| {
-            let each = &self.bound.space().moves[kind];
-            let arguments = Value::Tuple(each.arguments.iter().map(|&slot| slots[slot].clone()).collect());
-            Ok(Taken { kind, arguments, label: evaluate(&each.label, slots) })
-        })?);
+        let taken = Arc::new(self.replay(index, has_label)?);
         let mut replayed = lock(&self.bound.replayed);
         if replayed.len() >= MOST_REPLAYED {
             replayed.clear();
@@ -175,8 +103,8 @@ impl Replay {
         Ok(taken)
     }
 
-    /// Finds a move again with the interpreter, and reads something off it.
-    fn replay<T>(&self, index: usize, read: impl Fn(usize, &mut [Value]) -> Result<T>) -> Result<T> {
+    /// Finds a move again with the interpreter.
+    fn replay(&self, index: usize, has_label: bool) -> Result<Taken> {
         let (bound, (cost, mut skipped)) = (&self.bound, self.trail.steps[index]);
         let (mut slots, mut words, mut found) = (bound.slots(), Vec::new(), None);
         bound.load(self.words(index), &mut slots);
@@ -189,7 +117,13 @@ impl Replay {
                 {
                     match skipped.checked_sub(1) {
                         Some(fewer) => skipped = fewer,
-                        None => found = Some(read(kind, slots)?),
+                        None => {
+                            let each = &bound.space().moves[kind];
+                            let arguments =
+                                Value::Tuple(each.arguments.iter().map(|&slot| slots[slot].clone()).collect());
+                            let label = if has_label { evaluate(&each.label, slots)? } else { Value::None };
+                            found = Some(Taken { kind, arguments, label });
+                        }
                     }
                 }
             }
@@ -219,13 +153,14 @@ impl Route for Replay {
 
     fn kind(&self, index: usize) -> (usize, &str) {
         // A replay fails only at a limit, which then ends the run before anything is printed.
-        let kind =
-            self.known(index).map_or_else(|| self.found(index).map_or(0, |taken| taken.kind), |choice| choice.kind);
+        let kind = self
+            .known(index)
+            .map_or_else(|| self.found(index, false).map_or(0, |taken| taken.kind), |choice| choice.kind);
         (kind, &self.bound.space().moves[kind].name)
     }
 
     fn arguments(&self, index: usize) -> Result<Value> {
-        self.found(index).map(|taken| taken.arguments.clone())
+        self.found(index, false).map(|taken| taken.arguments.clone())
     }
 
     fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
@@ -240,7 +175,7 @@ impl Route for Replay {
             let choice = tags.get(index).and_then(|&tag| choices.get((tag as usize).wrapping_sub(1)));
             match choice.and_then(|choice| choice.label.as_ref()) {
                 Some(label) => out.push_str(label),
-                None => write_printed(out, &self.found(index)?.label.clone()?)?,
+                None => write_printed(out, &self.found(index, true)?.label)?,
             }
             end.chars().for_each(|c| out.push(c));
         }

@@ -11,6 +11,7 @@ use crate::value::Value;
 const WARM_UP: u64 = 6000;
 /// Below this many rounds a run, passing the values in and out costs more than native code saves.
 const WORTH_A_CALL: u64 = 12;
+const LONG_LOOP: usize = 1 << 20;
 
 #[derive(Default)]
 struct Site {
@@ -148,6 +149,16 @@ impl Site {
         }
         self.last = values;
         let results = self.code.as_mut()?.evaluate();
+        // Code holds on to its inputs, and compiling it again is nothing beside a loop over so many.
+        let each = if let Kind::Fold(_) = node.kind { &node.args[0] } else { node };
+        if matches!(each.kind, Kind::For(_))
+            && each.args[0]
+                .slot()
+                .is_some_and(|over| slots[over].size() > LONG_LOOP && !matches!(slots[over], Value::List(_)))
+        {
+            (self.code, self.compiles) = (None, 0);
+            self.last.clear();
+        }
         let Some(mut results) = results else {
             self.refusal = Some("native code gave up on it".into());
             return None;

@@ -1,8 +1,8 @@
 //! A search's own table, as the set or map that a question gives.
 
 use super::bind::Bound;
+use super::descent::{self, Descents};
 use super::query::Query;
-use super::route::Descents;
 use super::{lock, route};
 use crate::ir::Question;
 use crate::layout::Codec;
@@ -201,7 +201,7 @@ impl Table {
         let trail = match &self.rows {
             _ if self.question == Question::Distances => return Value::Int(cost),
             Rows::Tree(tree, _) if self.reads_routes => tree.trail(row, cost),
-            Rows::Towards(all) if self.reads_routes => return route::descent(all, row),
+            Rows::Towards(all) if self.reads_routes => return descent::path(all, row),
             Rows::Trails(_, trails) => trails[row as usize].clone().unwrap_or_default(),
             _ => Trail::costing(cost),
         };
@@ -270,10 +270,11 @@ impl StateTable for Table {
         self.record(self.ascending()[rank])
     }
 
-    fn keys(&self) -> List {
+    fn keys(&self) -> crate::diagnostic::Result<List> {
         let (layout, rows) = (self.bound.layout(), self.ascending());
+        crate::limits::admit::<[u64; 4]>(rows.len() * (layout.shape.width + layout.shape.variables.len()))?;
         if rows.len() < MANY_TUPLES || self.bound.space().show.is_some() {
-            return List::Values(rows.iter().map(|&row| self.record(row)).collect());
+            return Ok(List::Values(rows.iter().map(|&row| self.record(row)).collect()));
         }
         let mut states = Vec::with_capacity(rows.len() * layout.shape.width);
         for &row in rows {
@@ -282,7 +283,7 @@ impl StateTable for Table {
             });
         }
         let visible = layout.shape.variables[..self.bound.variant.visible].iter();
-        List::Columns(visible.map(|(codec, at)| layout.column(codec, *at, &states)).collect())
+        Ok(List::Columns(visible.map(|(codec, at)| layout.column(codec, *at, &states)).collect()))
     }
 
     fn value(&self, rank: usize) -> Value {

@@ -7,6 +7,7 @@
 mod beforehand;
 mod calls;
 mod cells;
+mod comparisons;
 mod compiler;
 mod control;
 mod domains;
@@ -14,6 +15,7 @@ mod folds;
 mod instance;
 mod kernel;
 mod lists;
+mod lookups;
 mod loops;
 mod merge;
 mod module;

@@ -95,7 +95,8 @@ impl Compiler<'_> {
             Value::Set(_) => self.derived("list", &[id], |from| Some(from[0].set().listed().ok()?.into())),
             Value::Map(_) => self.derived("list", &[id], |from| match from[0].map() {
                 Map::States(table) if table.size() >= MANY_TUPLES => Some(
-                    List::Columns(vec![table.keys(), Op::Values.apply(&mut from.to_vec()).ok()?.list().clone()]).into(),
+                    List::Columns(vec![table.keys().ok()?, Op::Values.apply(&mut from.to_vec()).ok()?.list().clone()])
+                        .into(),
                 ),
                 _ => Some(List::packed(from[0].to_vec().ok()?).into()),
             }),

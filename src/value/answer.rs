@@ -74,7 +74,7 @@ pub trait StateTable: std::any::Any + Send + Sync {
     fn get(&self, state: &Value) -> Option<Value>;
     fn key(&self, rank: usize) -> Value;
     /// Every key, in order.
-    fn keys(&self) -> super::List;
+    fn keys(&self) -> Result<super::List>;
     fn value(&self, rank: usize) -> Value;
     /// The values in whatever order is quickest.
     fn unordered_values(&self) -> super::Values<'_>;

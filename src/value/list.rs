@@ -239,7 +239,6 @@ impl List {
     pub fn rank(&self, value: &Value) -> Option<usize> {
         match self {
             List::Values(values) => values.binary_search(value).ok(),
-
             List::Ints(ints) => ints.binary_search(&value.scalar()?).ok(),
             List::Range(..) | List::Bytes(..) => self.position(value),
             _ => {
@@ -259,7 +258,8 @@ impl List {
             List::Values(values)
                 if values.len() >= MANY_TUPLES
                     && lookups >= values.len() / 2
-                    && limits::has_room(64 * values.len()) =>
+                    && limits::has_room(64 * values.len())
+                    && values.iter().all(Value::hashes_well) =>
             {
                 Some(values.iter().zip(0..).collect::<foldhash::HashMap<_, _>>())
             }

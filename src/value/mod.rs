@@ -199,6 +199,15 @@ impl Value {
         Ok(values)
     }
 
+    /// Whether it is made only of scalars and strings. The hash of a path or a move tells little.
+    fn hashes_well(&self) -> bool {
+        match self {
+            Value::Tuple(fields) => fields.iter().all(Value::hashes_well),
+            Value::List(list) => matches!(**list, List::Bytes(..) | List::Ints(_)),
+            _ => self.scalar().is_some(),
+        }
+    }
+
     /// Whether the two are surely equal, decided without looking far inside.
     pub fn is_surely(&self, other: &Value) -> bool {
         match (self, other) {

@@ -66,7 +66,10 @@ impl Set {
         }
         if !scalar_columns(list, &mut keys) {
             limits::admit::<[Value; 4]>(list.len())?;
-            return Ok(Set::Tree(list.iter().collect::<foldhash::HashSet<_>>().into_iter().collect()));
+            let distinct: Option<foldhash::HashSet<_>> =
+                list.iter().map(|value| value.hashes_well().then_some(value)).collect();
+            return distinct
+                .map_or_else(|| Set::collect(list.iter()), |distinct| Ok(Set::Tree(distinct.into_iter().collect())));
         }
         let sides: Vec<(i64, i64)> = keys.iter().filter_map(|key| key.ends()).collect();
         limits::admit::<[u64; 2]>(list.len() * keys.len())?;
@@ -102,7 +105,7 @@ impl Set {
         limits::admit::<[Value; 2]>(limits::collection_size(self.len() as u128)?)?;
         match self {
             Set::Sorted(list) => Ok(list.clone()),
-            Set::States(table) => Ok(table.keys()),
+            Set::States(table) => table.keys(),
             _ => Ok(List::packed(self.iter().collect())),
         }
     }

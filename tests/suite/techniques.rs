@@ -189,12 +189,12 @@ mod threads {
 
     #[test]
     fn share_out_the_walks_under_a_bound() {
-        let source = "space s {\nstate row: perm of 0..12 = [11, 3, 7, 0, 9, 1, 5, 10, 2, 8, 4, 6]\n\
-        move flip(k in 2..=12) { row = reversed(row[..k]) + row[k..] }\ngoal row == list(0..12)\n\
-        assume remaining >= count(abs(row[i] - row[i + 1]) > 1 for i in 0..11) - 4\n}\nprint shortest(s)!.cost";
-        let tight = run_with(&source.replace(" - 4", ""), "", &["--strategy", "a-star"]);
-        on_any_number(source).prints(&tight.stdout);
-        assert!(explain(source, "").contains("under a rising bound goes first"));
+        let source = include_str!("../../puzzles/gallery/fifteen-puzzle.puz");
+        let board = "10 1 0 2 6 4 3 7 8 5 9 11 12 13 15 14\n";
+        for flags in [["--threads", "1"], ["--threads", "3"], ["--strategy", "a-star"]] {
+            run_with(source, board, &flags).prints("36\n");
+        }
+        assert!(explain(source, board).contains("under a rising bound goes first"));
     }
 
     #[test]
@@ -250,6 +250,14 @@ mod sparse_forms {
         let source = "space s {\nstate x: 0.. = 0\nstate y: 0.. = 0\nmove right { x += 1 }\nmove up { y += 1 }\n\
         goal x * x + y * y >= 300 * 300\n}\nprint ways(s, modulo: 1000000007)";
         agrees(source, "", &[]);
+    }
+
+    #[test]
+    fn a_lattice_ignores_a_long_step_that_is_never_allowed() {
+        let source = "let open = [x < 0 for x in 0..=600]\nspace s {\nstate i: 0..=600 = 0\nstate j: 0..=600 = 0\nturn CHANCE\n\
+        move stay { i += 1 }\nmove rise { i += 1; j += 1 }\nmove leap { require open[j]; i += 40 }\ngoal i == 600\n}\n\
+        print fixed(expected(s)!, 2)";
+        prints(source, "600.00\n");
     }
 
     #[test]

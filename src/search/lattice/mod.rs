@@ -18,9 +18,9 @@ use std::ops::Range;
 
 /// Stands for "no way", or for too many ways. Totals stay under a quarter of it.
 const FAR: i64 = 1 << 61;
-/// A step may pass so many lines, and so many places. A longer one would leave most of a span unreached.
+/// A step may pass so many lines.
 const MOST_LINES: i64 = 16;
-const MOST_PLACES: i64 = 1024;
+
 /// Describing a stretch takes as long as solving this many of its states.
 const STATES_PER_STRETCH: u64 = 128;
 
@@ -65,10 +65,9 @@ impl<'a> Beyond<'a> {
 
 type Fill<'a> = &'a dyn Fn(&mut [i64], &Stretch, Beyond) -> Found<()>;
 
-/// The cell of the state at a line and a place.
-fn solve(lattice: &mut dyn Lattice, start: [i64; 2], before: Before, fill: Fill) -> Found<i64> {
-    let stretches = chart(lattice, start, before)?;
-
+/// The cell of the state at a line and a place, unless a step passes more than `most_places`.
+fn solve(lattice: &mut dyn Lattice, start: [i64; 2], most_places: i64, before: Before, fill: Fill) -> Found<i64> {
+    let stretches = chart(lattice, start, most_places, before)?;
     let mut rows = VecDeque::from(vec![(0, Vec::new()); MOST_LINES as usize + 1]);
     let (mut largest, mut pulse, mut work) = (0u64, Pulse::default(), 0);
     for (line, edges) in stretches.iter().enumerate().rev() {
@@ -99,7 +98,12 @@ fn solve(lattice: &mut dyn Lattice, start: [i64; 2], before: Before, fill: Fill)
 }
 
 /// For each line, where its stretches begin and where the last ends.
-fn chart(lattice: &mut dyn Lattice, [first, place]: [i64; 2], before: Before) -> Found<Vec<Vec<i64>>> {
+fn chart(
+    lattice: &mut dyn Lattice,
+    [first, place]: [i64; 2],
+    most_places: i64,
+    before: Before,
+) -> Found<Vec<Vec<i64>>> {
     let (mut spans, mut lines) = (VecDeque::from([Some((place, place + 1))]), Vec::new());
     let (mut cells, mut told, mut stretches, mut pulse) = (0, 1, 0, Pulse::default());
     while let Some(span) = spans.pop_front() {
@@ -113,7 +117,7 @@ fn chart(lattice: &mut dyn Lattice, [first, place]: [i64; 2], before: Before) ->
             for (step, allowed) in
                 stretch.steps.iter().filter_map(|step| Some((step, step.allowed.span(stretch.length)?)))
             {
-                if !(1..=MOST_LINES).contains(&step.lines) || step.places.abs() > MOST_PLACES {
+                if !(1..=MOST_LINES).contains(&step.lines) || step.places.abs() > most_places {
                     return Err(Halt::Declined);
                 }
                 spans.resize(spans.len().max(step.lines as usize), None);

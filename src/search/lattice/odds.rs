@@ -4,15 +4,19 @@ use super::{Beyond, Lattice, Stretch, solve};
 use crate::search::chance::{Prospect, plain};
 use crate::search::{Before, Found, Halt};
 
+/// A longer step would leave most of a span unreached.
+const MOST_PLACES: i64 = 8;
+
 /// With `totals` the expected total, and otherwise the chance of a goal.
 pub fn value(lattice: &mut dyn Lattice, start: [i64; 2], totals: bool, before: Before) -> Found<f64> {
-    let bits = solve(lattice, start, before, &|cells, stretch, beyond| fill(cells, stretch, totals, beyond))?;
+    let bits =
+        solve(lattice, start, MOST_PLACES, before, &|cells, stretch, beyond| fill(cells, stretch, totals, beyond))?;
     Ok(f64::from_bits(bits as u64))
 }
 
 fn fill(cells: &mut [i64], stretch: &Stretch, totals: bool, beyond: Beyond) -> Found<()> {
-    let (steps, mut prospects): (Vec<_>, _) =
-        (stretch.steps.iter().map(|step| (step, beyond.of(step))).collect(), Vec::new());
+    let taken = stretch.steps.iter().filter(|step| step.allowed.span(cells.len()).is_some());
+    let (steps, mut prospects): (Vec<_>, _) = (taken.map(|step| (step, beyond.of(step))).collect(), Vec::new());
     for (place, cell) in cells.iter_mut().enumerate() {
         prospects.clear();
         for (step, (row, shift)) in steps.iter().filter(|(step, _)| step.allowed.at(place) != 0) {

@@ -6,12 +6,17 @@ use crate::search::memo::Aim;
 use crate::search::{Before, Found, Halt, Player};
 use std::ops::Range;
 
+/// A longer step would leave too much of a span unreached, even for cells that cost so little.
+const MOST_PLACES: i64 = 1024;
 /// So many cells stay in the processor's first cache while every move updates them.
 const BLOCK: usize = 1024;
 
 /// The count or the best cost from the state at a line and a place.
 pub fn total(lattice: &mut dyn Lattice, start: [i64; 2], aim: Aim, before: Before) -> Found<Option<i64>> {
-    match (aim, solve(lattice, start, before, &|cells, stretch, beyond| fill(cells, stretch, aim, beyond))?) {
+    match (
+        aim,
+        solve(lattice, start, MOST_PLACES, before, &|cells, stretch, beyond| fill(cells, stretch, aim, beyond))?,
+    ) {
         (Aim::Count(0), FAR) => Err(Halt::Declined),
         (Aim::Count(_), count) => Ok(Some(count)),
         (_, total) => Ok((total.abs() < FAR / 2).then_some(total)),

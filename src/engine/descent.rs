@@ -1,0 +1,78 @@
+//! The paths of `paths_from`, which share their ends and are listed only as far as they are read.
+
+use super::bind::Bound;
+use super::route::Replay;
+use crate::diagnostic::Result;
+use crate::search::towards::Towards;
+use crate::search::{Choice, Trail};
+use crate::value::{Path, Route, Value};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// The best paths from many states, and the choices that the notes of their moves refer to.
+pub struct Descents {
+    pub bound: Arc<Bound>,
+    pub towards: Towards,
+    pub choices: Arc<[Choice]>,
+}
+
+/// One of those paths. Its states are listed only if more than its labels is read.
+struct Descent {
+    all: Arc<Descents>,
+    start: u32,
+    listed: OnceLock<Box<Replay>>,
+}
+
+pub fn path(all: &Arc<Descents>, start: u32) -> Value {
+    let route = Box::new(Descent { all: all.clone(), start, listed: OnceLock::new() });
+    Path { cost: all.towards.remaining[start as usize].0, route: Some(route) }.into()
+}
+
+impl Descent {
+    fn listed(&self) -> &Replay {
+        let Descents { bound, towards, choices } = &*self.all;
+        self.listed.get_or_init(|| {
+            let choices = (!choices.is_empty()).then(|| (choices.clone(), towards.notes(self.start).collect()));
+            Box::new(Replay::new(bound, Trail { choices, ..towards.trail(self.start) }))
+        })
+    }
+}
+
+impl Route for Descent {
+    fn moves(&self) -> usize {
+        self.all.towards.remaining[self.start as usize].1 as usize
+    }
+
+    fn state(&self, index: usize) -> Value {
+        self.listed().state(index)
+    }
+
+    fn cost(&self, index: usize) -> i64 {
+        self.listed().cost(index)
+    }
+
+    fn kind(&self, index: usize) -> (usize, &str) {
+        self.listed().kind(index)
+    }
+
+    fn arguments(&self, index: usize) -> Result<Value> {
+        self.listed().arguments(index)
+    }
+
+    fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
+        let before = out.len();
+        out.reserve(64);
+        let is_written = indices == (0..self.moves())
+            && indices.len() < 1024
+            && self.all.towards.notes(self.start).all(|note| {
+                let label =
+                    self.all.choices.get((note as usize).wrapping_sub(1)).and_then(|choice| choice.label.as_ref());
+                label.inspect(|label| out.extend(label.chars().chain(end.chars()))).is_some()
+            });
+        if is_written {
+            return Ok(());
+        }
+        out.truncate(before);
+        self.listed().write_labels(indices, end, out)
+    }
+}

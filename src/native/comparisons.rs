@@ -1,0 +1,143 @@
+//! Equality and order, for values of every form.
+
+use super::compiler::{Compiler, Flow};
+use super::numbers::{ONE, ZERO};
+use super::statics::Id;
+use super::val::{Num, Val, element_of};
+use crate::analysis::Interval;
+use crate::library::Op;
+use crate::types::Type;
+use crate::value::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+
+impl Compiler<'_> {
+    pub fn equal(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {
+        let is_static = |value: &Val| matches!(value, Val::Static(_));
+        match (a, b, ty) {
+            (Val::None, other, _) | (other, Val::None, _) => {
+                let is = self.present(other, ty)?.0;
+                return Ok(self.not(is));
+            }
+            (.., Type::Optional(inner)) => {
+                let ((is_a, a), (is_b, b)) = (self.present(a, ty)?, self.present(b, ty)?);
+                let (are_both, is_either) = (self.and(is_a, is_b), self.or(is_a, is_b));
+                let neither = Val::Num(self.not(is_either));
+                let truth =
+                    self.either(are_both, &mut |this| this.equal(&a, &b, inner).map(Val::Num), &neither, &Type::Bool)?;
+                return self.num(&truth, &Type::Bool);
+            }
+            _ if ty.is_scalar() => {
+                let (a, b) = (self.num(a, ty)?, self.num(b, ty)?);
+                return Ok(self.compare(IntCC::Equal, a, b));
+            }
+            (Val::Cell(x), Val::Cell(y), _) if x.frame == y.frame => {
+                let (a, b) = (self.cell_number(x), self.cell_number(y));
+                return Ok(self.compare(IntCC::Equal, a, b));
+            }
+            (Val::Cell(cell), Val::Static(id), _) | (Val::Static(id), Val::Cell(cell), _) => {
+                let frame = cell.frame;
+                let number = self.derived(&format!("number {frame:?}"), &[*id], move |from| {
+                    Some(Value::Int(frame.near_index(&from[0]).map_or(-1, |index| index as i64)))
+                })?;
+                let (a, b) = (self.cell_number(cell), self.static_word(number, 0, Interval::ALL));
+                return Ok(self.compare(IntCC::Equal, a, b));
+            }
+            (Val::Packed(x), Val::Packed(y), _) if (x.bits, x.low) == (y.bits, y.low) => {
+                let differences = [self.xor(x.word, y.word), self.xor(x.length, y.length)];
+                let differs = self.any_bit(&differences);
+                return Ok(self.not(differs));
+            }
+            (Val::Packed(list), Val::Static(id), _) | (Val::Static(id), Val::Packed(list), _)
+                if let Some(word) = self.packed_word(*id, list) =>
+            {
+                let size = self.size_of(*id);
+                let differences = [self.xor(list.word, word), self.xor(list.length, size)];
+                let differs = self.any_bit(&differences);
+                return Ok(self.not(differs));
+            }
+            (Val::Pick(..), ..) | (_, Val::Pick(..), _)
+                if (is_static(a) || is_static(b))
+                    && let Some(truth) = self.tabulate("Equal", &[(a, ty), (b, ty)], &Type::Bool, |values| {
+                        Op::Equal.apply(values).ok()
+                    })? =>
+            {
+                return self.num(&truth, &Type::Bool);
+            }
+            (Val::Boxed(_), ..) | (_, Val::Boxed(_), _) => {}
+            (.., Type::Tuple(_) | Type::Record(_)) => {
+                let mut pairs = self.parts(a, ty)?.into_iter().zip(self.parts(b, ty)?).zip(ty.fields());
+                return pairs.try_fold(ONE, |all, ((a, b), ty)| self.equal(&a, &b, ty).map(|is| self.and(all, is)));
+            }
+            (.., Type::Set(_)) if let Some(Val::Num(truth)) = self.set_operator(Op::Equal, a, b, ty)? => {
+                return Ok(truth);
+            }
+            (.., Type::List(_)) => return self.equal_lists(a, b, ty),
+            (.., Type::Grid(..)) if self.extent(a).is_some() && self.extent(a) == self.extent(b) => {
+                return self.equal_lists(a, b, ty);
+            }
+            _ => {}
+        }
+        let truth =
+            self.call_out("`==`", &[(a, ty), (b, ty)], &Type::Bool, |values, _| Op::Equal.apply(values).ok())?;
+        self.num(&truth, &Type::Bool)
+    }
+
+    /// A static list in the packing of `like`, if it fits.
+    fn packed_word(&mut self, id: Id, like: &super::val::Packed) -> Option<Num> {
+        let (bits, low) = (like.bits, like.low);
+        let word = self.statics.derive(&format!("packed {bits} {low}"), &[id], move |from| {
+            let fits = |n: &u64| n.checked_shr(bits as u32).unwrap_or(0) == 0;
+            let fields = from[0].iter().map(|n| Some(n.scalar()?.wrapping_sub(low) as u64).filter(fits));
+            (from[0].size() * bits <= 64).then_some(())?;
+            fields
+                .zip(0..)
+                .try_fold(0, |word, (field, index)| Some(word | field?.wrapping_shl(index * bits as u32)))
+                .map(|word| Value::Int(word as i64))
+        })?;
+        Some(self.static_word(word, 0, Interval::ALL))
+    }
+
+    pub fn equal_lists(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {
+        let ((a, m), (b, n), element) = (self.open(a, ty)?, self.open(b, ty)?, element_of(ty));
+        let (truth, after, is_as_long) = (self.variable(ZERO), self.block(), self.compare(IntCC::Equal, m, n));
+        let length = if n.known().is_some() { n } else { m };
+        self.survives(|this| {
+            this.guard(is_as_long, after)?;
+            this.count(
+                length,
+                if matches!((&a, &b), (Val::Items(_), _) | (_, Val::Items(_))) { usize::MAX } else { 4 },
+                &mut |this, index| {
+                    let (x, y) = (this.element(&a, index, &element)?, this.element(&b, index, &element)?);
+                    let is_equal = this.equal(&x, &y, &element)?;
+                    this.guard(is_equal, after)
+                },
+            )?;
+            this.set(truth, ONE);
+            this.jump(after);
+            Ok(())
+        })?;
+        self.enter(after);
+        Ok(self.get(truth, Interval::BIT))
+    }
+
+    /// Whether `a` comes before `b`, if there is a native way to tell.
+    pub fn less(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Option<Num>> {
+        match ty {
+            _ if ty.is_scalar() => {
+                let (a, b) = (self.num(a, ty)?, self.num(b, ty)?);
+                Ok(Some(self.compare(IntCC::SignedLessThan, a, b)))
+            }
+            Type::Set(_) => Ok(self.set_operator(Op::Less, a, b, ty)?.and_then(|truth| truth.leaves().pop())),
+            Type::Tuple(_) | Type::Record(_) => {
+                let mut later = ZERO;
+                for ((a, b), ty) in self.parts(a, ty)?.into_iter().zip(self.parts(b, ty)?).zip(ty.fields()).rev() {
+                    let Some(is_less) = self.less(&a, &b, ty)? else { return Ok(None) };
+                    let is_equal = self.equal(&a, &b, ty)?;
+                    later = self.choose(is_equal, later, is_less);
+                }
+                Ok(Some(later))
+            }
+            _ => Ok(None),
+        }
+    }
+}

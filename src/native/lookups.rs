@@ -1,0 +1,173 @@
+//! Membership, and what a key or an index leads to.
+
+use super::compiler::{Compiler, Flow};
+use super::numbers::{ONE, ZERO};
+use super::statics::Id;
+use super::val::{Num, Val, element_of};
+use crate::analysis::Interval;
+use crate::library::Op;
+use crate::types::Type;
+use crate::value::{List, Map, Value};
+use cranelift_codegen::ir::condcodes::IntCC;
+
+impl Compiler<'_> {
+    /// A static map's keys, unless it is a search's table and too large to list.
+    fn keys(&mut self, map: Id) -> Option<Id> {
+        self.statics.derive("keys", &[map], |from| {
+            (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= 1 << 18).then_some(())?;
+            let keys: Vec<Value> = match from[0].map() {
+                Map::States(table) => return table.keys().ok().map(Value::from),
+                Map::Groups(groups) => return Some(Value::List(groups.keys.clone())),
+                Map::Tree(tree) => match tree.keys().next().zip(tree.keys().next_back()) {
+                    Some((&Value::Int(first), &Value::Int(last)))
+                        if last.abs_diff(first) == tree.len() as u64 - 1 && tree.len() > 256 =>
+                    {
+                        return Some(List::Range(first, last).into());
+                    }
+                    _ => tree.keys().cloned().collect(),
+                },
+            };
+            Some(List::packed(keys).into())
+        })
+    }
+
+    pub fn contains(&mut self, collection: &Val, ty: &Type, member: &Val, member_ty: &Type) -> Flow<Option<Num>> {
+        let is_map = matches!(ty, Type::Map(..));
+        Ok(Some(match collection {
+            _ if matches!(member_ty, Type::Optional(_)) && !matches!(element_of(ty), Type::Optional(_)) => {
+                return Ok(None);
+            }
+            Val::Bits(universe, bits) => self.has_bit(*universe, bits, member, member_ty)?,
+            Val::Static(map) if is_map => {
+                match (self.cell_key(*map, member, member_ty)?, self.statics.values[*map].size()) {
+                    (Some((_, is_there)), _) => is_there,
+                    _ if let Some(keys) = self.keys(*map) => self.locate(keys, member, member_ty)?.1,
+                    _ => return Ok(None),
+                }
+            }
+            _ if is_map => return Ok(None),
+            Val::Static(set) if !matches!(member, Val::Pick(..)) && self.is_cell_set(*set) => {
+                self.in_cells(*set, member, member_ty)?
+            }
+            Val::Static(id)
+                if self.statics.is_fixed(*id) && self.statics.values[*id].size() <= 3 && member_ty.is_scalar() =>
+            {
+                let (n, others): (_, Vec<Value>) =
+                    (self.num(member, member_ty)?, self.statics.values[*id].iter().collect());
+                others.iter().filter_map(Value::scalar).fold(ZERO, |found, other| {
+                    let is_it = self.compare(IntCC::Equal, n, Num::constant(other));
+                    self.or(found, is_it)
+                })
+            }
+            Val::Static(id) => {
+                let universe = self.distinct(*id)?;
+                self.locate(universe, member, member_ty)?.1
+            }
+            Val::Range(first, count) => {
+                let n = self.num(member, member_ty)?;
+                let index = self.minus(n, *first);
+                self.compare(IntCC::UnsignedLessThan, index, *count)
+            }
+            Val::Pick(..)
+                if matches!(ty, Type::Set(_))
+                    && let Some((universe, words)) = self.shared_universe(collection, collection, ty)? =>
+            {
+                let bits = self.bits(collection, ty, universe, words, None)?;
+                self.has_bit(universe, &bits, member, member_ty)?
+            }
+            Val::Boxed(_) => return Ok(None),
+            _ => {
+                let place = self.find(collection, ty, member, member_ty)?;
+                self.compare(IntCC::SignedGreaterThanOrEqual, place, ZERO)
+            }
+        }))
+    }
+
+    /// The parts of what `group` made, where it has too many lists for a table of them to pay.
+    fn many_groups(&mut self, map: Id) -> Option<[Id; 3]> {
+        (self.statics.values[map].size() > 256).then_some(())?;
+        let mut part = |which: usize| {
+            self.statics.derive(&format!("groups {which}"), &[map], move |from| match from[0].map() {
+                Map::Groups(groups) => Some(Value::List([&groups.keys, &groups.starts, &groups.whole][which].clone())),
+                _ => None,
+            })
+        };
+        Some([part(0)?, part(1)?, part(2)?])
+    }
+
+    fn cell_key(&mut self, map: Id, key: &Val, ty: &Type) -> Flow<Option<(Num, Num)>> {
+        match (key, ty.fields()) {
+            (Val::Tuple(parts), _) if let [Val::Cell(cell)] = &parts[..] => Ok(self.cell_cost(map, cell)),
+            (Val::Tuple(parts), [ty]) if ty.position_rank().is_some() => self.position_cost(map, &parts[0], ty),
+            _ => Ok(None),
+        }
+    }
+
+    /// `[]` or `get`.
+    pub fn look_up(
+        &mut self,
+        op: Op,
+        (from, from_ty): (&Val, &Type),
+        (key, key_ty): (&Val, &Type),
+        ty: &Type,
+    ) -> Flow<Option<Val>> {
+        let found = |this: &mut Self, is_there: Num, emit: &mut dyn FnMut(&mut Self) -> Flow| match op {
+            Op::Index => this.expect(is_there).and_then(|()| emit(this)).map(Some),
+            _ => this.either(is_there, emit, &Val::None, ty).map(Some),
+        };
+        let element = if let Type::Map(_, value) = from_ty { (**value).clone() } else { element_of(from_ty) };
+        let (list, index, is_there) = match (from, from_ty, key) {
+            (Val::Boxed(_), ..) => return Ok(None),
+            (Val::Static(map), Type::Map(..), _)
+                if let Some((cost, is_there)) = self.cell_key(*map, key, key_ty)? =>
+            {
+                return found(self, is_there, &mut |_| Ok(Val::Num(cost)));
+            }
+            (Val::Static(map), Type::Map(..), _) if let Some([keys, starts, whole]) = self.many_groups(*map) => {
+                let (rank, is_there) = self.locate(keys, key, key_ty)?;
+                return found(self, is_there, &mut |this| {
+                    let rank = this.placed(keys, rank);
+                    let next = this.plus(rank, ONE);
+                    let (start, end) = (this.entry(starts, rank)?, this.entry(starts, next)?);
+                    Ok(Val::Slice(whole, start, this.minus(end, start).within(super::compiler::LENGTHS)))
+                });
+            }
+            (Val::Static(map), Type::Map(..), _) => {
+                // Building every path of a table could take far longer than the few that are read.
+                let is_heavy = matches!(self.statics.values[*map].map(), Map::States(table) if table.size() > 4096 && element != Type::Int);
+                let Some(keys) = (if is_heavy { None } else { self.keys(*map) }) else { return Ok(None) };
+                let values = self.derived("values", &[*map], |from| Op::Values.apply(&mut from.to_vec()).ok())?;
+                let (index, is_there) = self.locate(keys, key, key_ty)?;
+                self.statics.set_root(values, keys);
+                (Val::Slice(values, ZERO, ZERO), index, is_there)
+            }
+            (Val::Static(grid), Type::Grid(..), Val::Cell(cell))
+                if element.is_scalar()
+                    && let Some((byte, is_there)) = self.grid_byte(*grid, cell)? =>
+            {
+                return found(self, is_there, &mut |_| Ok(Val::Num(byte)));
+            }
+            (Val::Static(_) | Val::Grid(..), Type::Grid(rank, _), _) => {
+                let sizes = match from {
+                    Val::Static(grid) => self.sizes(*grid, *rank)?,
+                    _ => {
+                        self.extent(from).iter().flat_map(|extent| extent.visible()).map(|&size| size.into()).collect()
+                    }
+                };
+                let parts = self.position(key, key_ty)?;
+                let (index, is_there) = self.row_major(&parts, &sizes);
+                (self.open(from, from_ty)?.0, index, is_there)
+            }
+            (_, Type::List(_), _) => {
+                let ((list, length), index) = (self.open(from, from_ty)?, self.num(key, key_ty)?);
+                (list, index.within(index.range), self.compare(IntCC::UnsignedLessThan, index, length))
+            }
+            _ => return Ok(None),
+        };
+        found(self, is_there, &mut |this| match this.element(&list, index.within(Interval::NATURAL), &element)? {
+            // As an entry of a table, it would make a table of each test for `none`.
+            entry if op == Op::Get && element.is_scalar() => this.num(&entry, &element).map(Val::Num),
+            entry => Ok(entry),
+        })
+    }
+}
