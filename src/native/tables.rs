@@ -301,7 +301,7 @@ impl Compiler<'_> {
             }
             Val::Cell(cell) if cell.is_member() && self.statics.values[cell.set].size() <= 16 * SMALL_TABLE => {
                 let members = self.listed(cell.set)?;
-                let (rank, is_there) = self.locate(members, value, ty)?;
+                let (rank, is_there) = self.locate(members, value, ty.present())?;
                 self.expect(is_there)?;
                 Some((members, self.placed(members, rank)))
             }

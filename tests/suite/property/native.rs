@@ -61,6 +61,18 @@ fn lists_inside_a_long_list_are_read_from_their_own_bits() {
 }
 
 #[test]
+fn a_cell_is_looked_for_among_optional_positions() {
+    let source = "let g = to_grid([\"....\", \"....\", \"....\"], '.')
+        space s {
+          state at: g.cells() = (0, 0)
+          state n: 0..9 = 0
+          move walk(d in DIRS4) { at += d; n += int([at, none][0] in [none, (1, 1), (0, 1), (0, 0)]) }
+        }
+        print len(reachable(s))";
+    agrees(source, "");
+}
+
+#[test]
 fn random_programs_run_as_in_the_interpreter() {
     let (seeds, mut finished) = (seeds(0..300), 0);
     for seed in seeds.clone() {
