@@ -5,7 +5,7 @@ use crate::ir::{Node, Space};
 use crate::value::Value;
 
 /// Whether an expression reads nothing but captures.
-pub(super) fn is_given(space: &Space, node: &Node) -> bool {
+pub fn is_given(space: &Space, node: &Node) -> bool {
     node.free_slots().iter().all(|slot| space.captures.contains(slot))
 }
 

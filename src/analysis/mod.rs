@@ -19,7 +19,7 @@ pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
 pub use collector::{Collector, collector};
 pub use effects::{Facts, facts};
-pub use given::captures_of_moves;
+pub use given::{captures_of_moves, is_given};
 pub use point::point_goal;
 pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::resources;

@@ -190,10 +190,8 @@ impl Variant {
                 wanted.add_plain(&variable.ty);
             } else {
                 let is_open = matches!(domain, Domain::All(Type::List(_)) | Domain::List { length: None, .. });
-                let start = (is_open
-                    && !variable.any
-                    && variable.start.free_slots().iter().all(|slot| self.space.captures.contains(slot)))
-                .then(|| evaluate(&variable.start, &mut slots).ok());
+                let start = (is_open && !variable.any && analysis::is_given(&self.space, &variable.start))
+                    .then(|| evaluate(&variable.start, &mut slots).ok());
                 let likely = start.flatten().filter(|_| guess().is_some()).and_then(|start| guess::list(&start));
                 has_guessed_list |= likely.is_some();
                 wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;

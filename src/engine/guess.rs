@@ -4,7 +4,6 @@
 //! It only decides the packing. A state that does not fit is a fault, and the question is then asked again.
 
 use crate::ir::Space;
-
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{List, Small, Value};

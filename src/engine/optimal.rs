@@ -50,9 +50,11 @@ impl Query<'_> {
             Arc::ptr_eq(&kept.packing, packing)
                 && captures.iter().zip(kept.captures.iter()).all(|(a, b)| a.is_surely(b))
         };
-        let last = lock(&variant.optimal).last.take();
-        lock(&variant.optimal).was_wasted |= last.as_ref().is_some_and(|last| !last.was_wanted && !is_same(last));
-        let last = last.filter(is_same);
+        let last = {
+            let Optimal { last, was_wasted } = &mut *lock(&variant.optimal);
+            *was_wasted |= last.as_ref().is_some_and(|last| !last.was_wanted && !is_same(last));
+            last.take().filter(is_same)
+        };
         let was_wanted = self.is_narrowed() || last.as_ref().is_some_and(|last| last.was_wanted);
         let paths = last.map_or_else(|| self.optimal(inner, tried(self.retraced())?), |last| Ok(last.paths))?;
         lock(&variant.optimal).last =

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
     let (Kind::Fold(op @ (Op::GatherList | Op::GatherSet)), [each]) = (&node.kind, &node.args[..]) else { return None };
     let (&Kind::For(slot), Some(over)) = (&each.kind, each.args.first()?.slot()) else { return None };
+    (slots[over].size() >= MANY_TUPLES).then_some(())?;
     let statements = each.args[1].statements();
     let (last, declarations) = statements.split_last().filter(|(last, _)| matches!(last.kind, Kind::Yield))?;
     let is_plain = |node: &Node| {
@@ -17,7 +18,7 @@ pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
             !arg.any(&mut |part| !matches!(part.kind, Kind::Read(_) | Kind::Field(_) | Kind::Call(Op::Tuple)))
         })
     };
-    (slots[over].size() >= MANY_TUPLES && statements.iter().all(|statement| is_plain(statement))).then_some(())?;
+    statements.iter().all(|statement| is_plain(statement)).then_some(())?;
     let list = match &slots[over] {
         Value::List(list) if matches!(**list, List::Columns(_)) => Cow::Borrowed(&**list),
         Value::Set(set) if matches!(**set, Set::States(_)) => Cow::Owned(set.listed().ok()?),

@@ -18,7 +18,6 @@ const MOST_REPLAYED: usize = 1 << 14;
 pub struct Taken {
     kind: usize,
     arguments: Value,
-
     /// Left out unless it was asked for.
     label: Value,
 }

@@ -1,7 +1,7 @@
 //! Many states at once: their order, and their values a column at a time.
 
 use super::{Codec, Field, Layout, MARGIN, Scalar, offsets};
-use crate::value::{List, MANY_TUPLES};
+use crate::value::List;
 
 impl Codec {
     /// Appends the fields whose numbers compare as the values do, the weightiest first. Gives whether there are such.
@@ -29,7 +29,6 @@ impl Layout {
         let field = Field { at, bits: codec.bits().min(64) };
         let numbers = states.clone().map(move |state| field.read(state));
         match codec {
-            _ if states.len() < MANY_TUPLES => {}
             Codec::Int { low, kind: Scalar::Int, .. } => {
                 return List::Ints(numbers.map(|n| low.wrapping_add(n as i64)).collect());
             }

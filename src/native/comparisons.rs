@@ -43,16 +43,14 @@ impl Compiler<'_> {
                 return Ok(self.compare(IntCC::Equal, a, b));
             }
             (Val::Packed(x), Val::Packed(y), _) if (x.bits, x.low) == (y.bits, y.low) => {
-                let differences = [self.xor(x.word, y.word), self.xor(x.length, y.length)];
-                let differs = self.any_bit(&differences);
+                let differs = self.differ(&[x.word, x.length], &[y.word, y.length]);
                 return Ok(self.not(differs));
             }
             (Val::Packed(list), Val::Static(id), _) | (Val::Static(id), Val::Packed(list), _)
                 if let Some(word) = self.packed_word(*id, list) =>
             {
                 let size = self.size_of(*id);
-                let differences = [self.xor(list.word, word), self.xor(list.length, size)];
-                let differs = self.any_bit(&differences);
+                let differs = self.differ(&[list.word, list.length], &[word, size]);
                 return Ok(self.not(differs));
             }
             (Val::Pick(..), ..) | (_, Val::Pick(..), _)

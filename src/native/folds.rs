@@ -2,8 +2,9 @@
 
 use super::compiler::{Compiler, Flow, Stop};
 use super::merge::Arrival;
-use super::numbers::ONE;
+use super::numbers::{ONE, ZERO};
 use super::predicate::is_straight;
+use super::statics::Id;
 use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
@@ -149,7 +150,7 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let Some(table) = self.fixed_list(list, 8) else { return Ok(None) };
-        let chosen = self.filter_bits(slot, table, &[], test)?;
+        let chosen = self.filter_bits(slot, table, test)?;
         let sublists = self.derived("sublists", &[table], |from| {
             let sublist = |mask: usize| {
                 from[0].iter().enumerate().filter(|(bit, _)| mask >> bit & 1 == 1).map(|(_, item)| item).collect()
@@ -157,6 +158,30 @@ impl Compiler<'_> {
             Some(List::Values((0..1 << from[0].size()).map(|mask| List::packed(sublist(mask)).into()).collect()).into())
         })?;
         self.pick(sublists, chosen, &Type::list(self.types[slot].clone())).map(Some)
+    }
+
+    /// The node as a fixed list, if it is one of at most `most` elements.
+    fn fixed_list(&mut self, node: &Node, most: usize) -> Option<Id> {
+        let id = match (&node.kind, node.slot().map(|slot| &self.slots[slot])) {
+            (Kind::Const(value), _) => self.statics.constant(value.clone(), &node.ty),
+            (_, Some(Val::Static(id))) => *id,
+            _ => self.hoist(node)?,
+        };
+        (self.statics.is_fixed(id) && matches!(node.ty, Type::List(_)) && self.statics.values[id].size() <= most)
+            .then_some(id)
+    }
+
+    /// A bit for each element of a fixed list that passes a test.
+    fn filter_bits(&mut self, slot: Slot, list: Id, test: &Node) -> Flow<Num> {
+        let scope = self.slots.clone();
+        let bits = (0..self.statics.values[list].size()).try_fold(ZERO, |bits, place| {
+            self.slots[slot] = self.pick(list, place.into(), &self.types[slot].clone())?;
+            let passes = self.eval(test).and_then(|truth| self.num(&truth, &Type::Bool))?;
+            let bit = self.left(passes.within(Interval::BIT), place.into());
+            Ok(self.or(bits, bit))
+        })?;
+        self.slots = scope;
+        Ok(bits)
     }
 
     /// Ends the innermost fold with `result` unless `goes_on`.

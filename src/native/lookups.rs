@@ -38,13 +38,11 @@ impl Compiler<'_> {
                 return Ok(None);
             }
             Val::Bits(universe, bits) => self.has_bit(*universe, bits, member, member_ty)?,
-            Val::Static(map) if is_map => {
-                match (self.cell_key(*map, member, member_ty)?, self.statics.values[*map].size()) {
-                    (Some((_, is_there)), _) => is_there,
-                    _ if let Some(keys) = self.keys(*map) => self.locate(keys, member, member_ty)?.1,
-                    _ => return Ok(None),
-                }
-            }
+            Val::Static(map) if is_map => match self.cell_key(*map, member, member_ty)? {
+                Some((_, is_there)) => is_there,
+                None if let Some(keys) = self.keys(*map) => self.locate(keys, member, member_ty)?.1,
+                None => return Ok(None),
+            },
             _ if is_map => return Ok(None),
             Val::Static(set) if !matches!(member, Val::Pick(..)) && self.is_cell_set(*set) => {
                 self.in_cells(*set, member, member_ty)?

@@ -225,6 +225,11 @@ impl Compiler<'_> {
         self.compare(IntCC::NotEqual, all, ZERO)
     }
 
+    pub fn differ(&mut self, a: &[Num], b: &[Num]) -> Num {
+        let differences: Vec<Num> = a.iter().zip(b).map(|(&x, &y)| self.xor(x, y)).collect();
+        self.any_bit(&differences)
+    }
+
     /// An operator on two sets, if they have a small universe.
     pub fn set_operator(&mut self, op: Op, a: &Val, b: &Val, ty: &Type) -> Flow<Option<Val>> {
         let (a, b) = if matches!(op, Op::Superset | Op::ProperSuperset)

@@ -69,31 +69,6 @@ impl Compiler<'_> {
         ended.map(Some)
     }
 
-    /// The node as a fixed list, if it is one of at most `most` elements.
-    pub fn fixed_list(&mut self, node: &Node, most: usize) -> Option<Id> {
-        let id = match (&node.kind, node.slot().map(|slot| &self.slots[slot])) {
-            (Kind::Const(value), _) => self.statics.constant(value.clone(), &node.ty),
-            (_, Some(Val::Static(id))) => *id,
-            _ => self.hoist(node)?,
-        };
-        (self.statics.is_fixed(id) && matches!(node.ty, Type::List(_)) && self.statics.values[id].size() <= most)
-            .then_some(id)
-    }
-
-    /// A bit for each element of a fixed list that passes a test, which comes after some declarations.
-    pub fn filter_bits(&mut self, slot: Slot, list: Id, declarations: &[&Node], test: &Node) -> Flow<Num> {
-        let scope = self.slots.clone();
-        let bits = (0..self.statics.values[list].size()).try_fold(ZERO, |bits, place| {
-            self.slots[slot] = self.pick(list, place.into(), &self.types[slot].clone())?;
-            declarations.iter().try_for_each(|declaration| self.eval(declaration).map(drop))?;
-            let passes = self.eval(test).and_then(|truth| self.num(&truth, &Type::Bool))?;
-            let bit = self.left(passes.within(Interval::BIT), place.into());
-            Ok(self.or(bits, bit))
-        })?;
-        self.slots = scope;
-        Ok(bits)
-    }
-
     /// Cranelift's own `bitrev` takes twice as many instructions on x86-64.
     fn mirrored(&mut self, word: Num) -> Num {
         let register = self.register(word);

@@ -93,14 +93,21 @@ impl Compiler<'_> {
             Value::List(_) => Ok(id),
             Value::Grid(_) => self.derived("list", &[id], |from| Some(from[0].grid().cells.clone().into())),
             Value::Set(_) => self.derived("list", &[id], |from| Some(from[0].set().listed().ok()?.into())),
-            Value::Map(_) => self.derived("list", &[id], |from| match from[0].map() {
-                Map::States(table) if table.size() >= MANY_TUPLES => Some(
-                    List::Columns(vec![table.keys().ok()?, Op::Values.apply(&mut from.to_vec()).ok()?.list().clone()])
+            _ => self.derived("list", &[id], |from| match &from[0] {
+                Value::Map(map)
+                    if let Map::States(table) = &**map
+                        && table.size() >= MANY_TUPLES =>
+                {
+                    Some(
+                        List::Columns(vec![
+                            table.keys().ok()?,
+                            Op::Values.apply(&mut from.to_vec()).ok()?.list().clone(),
+                        ])
                         .into(),
-                ),
-                _ => Some(List::packed(from[0].to_vec().ok()?).into()),
+                    )
+                }
+                other => Some(List::packed(other.to_vec().ok()?).into()),
             }),
-            _ => self.derived("list", &[id], |from| Some(List::packed(from[0].to_vec().ok()?).into())),
         }
     }
 

@@ -2,7 +2,6 @@
 //! the [`Mode`] says. `search::dense` describes the tables of the fused modes.
 
 mod offers;
-
 mod probing;
 mod states;
 mod successors;

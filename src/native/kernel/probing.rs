@@ -56,11 +56,6 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn differ(&mut self, words: &[Num], key: &[Num]) -> Num {
-        let differences: Vec<Num> = words.iter().zip(key).map(|(&word, &old)| self.xor(word, old)).collect();
-        self.any_bit(&differences)
-    }
-
     /// The row of a successor. Refuses one past the bound, and clears `is_new` for the state before this one.
     pub(super) fn probe_row(
         &mut self,
