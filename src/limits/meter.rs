@@ -1,5 +1,6 @@
 //! Counts the bytes that the process has allocated, and finds how many the machine offers.
 
+use super::shelves;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
@@ -81,30 +82,70 @@ fn count(bytes: isize) {
     }
 }
 
-// SAFETY: every call goes to `System` unchanged, and counting neither allocates nor unwinds.
+#[inline(never)]
+fn obtain(layout: Layout, is_zeroed: bool) -> *mut u8 {
+    let layout = shelves::rounded(layout);
+    count(layout.size() as isize + OVERHEAD);
+    // SAFETY: an allocator is never asked for an empty block.
+    let block = unsafe { if is_zeroed { System.alloc_zeroed(layout) } else { System.alloc(layout) } };
+    advised(block, if is_zeroed && layout.size() > LARGEST_FULL { 0 } else { layout.size() })
+}
+
+/// # Safety
+/// The block must come from [`obtain`] with this layout, or with one that is rounded alike.
+#[inline(never)]
+unsafe fn release(block: *mut u8, layout: Layout) {
+    let layout = shelves::rounded(layout);
+    count(-(layout.size() as isize) - OVERHEAD);
+    // SAFETY: that is the layout that `System` was given.
+    unsafe { System.dealloc(block, layout) }
+}
+
+/// For a thread that is about to end.
+pub fn release_kept() {
+    // SAFETY: only blocks from `obtain` are kept.
+    shelves::take_all().for_each(|(block, layout)| unsafe { release(block, layout) });
+}
+
+// SAFETY: every block comes from `System` with its layout rounded up, and goes back with the same. In between it has
+// one owner at a time. Counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for Meter {
+    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize + OVERHEAD);
-        // SAFETY: the caller's guarantees are those that `System` needs.
-        advised(unsafe { System.alloc(layout) }, layout.size())
+        shelves::take(layout).unwrap_or_else(|| obtain(layout, false))
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize + OVERHEAD);
-        // SAFETY: as in `alloc`.
-        advised(unsafe { System.alloc_zeroed(layout) }, if layout.size() <= LARGEST_FULL { layout.size() } else { 0 })
+        // SAFETY: the block has room for the layout.
+        let cleared = shelves::take(layout).inspect(|block| unsafe { block.write_bytes(0, layout.size()) });
+        cleared.unwrap_or_else(|| obtain(layout, true))
     }
 
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize) - OVERHEAD);
-        // SAFETY: as in `alloc`.
-        unsafe { System.dealloc(block, layout) }
+        // SAFETY: the caller had the block from this allocator, and is done with it.
+        unsafe {
+            if !shelves::keep(block, layout) {
+                release(block, layout);
+            }
+        }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
-        // SAFETY: as in `alloc`.
-        advised(unsafe { System.realloc(block, layout, size) }, size)
+        // SAFETY: the caller vouches for the new size, and that the block is this allocator's and has this layout.
+        unsafe {
+            let wanted = Layout::from_size_align_unchecked(size, layout.align());
+            if !shelves::suits(layout) && !shelves::suits(wanted) {
+                count(size as isize - layout.size() as isize);
+                return advised(System.realloc(block, layout, size), size);
+            }
+            let moved = self.alloc(wanted);
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
     }
 }
 

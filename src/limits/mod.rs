@@ -4,6 +4,7 @@
 //! A thread works under the [`Guard`] that it last entered, so that neither is passed through every call.
 
 mod meter;
+mod shelves;
 
 pub use meter::{Meter, address_space, use_huge_pages};
 
@@ -248,7 +249,9 @@ pub fn spawn<'scope, T: Send + 'scope>(
     let guard = Guard::current();
     let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
         guard.enter();
-        work()
+        let result = work();
+        meter::release_kept();
+        result
     });
     started.map_err(|error| Diagnostic::new(Code::OutOfMemory, format!("cannot start a thread: {error}")))
 }
