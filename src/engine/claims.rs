@@ -70,15 +70,13 @@ impl Evidence<'_> {
         let Ok(reversed) = graph.reversed() else { return (finishes, false) };
         let mut queue: VecDeque<u32> =
             graph.numbers().rev().filter(|&number| ends_anywhere || graph.is_goal(number)).collect();
-        queue
-            .iter()
-            .for_each(|&number| finishes[number as usize] = graph.heads[number as usize].pays.saturating_mul(sign));
+        queue.iter().for_each(|&number| finishes[number as usize] = graph.head(number).pays.saturating_mul(sign));
         let mut waiting = vec![false; finishes.len()];
         for _ in 0..50 * EXPLORED.min(finishes.len() * finishes.len()) {
             let Some(number) = queue.pop_front() else { break };
             waiting[number as usize] = false;
             // A deadline may forbid a way that the graph shows.
-            for &(from, cost) in reversed.to(number).iter().filter(|_| graph.heads[number as usize].deadline == NEVER) {
+            for (from, cost) in reversed.to(number).filter(|_| graph.head(number).deadline == NEVER) {
                 let finish = finishes[number as usize].saturating_add(cost.saturating_mul(sign));
                 if finish < finishes[from as usize] {
                     finishes[from as usize] = finish;
@@ -114,12 +112,11 @@ impl Evidence<'_> {
             classes.push(*firsts.entry((self.values(claim, number, &mut slots)?, spent)).or_insert(number));
         }
         let moves = |number: u32| {
-            let links =
-                graph.links(number).iter().map(|link| Some((*classes.get(link.to as usize)?, link.cost, link.note)));
+            let links = graph.links(number).map(|link| Some((*classes.get(link.to as usize)?, link.cost, link.note)));
             links.collect::<Option<Vec<_>>>().map(|mut links| (links.sort_unstable(), links).1)
         };
         for (number, &first) in graph.numbers().zip(&classes).filter(|(number, first)| number != *first) {
-            let [a, b] = [first, number].map(|number| graph.heads[number as usize]);
+            let [a, b] = [first, number].map(|number| graph.head(number));
             let difference = match () {
                 _ if a.status == Status::Failed || b.status == Status::Failed => continue,
                 _ if a.status != b.status => "only one of them is a goal",
@@ -145,7 +142,7 @@ impl Evidence<'_> {
 
     fn better(&self, span: Span, rule: &[(usize, bool)], (finishes, sign): (&[i64], i64)) -> Result<()> {
         let (graph, bound) = (&self.graph, &self.query.bound);
-        if graph.heads.len() < graph.store.len() || bound.space().deadline.is_some() {
+        if !graph.is_whole() || bound.space().deadline.is_some() {
             return Ok(());
         }
         let spent = bound.space().tracks_spent.then(|| bound.variant.visible);

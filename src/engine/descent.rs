@@ -25,7 +25,7 @@ struct Descent {
 
 pub fn path(all: &Arc<Descents>, start: u32) -> Value {
     let route = Box::new(Descent { all: all.clone(), start, listed: OnceLock::new() });
-    Path { cost: all.towards.remaining[start as usize].0, route: Some(route) }.into()
+    Path { cost: all.towards.remaining(start).0, route: Some(route) }.into()
 }
 
 impl Descent {
@@ -40,7 +40,7 @@ impl Descent {
 
 impl Route for Descent {
     fn moves(&self) -> usize {
-        self.all.towards.remaining[self.start as usize].1 as usize
+        self.all.towards.remaining(self.start).1 as usize
     }
 
     fn state(&self, index: usize) -> Value {
@@ -64,11 +64,7 @@ impl Route for Descent {
         out.reserve(64);
         let is_written = indices == (0..self.moves())
             && indices.len() < 1024
-            && self.all.towards.notes(self.start).all(|note| {
-                let label =
-                    self.all.choices.get((note as usize).wrapping_sub(1)).and_then(|choice| choice.label.as_ref());
-                label.inspect(|label| out.extend(label.chars().chain(end.chars()))).is_some()
-            });
+            && self.all.towards.notes(self.start).all(|note| Choice::write_label(&self.all.choices, note, end, out));
         if is_written {
             return Ok(());
         }

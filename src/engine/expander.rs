@@ -224,7 +224,7 @@ impl Expander {
         if member(&space.goal)?.is_true() {
             (head.status, head.pays) = (Status::Goal, member(&space.pays)?.scalar().unwrap_or(0));
         } else if style.turns {
-            head.turn = [Player::Min, Player::Max, Player::Chance][member(&space.turn)?.int() as usize];
+            head.turn = Player::ALL[member(&space.turn)?.int() as usize];
         }
         let mut stats = bound.variant.settings.stats.then(|| lock(&bound.variant.stats));
         stats.iter_mut().for_each(|stats| stats.expanded(head));

@@ -84,7 +84,7 @@ impl Query<'_> {
         let (graph, mut at) = graphs.find_map(|graph| graph.store.find(state).map(|number| (graph, number)))?;
         let (reversed, mut states, mut steps) = (graph.reversed().ok()?, vec![at], Vec::new());
         while at as usize >= graph.starts {
-            let &(before, cost) = reversed.to(at).first()?;
+            let (before, cost) = reversed.to(at).next()?;
             at = before;
             states.push(at);
             steps.push((cost, 0));

@@ -171,12 +171,10 @@ impl Route for Replay {
                 limits::admit::<u8>(2 * out.len())?;
                 limits::poll()?;
             }
-            let choice = tags.get(index).and_then(|&tag| choices.get((tag as usize).wrapping_sub(1)));
-            match choice.and_then(|choice| choice.label.as_ref()) {
-                Some(label) => out.push_str(label),
-                None => write_printed(out, &self.found(index, true)?.label)?,
+            if !tags.get(index).is_some_and(|&tag| Choice::write_label(choices, tag, end, out)) {
+                write_printed(out, &self.found(index, true)?.label)?;
+                out.push_str(end);
             }
-            end.chars().for_each(|c| out.push(c));
         }
         Ok(())
     }

@@ -209,7 +209,7 @@ impl Query<'_> {
 
     pub fn paths_from(&self, expander: &mut Expander) -> Found<Table> {
         if !self.is_limited() && !self.bound.space().tracks_spent {
-            let towards = Towards::search(&mut *self.narrowed(Box::new(&mut *expander))?)?;
+            let towards = Towards::search(&mut *self.narrowed(Box::new(&mut *expander))?, self.request.reads_routes)?;
             return Table::towards(
                 self,
                 towards,

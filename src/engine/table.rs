@@ -111,7 +111,7 @@ impl Table {
 
     pub fn towards(query: &Query, towards: Towards, choices: Arc<[Choice]>) -> Found<Table> {
         let records = Table::project(query, &towards.graph.store, towards.graph.numbers().collect(), |row| {
-            towards.remaining[row as usize]
+            towards.remaining(row)
         })?;
         Ok(Table::new(
             query,
@@ -163,7 +163,7 @@ impl Table {
             }
             Rows::Reached(bits) => (bits.get(row as usize / 64)? >> (row % 64) & 1 == 1).then_some(0)?,
             Rows::Tree(_, totals) => totals[row as usize],
-            Rows::Towards(all) => all.towards.remaining[row as usize].0,
+            Rows::Towards(all) => all.towards.remaining(row).0,
             Rows::Trails(_, trails) => trails[row as usize].as_ref()?.cost,
         };
         (cost != NEVER).then_some(cost)

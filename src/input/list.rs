@@ -170,12 +170,20 @@ impl Scanner<'_> {
         let run = &rest[..rest.len().min(most)];
         // Testing a block without a branch is faster, and only the last block can fail.
         let passes = |block: &&[u8]| block.iter().fold(true, |all, &byte| all & allows(byte));
-        let mut length = run.chunks_exact(16).take_while(passes).count() * 16;
+        let (mut length, before) = (run.chunks_exact(16).take_while(passes).count() * 16, list.len());
         length += run[length..].iter().take_while(|&&byte| allows(byte)).count();
         limits::reserve(list, length)?;
         list.extend(run[..length].iter().map(|byte| byte - zero));
+        while let Some(&[b' ', byte]) = rest.get(length..length + 2)
+            && length > 0
+            && list.len() - before < most
+            && allows(byte)
+        {
+            limits::push(list, byte - zero)?;
+            length += 2;
+        }
         self.cursor.advance(length);
-        Ok(length)
+        Ok(list.len() - before)
     }
 
     /// Appends `count` characters that lie on one line and end at white space.

@@ -4,7 +4,7 @@ mod assign;
 
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Ask, Kind, Node, Space};
-use crate::library::{Fold, Op};
+use crate::library::{Fold, Op, write_joined};
 use crate::limits;
 use crate::value::domain::Domain;
 use crate::value::{List, Value, describe, write_label, write_printed};
@@ -286,7 +286,12 @@ impl<'a> Machine<'a> {
             line.push_str(if index == 0 { "" } else { " " });
             // Building the string first would only copy it twice.
             for piece in node.call_of(Op::Format).unwrap_or(std::slice::from_ref(node)) {
-                write_printed(&mut line, &self.eval(piece)?).map_err(|error| error.or_at(piece.span))?;
+                if let Some([list, separator]) = piece.call_of(Op::Join) {
+                    let pair = [self.eval(list)?, self.eval(separator)?];
+                    write_joined(&mut line, &pair).map_err(|error| with_operands(error, piece, &pair))?;
+                } else {
+                    write_printed(&mut line, &self.eval(piece)?).map_err(|error| error.or_at(piece.span))?;
+                }
             }
         }
         line.push('\n');

@@ -157,13 +157,15 @@ impl Layout {
                     }
                     return Ok(Some(()));
                 }
-                if let (List::Bytes(_, bytes), &Codec::Int { low, high, .. }) = (list, &**element) {
-                    let bits = element.bits();
-                    return Ok(bytes.iter().map(|&byte| i64::from(byte)).enumerate().try_for_each(|(index, n)| {
-                        (low..=high)
-                            .contains(&n)
-                            .then(|| Field { at: at + index * stride, bits }.write(words, n.abs_diff(low)))
-                    }));
+                if let (List::Bytes(_, bytes), &Codec::Int { low, high, .. }, 1..=64) =
+                    (list, &**element, stride * most)
+                {
+                    let (mut word, mut fits) = (0u64, true);
+                    for n in bytes.iter().rev().map(|&byte| i64::from(byte)) {
+                        word = word.unbounded_shl(stride as u32) | n.wrapping_sub(low) as u64;
+                        fits &= (low <= n) & (n <= high);
+                    }
+                    return Ok(fits.then(|| Field { at, bits: stride * most }.write(words, word)));
                 }
                 for (index, item) in list.iter().enumerate() {
                     if self.write(element, at + index * stride, &item, words)?.is_none() {

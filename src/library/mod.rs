@@ -16,6 +16,7 @@ pub use fold::Fold;
 pub use numbers::{floor_div, floor_mod, is_prime, power};
 pub use signature::Signature;
 pub use table::{CONSTANTS, ENTRIES, Op, QUESTIONS, constant};
+pub use text::write_joined;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::value::Value;

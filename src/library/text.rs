@@ -24,13 +24,22 @@ pub fn format(a: &mut [Value]) -> Result<Value> {
 }
 
 pub fn join(a: &mut [Value]) -> Result<Value> {
-    let (mut out, separator) = (String::new(), text(&a[1]));
+    let mut out = String::new();
+    write_joined(&mut out, a)?;
+    Ok(Value::text(&out))
+}
+
+/// Appends what `join` gives.
+pub fn write_joined(out: &mut String, a: &[Value]) -> Result<()> {
+    let separator = text(&a[1]);
     limits::collection_size(a[0].size() as u128 * (separator.len() as u128 + 1))?;
     if let Value::List(list) = &a[0]
         && let List::Moves(path) = &**list
+        && !list.is_empty()
     {
-        path.route().write_labels(0..list.len(), &separator, &mut out)?;
-        return Ok(Value::text(&out[..out.len().saturating_sub(separator.len())]));
+        path.route().write_labels(0..list.len(), &separator, out)?;
+        out.truncate(out.len() - separator.len());
+        return Ok(());
     }
     for (index, element) in a[0].iter().enumerate() {
         if index % 1024 == 1023 {
@@ -38,9 +47,9 @@ pub fn join(a: &mut [Value]) -> Result<Value> {
             limits::poll()?;
         }
         out.push_str(if index == 0 { "" } else { &separator });
-        write_printed(&mut out, &element)?;
+        write_printed(out, &element)?;
     }
-    Ok(Value::text(&out))
+    Ok(())
 }
 
 pub fn split(a: &mut [Value]) -> Result<Value> {

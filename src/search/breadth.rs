@@ -2,7 +2,7 @@
 
 use super::cheapest::{Labels, Tree};
 use super::dominance::Front;
-use super::{BATCH, Batch, Found, Halt, NEVER, NO_PARENT, Pulse, Source, Status, Store, add};
+use super::{BATCH, Batch, Found, Glance, Halt, NEVER, NO_PARENT, Pulse, Source, Status, Store, add};
 use crate::limits;
 
 /// Searches with every move costing `step`. With `to_goal` it stops at the first goal, and gives its number.
@@ -15,15 +15,18 @@ pub fn search(
     let words = source.words();
     let (mut store, mut batch, mut pulse) = (Store::of(words, &source.starts()?)?, Batch::default(), Pulse::default());
     let (mut costs, mut parents, mut pays) = (vec![0; store.len()], vec![NO_PARENT; store.len()], Vec::new());
-    let (mut next, mut goal) = (0, None);
+    let (mut next, mut goal, mut glance) = (0, None, Glance::default());
     'search: while next < store.len() {
         let numbers = next..store.len().min(next + BATCH);
         next = numbers.end;
         pulse.beat(numbers.len(), store.len(), costs[numbers.start])?;
         source.foresee(store.states(numbers.start..store.len()));
         source.expand(store.states(numbers.clone()), &mut batch)?;
-        store.warm(&batch);
-        for (index, (number, head)) in numbers.zip(&batch.heads).enumerate() {
+        store.glance(&batch, &mut glance);
+        let mut missed = &glance.missed[..];
+        for (number, head) in numbers.zip(&batch.heads) {
+            let is_own = |&&place: &&u32| (place as usize * (words.width + 2)) < head.end as usize;
+            let own = missed.split_off(..missed.iter().take_while(is_own).count()).unwrap_or_default();
             if head.is_late(costs[number]) {
                 costs[number] = NEVER;
                 continue;
@@ -38,7 +41,7 @@ pub fn search(
                 _ => {}
             }
             let cost = add(costs[number], step);
-            for edge in batch.edges(index, words.width) {
+            for edge in own.iter().map(|&place| batch.edge(place, words.width)) {
                 if front.as_mut().map_or(Ok(true), |front| front.admit(edge.to()))? && store.insert(edge.to())?.1 {
                     limits::push(&mut costs, *cost.as_ref().map_err(|_| Halt::Overflow)?)?;
                     limits::push(&mut parents, number as u32)?;

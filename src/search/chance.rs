@@ -21,19 +21,17 @@ struct Game<'a> {
 /// The value of the single start, with `totals` its expected total and otherwise its chance of a goal.
 pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
     let graph = Graph::whole(source)?;
-    let is_negative = |&number: &u32| graph.links(number).iter().any(|link| (link.note as i64) < 0);
+    let is_negative = |&number: &u32| graph.links(number).any(|link| (link.note as i64) < 0);
     if let Some(number) = graph.numbers().find(is_negative) {
         return Err(Halt::Stuck(graph.store.state(number).to_vec(), "a move from this state has negative `odds`"));
     }
-    let count = graph.heads.len();
+    let count = graph.expanded();
     let mut game = Game { graph: &graph, totals, values: vec![0.0; count], places: vec![OUTSIDE; count] };
     let mut pulse = Pulse::default();
     for_each_part(&graph, |part| {
         pulse.beat(part.len(), count, 0)?;
         match *part {
-            [only] if graph.links(only).iter().all(|link| link.to != only) => {
-                game.values[only as usize] = game.plain(only)
-            }
+            [only] if graph.links(only).all(|link| link.to != only) => game.values[only as usize] = game.plain(only),
             [only] if game.turn(only) == Player::Chance => game.values[only as usize] = game.once_it_leaves(only),
             _ => game.solve_part(part)?,
         }
@@ -72,12 +70,12 @@ pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator
 /// Tarjan's algorithm: a part comes after every part that it leads to.
 fn for_each_part(graph: &Graph, mut visit: impl FnMut(&[u32]) -> Found<()>) -> Found<()> {
     const DONE: usize = usize::MAX;
-    let mut lowest = vec![0; graph.heads.len()];
+    let mut lowest = vec![0; graph.expanded()];
     let (mut open, mut frames) = (vec![0], vec![(0u32, 0, 1)]);
     lowest[0] = 1;
     while let Some((number, next, own)) = frames.last_mut() {
         let (number, own) = (*number, *own);
-        if let Some(link) = graph.links(number).get(*next) {
+        if let Some(link) = (*next < graph.links(number).len()).then(|| graph.link(number, *next)) {
             if lowest[link.to as usize] == 0 {
                 open.push(link.to);
                 lowest[link.to as usize] = open.len();
@@ -99,7 +97,7 @@ fn for_each_part(graph: &Graph, mut visit: impl FnMut(&[u32]) -> Found<()>) -> F
 
 impl Game<'_> {
     fn turn(&self, number: u32) -> Player {
-        self.graph.heads[number as usize].turn
+        self.graph.head(number).turn
     }
 
     fn lost(&self) -> f64 {
@@ -107,18 +105,18 @@ impl Game<'_> {
     }
 
     /// The moves that can be made: `CHANCE` never draws one with no odds.
-    fn moves(&self, number: u32) -> impl Iterator<Item = &Link> + Clone {
+    fn moves(&self, number: u32) -> impl Iterator<Item = Link> + Clone {
         let is_drawn = self.turn(number) == Player::Chance;
-        self.graph.links(number).iter().filter(move |link| !is_drawn || link.note != 0)
+        self.graph.links(number).filter(move |link| !is_drawn || link.note != 0)
     }
 
-    fn through(&self, link: &Link) -> f64 {
+    fn through(&self, link: Link) -> f64 {
         self.values[link.to as usize] + if self.totals { link.cost as f64 } else { 0.0 }
     }
 
     fn plain(&self, number: u32) -> f64 {
-        let head = self.graph.heads[number as usize];
-        let prospects = self.graph.links(number).iter().map(|link| Prospect {
+        let head = self.graph.head(number);
+        let prospects = self.graph.links(number).map(|link| Prospect {
             odds: link.note,
             cost: link.cost,
             value: self.values[link.to as usize],
@@ -171,7 +169,7 @@ impl Game<'_> {
             let mut waiting: Vec<usize> = (0..part.len()).collect();
             while let Some(place) = waiting.pop() {
                 let number = part[place];
-                let is = |inside: &[bool], link: &Link| match self.places[link.to as usize] {
+                let is = |inside: &[bool], link: Link| match self.places[link.to as usize] {
                     OUTSIDE => self.values[link.to as usize] != self.lost(),
                     other => inside[other],
                 };
@@ -182,7 +180,7 @@ impl Game<'_> {
                         moves.clone().any(|link| is(&live, link))
                             && (!self.totals || moves.all(|link| is(&allowed, link)))
                     }
-                    Player::Max if max_has_chosen => is(&live, &self.graph.links(number)[choices[place]]),
+                    Player::Max if max_has_chosen => is(&live, self.graph.link(number, choices[place])),
                     Player::Min if max_has_chosen && !self.totals => moves.all(|link| is(&live, link)),
                     _ => moves.position(|link| is(&live, link)).inspect(|&choice| choices[place] = choice).is_some(),
                 };
@@ -232,7 +230,7 @@ impl Game<'_> {
         for (place, &number) in
             part.iter().enumerate().filter(|&(place, &number)| movable[place] && self.turn(number) == player)
         {
-            let mut best = self.through(&self.graph.links(number)[choices[place]]);
+            let mut best = self.through(self.graph.link(number, choices[place]));
             for (choice, value) in self.moves(number).map(|link| self.through(link)).enumerate() {
                 if value.is_finite()
                     && best.is_finite()

@@ -1,7 +1,9 @@
 //! A space written out in full, for the questions that look at it from both ends.
 
-use super::{BATCH, Batch, Found, Halt, Head, Pulse, Source, Status, Store, Words};
+use super::column::Column;
+use super::{BATCH, Batch, Found, Glance, Halt, Head, NEVER, Player, Pulse, Source, Status, Store, Words};
 use crate::limits;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy)]
@@ -15,20 +17,30 @@ pub struct Graph {
     pub store: Store,
     /// The first states are the starts.
     pub starts: usize,
-    /// Of the states that were expanded. Here `end` counts links.
-    pub heads: Vec<Head>,
-    links: Vec<Link>,
+    /// Where the links of each expanded state begin, and then where the last one's end.
+    bounds: Vec<u32>,
+    statuses: Vec<Status>,
+    /// How far before [`NEVER`] each deadline is.
+    deadlines: Column,
+    pays: Column,
+    turns: Column,
+    targets: Vec<u32>,
+    pub(super) costs: Column,
+    notes: Column,
 }
 
 /// For each state, the states with a link to it and that link's cost.
 pub struct Reversed {
-    ends: Vec<u32>,
-    links: Vec<(u32, i64)>,
+    bounds: Vec<u32>,
+    sources: Vec<u32>,
+    costs: Column,
 }
 
 impl Reversed {
-    pub fn to(&self, number: u32) -> &[(u32, i64)] {
-        &self.links[self.ends[number as usize] as usize..self.ends[number as usize + 1] as usize]
+    #[inline]
+    pub fn to(&self, number: u32) -> impl Iterator<Item = (u32, i64)> {
+        let places = self.bounds[number as usize] as usize..self.bounds[number as usize + 1] as usize;
+        places.map(|place| (self.sources[place], self.costs.at(place)))
     }
 }
 
@@ -36,7 +48,7 @@ impl Graph {
     /// Everything reachable. A failure anywhere is an error.
     pub fn whole(source: &mut dyn Source) -> Found<Graph> {
         let graph = Graph::explore(source, usize::MAX)?;
-        match graph.heads.iter().position(|head| head.status == Status::Failed) {
+        match graph.statuses.iter().position(|&status| status == Status::Failed) {
             Some(number) => Err(Halt::Failed(graph.store.state(number as u32).to_vec())),
             None => Ok(graph),
         }
@@ -44,53 +56,105 @@ impl Graph {
 
     /// Expands about `most` states at the most, nearest first.
     pub fn explore(source: &mut dyn Source, most: usize) -> Found<Graph> {
-        let (mut store, width) = (Store::of(source.words(), &source.starts()?)?, source.words().width);
-        let (starts, mut heads, mut links) = (store.len(), Vec::new(), Vec::new());
-        let (mut batch, mut pulse) = (Batch::default(), Pulse::default());
-        while heads.len() < store.len().min(most) {
-            source.expand(store.states(heads.len()..store.len().min(heads.len() + BATCH)), &mut batch)?;
-            pulse.beat(batch.heads.len(), store.len(), 0)?;
-            store.warm(&batch);
-            for (index, head) in batch.heads.iter().enumerate() {
-                for edge in batch.edges(index, width) {
-                    limits::push(
-                        &mut links,
-                        Link { to: store.insert(edge.to())?.0, cost: edge.cost(), note: edge.note() },
-                    )?;
-                }
-                limits::push(&mut heads, Head { end: limits::collection_size(links.len() as u128)? as u32, ..*head })?;
-            }
+        let (store, width) = (Store::of(source.words(), &source.starts()?)?, source.words().width);
+        let (statuses, deadlines, pays, turns, targets, costs, notes) = Default::default();
+        let (starts, bounds) = (store.len(), vec![0]);
+        let mut graph = Graph { store, starts, bounds, statuses, deadlines, pays, turns, targets, costs, notes };
+        let (mut batch, mut glance, mut pulse) = (Batch::default(), Glance::default(), Pulse::default());
+        while graph.expanded() < graph.store.len().min(most) {
+            let numbers = graph.expanded()..graph.store.len().min(graph.expanded() + BATCH);
+            source.expand(graph.store.states(numbers), &mut batch)?;
+            pulse.beat(batch.heads.len(), graph.store.len(), 0)?;
+            graph.store.insert_all(&batch, &mut glance)?;
+            graph.append(&batch, width, &glance.numbers)?;
         }
-        Ok(Graph { store, starts, heads, links })
+        Ok(graph)
     }
 
-    pub fn links(&self, number: u32) -> &[Link] {
-        let Some(head) = self.heads.get(number as usize) else { return &[] };
-        let start = number.checked_sub(1).map_or(0, |before| self.heads[before as usize].end);
-        &self.links[start as usize..head.end as usize]
+    fn append(&mut self, batch: &Batch, width: usize, targets: &[u32]) -> Found<()> {
+        let (heads, edges, before) =
+            (batch.heads.iter(), batch.words.chunks_exact(width + 2), self.targets.len() as u32);
+        limits::collection_size((self.targets.len() + targets.len()) as u128)?;
+        limits::reserve(&mut self.targets, targets.len())?;
+        limits::reserve(&mut self.bounds, heads.len())?;
+        limits::reserve(&mut self.statuses, heads.len())?;
+        self.targets.extend_from_slice(targets);
+        self.bounds.extend(heads.clone().map(|head| before + head.end / (width as u32 + 2)));
+        self.statuses.extend(heads.clone().map(|head| head.status));
+        self.deadlines.extend(heads.clone().map(|head| NEVER.wrapping_sub(head.deadline)))?;
+        self.pays.extend(heads.clone().map(|head| head.pays))?;
+        self.turns.extend(heads.map(|head| head.turn as i64))?;
+        self.costs.extend(edges.clone().map(|edge| edge[width] as i64))?;
+        self.notes.extend(edges.map(|edge| edge[width + 1] as i64))
     }
 
-    pub fn numbers(&self) -> std::ops::Range<u32> {
-        0..self.heads.len() as u32
+    /// How many of the first states were expanded.
+    pub fn expanded(&self) -> usize {
+        self.statuses.len()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.expanded() == self.store.len()
+    }
+
+    pub fn numbers(&self) -> Range<u32> {
+        0..self.expanded() as u32
+    }
+
+    /// Of a state that was expanded.
+    #[inline]
+    pub fn head(&self, number: u32) -> Head {
+        let at = number as usize;
+        let (deadline, turn) = (NEVER.wrapping_sub(self.deadlines.at(at)), Player::ALL[self.turns.at(at) as usize]);
+        Head { status: self.statuses[at], end: 0, deadline, pays: self.pays.at(at), turn }
     }
 
     pub fn is_goal(&self, number: u32) -> bool {
-        self.heads.get(number as usize).is_some_and(|head| head.status == Status::Goal)
+        self.statuses.get(number as usize) == Some(&Status::Goal)
+    }
+
+    #[inline]
+    fn places(&self, number: u32) -> Range<usize> {
+        match self.bounds.get(number as usize..number as usize + 2) {
+            Some(&[start, end]) => start as usize..end as usize,
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    fn link_at(&self, place: usize) -> Link {
+        Link { to: self.targets[place], cost: self.costs.at(place), note: self.notes.at(place) as u64 }
+    }
+
+    #[inline]
+    pub fn links(&self, number: u32) -> impl DoubleEndedIterator<Item = Link> + ExactSizeIterator + Clone {
+        self.places(number).map(|place| self.link_at(place))
+    }
+
+    /// By its place among the links of its state.
+    #[inline]
+    pub fn link(&self, number: u32, choice: usize) -> Link {
+        self.link_at(self.bounds[number as usize] as usize + choice)
     }
 
     pub fn reversed(&self) -> Found<Reversed> {
-        let mut ends = limits::filled(0u32, self.store.len() + 2)?;
-        self.links.iter().for_each(|link| ends[link.to as usize + 2] += 1);
-        (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
-        let mut links = limits::filled((0, 0), self.links.len())?;
+        let mut bounds = limits::filled(0u32, self.store.len() + 2)?;
+        self.targets.iter().for_each(|&to| bounds[to as usize + 2] += 1);
+        (1..bounds.len()).for_each(|at| bounds[at] += bounds[at - 1]);
+        let (mut sources, single) = (limits::filled(0, self.targets.len())?, self.costs.single());
+        let mut costs = limits::filled(0, if single.is_some() { 0 } else { sources.len() })?;
         for from in self.numbers() {
-            for link in self.links(from) {
-                let next = &mut ends[link.to as usize + 1];
-                links[*next as usize] = (from, link.cost);
+            for place in self.places(from) {
+                let next = &mut bounds[self.targets[place] as usize + 1];
+                sources[*next as usize] = from;
+                if let Some(cost) = costs.get_mut(*next as usize) {
+                    *cost = self.costs.at(place);
+                }
                 *next += 1;
             }
         }
-        Ok(Reversed { ends, links })
+        let costs = single.map_or(Column::Words(costs), |cost| Column::Same(cost, sources.len()));
+        Ok(Reversed { bounds, sources, costs })
     }
 
     /// For each state, whether it can reach a goal.
@@ -99,7 +163,7 @@ impl Graph {
         let mut useful: Vec<bool> = (0..self.store.len() as u32).map(|number| self.is_goal(number)).collect();
         let mut stack: Vec<u32> = self.numbers().filter(|&number| self.is_goal(number)).collect();
         while let Some(number) = stack.pop() {
-            let before = reversed.to(number).iter().map(|&(from, _)| from);
+            let before = reversed.to(number).map(|(from, _)| from);
             stack.extend(before.filter(|&from| !std::mem::replace(&mut useful[from as usize], true)));
         }
         Ok(useful)
@@ -134,12 +198,12 @@ impl Source for Pruned {
                 batch.close(Head::OPEN);
                 continue;
             };
-            for link in self.graph.links(number).iter().filter(|link| self.useful[link.to as usize]) {
+            for link in self.graph.links(number).filter(|link| self.useful[link.to as usize]) {
                 batch
                     .words
                     .extend(self.graph.store.state(link.to).iter().copied().chain([link.cost as u64, link.note]));
             }
-            batch.close(self.graph.heads[number as usize]);
+            batch.close(self.graph.head(number));
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod cells;
 pub mod chance;
 pub mod cheapest;
 pub mod collecting;
+mod column;
 pub mod cycles;
 pub mod deepening;
 pub mod dense;
@@ -36,7 +37,7 @@ mod ties;
 pub mod towards;
 
 pub use frontier::Order;
-pub use store::Store;
+pub use store::{Glance, Store};
 pub use sum::{Sum, TOO_MANY};
 
 use sum::add_counts;
@@ -101,6 +102,10 @@ pub enum Player {
     Chance,
 }
 
+impl Player {
+    pub const ALL: [Player; 3] = [Player::Min, Player::Max, Player::Chance];
+}
+
 /// What is known of an expanded state, apart from its edges.
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
@@ -159,6 +164,12 @@ impl Batch {
         self.heads.push(Head { end: self.words.len() as u32, ..head });
     }
 
+    /// By its place among all the edges.
+    #[inline]
+    pub fn edge(&self, place: u32, width: usize) -> Edge<'_> {
+        Edge(&self.words[place as usize * (width + 2)..][..width + 2])
+    }
+
     #[inline]
     pub fn edges(&self, index: usize, width: usize) -> impl Iterator<Item = Edge<'_>> + Clone {
         let start = if index == 0 { 0 } else { self.heads[index - 1].end as usize };
@@ -208,6 +219,23 @@ pub struct Choice {
     pub kind: usize,
     /// If that is the same in every state.
     pub label: Option<String>,
+}
+
+impl Choice {
+    /// Appends the label of the choice with this tag, and then `end`. Gives whether that label is known.
+    #[inline]
+    pub fn write_label(choices: &[Choice], tag: u32, end: &str, out: &mut String) -> bool {
+        let Some(Choice { label: Some(label), .. }) = choices.get((tag as usize).wrapping_sub(1)) else { return false };
+        for text in [label, end] {
+            // Copying a single byte needs no call.
+            match *text.as_bytes() {
+                [] => {}
+                [byte @ ..0x80] => out.push(byte.into()),
+                _ => out.push_str(text),
+            }
+        }
+        true
+    }
 }
 
 /// Some choices, and which of them each move of a path is, from 1. 0 is none of them.

@@ -88,13 +88,13 @@ impl<'a> Tallied<'a> {
     pub fn saturating(mut inner: Boxed<'a>) -> Found<Tallied<'a>> {
         const LARGEST_GRAPH: usize = 1 << 20;
         let graph = Graph::explore(&mut *inner, LARGEST_GRAPH)?;
-        let deadlines = graph.heads.iter().map(|head| head.deadline).filter(|&deadline| deadline != NEVER);
-        let dearest = |number| graph.links(number).iter().map(|link| link.cost.saturating_abs()).max().unwrap_or(0);
+        let deadlines = graph.numbers().map(|number| graph.head(number).deadline).filter(|&deadline| deadline != NEVER);
+        let dearest = |number| graph.links(number).map(|link| link.cost.saturating_abs()).max().unwrap_or(0);
         let size = graph
             .numbers()
             .map(dearest)
             .fold(deadlines.map(i64::saturating_abs).max().unwrap_or(0), i64::saturating_add);
-        let is_whole = graph.heads.len() == graph.store.len();
+        let is_whole = graph.is_whole();
         Ok(Tallied::new(inner, Tally::Cost(if is_whole { size.saturating_add(1) } else { NEVER })))
     }
 }

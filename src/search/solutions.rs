@@ -132,13 +132,13 @@ impl<'a> Solutions<'a> {
                 let path = self.frames.iter().map(|frame| self.followed(frame).to().to_vec());
                 return Err(Halt::Cycle(path.skip_while(|other| *other != state).collect()));
             }
-            if graph.heads.len() == graph.store.len() {
+            if graph.is_whole() {
                 break graph;
             }
             most *= 4;
         };
         for number in graph.numbers() {
-            if graph.heads[number as usize].status == Status::Failed {
+            if graph.head(number).status == Status::Failed {
                 return Err(Halt::Failed(graph.store.state(number).to_vec()));
             }
             let at = self.edges.len();

@@ -3,6 +3,7 @@
 use super::{Batch, Found, Words};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use std::hint::select_unpredictable;
 
 /// The most key bits for which a table indexed by the key is considered.
 const DENSE_BITS: usize = 28;
@@ -16,6 +17,31 @@ pub struct Store {
     hashed: Vec<u64>,
     /// One more than the number of each key. It takes over once the states fill enough of it.
     dense: Vec<u32>,
+}
+
+/// What a first look at the edges of a batch has shown.
+#[derive(Default)]
+pub struct Glance {
+    /// The number of each edge's state, unless the edge is among the missed.
+    pub numbers: Vec<u32>,
+    /// The places of the edges whose states may be new, in order.
+    pub missed: Vec<u32>,
+}
+
+impl Glance {
+    #[inline(always)]
+    fn fill(&mut self, batch: &Batch, width: usize, look: impl Fn(&[u64]) -> (u32, bool)) {
+        let (edges, mut missed) = (batch.words.chunks_exact(width + 2), 0);
+        self.numbers.resize(edges.len(), 0);
+        self.missed.resize(edges.len(), 0);
+        for ((edge, number), place) in edges.zip(&mut self.numbers).zip(0..) {
+            let is_found;
+            (*number, is_found) = look(edge);
+            self.missed[missed] = place;
+            missed += usize::from(!is_found);
+        }
+        self.missed.truncate(missed);
+    }
 }
 
 /// A key of one word is only scrambled, into as many of the highest bits as it has.
@@ -40,6 +66,9 @@ impl Store {
 
     pub fn of(words: Words, states: &[u64]) -> Found<Store> {
         let mut store = Store::new(words);
+        if states.len() > 1 << 12 && words.key_bits > DENSE_BITS {
+            store.hashed = limits::filled(0, (2 * states.len() / words.width).next_power_of_two())?;
+        }
         states.chunks_exact(words.width).try_for_each(|state| store.insert(state).map(drop))?;
         Ok(store)
     }
@@ -126,6 +155,43 @@ impl Store {
         self.count += 1;
         if self.count * 8 > self.hashed.len() * 5 && self.dense.is_empty() {
             self.grow()?;
+        }
+        Ok(())
+    }
+
+    /// Finds most of the known states of a batch. It has no branch to mispredict, so its cache misses overlap.
+    pub fn glance(&self, batch: &Batch, glance: &mut Glance) {
+        let (words, hashed) = (self.words, &self.hashed[..]);
+        if !self.dense.is_empty() || self.count == 0 {
+            let marks = |edge: &[u64]| self.dense.get(edge[0] as usize).map_or(0, |&mark| mark);
+            return glance.fill(batch, words.width, |edge| (marks(edge).wrapping_sub(1), marks(edge) != 0));
+        }
+        let mask = hashed.len() - 1;
+        let likely = |edge: &[u64], words: Words| {
+            let hash = hash(edge, words);
+            let at = (hash >> mask.leading_zeros()) as usize;
+            let slot = select_unpredictable(hashed[at] ^ hash <= mask as u64, hashed[at], hashed[(at + 1) & mask]);
+            let is_alike = (slot ^ hash <= mask as u64) & (slot != 0);
+            (select_unpredictable(is_alike, ((slot as usize & mask) as u32).wrapping_sub(1), 0), is_alike)
+        };
+        let checked = |edge: &[u64], words: Words| {
+            let (number, key) = (likely(edge, words).0, &edge[..words.key_width]);
+            let stored = &self.states[number as usize * words.width..];
+            (number, key.iter().zip(stored).fold(0, |all, (a, b)| all | a ^ b) == 0)
+        };
+        let single = Words { width: 1, key_width: 1, ..words };
+        match words.width {
+            1 if words.key_bits <= mask.leading_zeros() as usize => glance.fill(batch, 1, |edge| likely(edge, single)),
+            1 => glance.fill(batch, 1, |edge| checked(edge, single)),
+            width => glance.fill(batch, width, |edge| checked(edge, words)),
+        }
+    }
+
+    /// Inserts the state of each edge in turn, and leaves their numbers in `glance`.
+    pub fn insert_all(&mut self, batch: &Batch, glance: &mut Glance) -> Found<()> {
+        self.glance(batch, glance);
+        for &place in &glance.missed {
+            glance.numbers[place as usize] = self.insert(batch.edge(place, self.words.width).to())?.0;
         }
         Ok(())
     }

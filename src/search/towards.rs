@@ -1,127 +1,156 @@
 //! The best path from every state to a goal, by one search backwards.
 
-use super::graph::{Graph, Link};
+use super::graph::{Graph, Link, Reversed};
 use super::narrow::Restarted;
 use super::{Found, Halt, NEVER, Pulse, Source, Trail, add, negative};
+use crate::limits;
 use std::collections::VecDeque;
-use std::sync::OnceLock;
 use std::{cmp::Reverse, collections::BinaryHeap};
+
+const NOWHERE: u32 = u32::MAX;
 
 pub struct Towards {
     pub graph: Graph,
-    /// The cost and the number of moves that remain; the cost is [`NEVER`] if no goal can be reached.
-    pub remaining: Vec<(i64, u32)>,
-    /// Made when a route is first read.
-    onward: OnceLock<Onward>,
+    /// The place of each state's first step, if it can reach a goal.
+    places: Vec<u32>,
+    /// By place. That is in the order of the moves that remain, so that all paths end in the same few lines of the
+    /// cache.
+    steps: Vec<Step>,
+    remaining: Vec<(i64, u32)>,
 }
 
-/// The first move of each best path. They are in the order of what remains, so that all paths end in the same few
-/// lines of the cache.
-struct Onward {
-    /// The place of each state's move.
-    places: Vec<u32>,
-    /// The place of the next move, and the move's note.
-    moves: Vec<(u32, u32)>,
-    /// For each of those, its place among the links of its state.
-    links: Vec<u32>,
+/// The first move of a best path.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    /// The place of the step after it.
+    next: u32,
+    note: u32,
+}
+
+/// The states that can reach a goal, fewest moves first, with the cost and the number of moves that remain.
+struct Nearest {
+    numbers: Vec<u32>,
+    remaining: Vec<(i64, u32)>,
+}
+
+/// Where every move costs `step` and no goal pays.
+fn by_levels(graph: &Graph, reversed: &Reversed, step: i64) -> Found<Nearest> {
+    let (mut is_reached, mut numbers) = (limits::filled(false, graph.store.len())?, Vec::new());
+    limits::reserve(&mut numbers, graph.store.len() + 1)?;
+    numbers.extend(graph.numbers().filter(|&number| graph.is_goal(number)));
+    numbers.iter().for_each(|&goal| is_reached[goal as usize] = true);
+    let (mut remaining, mut label, mut pulse) = (Vec::new(), (0, 0), Pulse::default());
+    while remaining.len() < numbers.len() {
+        let level = remaining.len()..numbers.len();
+        pulse.beat(level.len(), graph.store.len(), label.0)?;
+        limits::reserve(&mut remaining, level.len())?;
+        remaining.resize(level.end, label);
+        for place in level.clone() {
+            for (from, _) in reversed.to(numbers[place]) {
+                // Without a branch, so that the cache misses of a level overlap.
+                let was_reached = std::mem::replace(&mut is_reached[from as usize], true);
+                numbers.push(from);
+                numbers.truncate(numbers.len() - usize::from(was_reached));
+            }
+        }
+        if numbers.len() > level.end {
+            label = (add(label.0, step)?, label.1 + 1);
+        }
+    }
+    Ok(Nearest { numbers, remaining })
+}
+
+/// The graph must have no negative cycle that leads to a goal.
+fn by_costs(graph: &Graph, reversed: &Reversed) -> Found<Nearest> {
+    limits::admit::<[u64; 5]>(graph.store.len())?;
+    let mut remaining = vec![(NEVER, 0); graph.store.len()];
+    let goals = graph.numbers().filter(|&number| graph.is_goal(number));
+    let mut queue: VecDeque<_> = goals.map(|goal| ((graph.head(goal).pays, 0), goal)).collect();
+    queue.iter().for_each(|&(label, goal)| remaining[goal as usize] = label);
+    let falls = graph.costs.has_negative();
+    let mut heap: BinaryHeap<_> = if falls { BinaryHeap::new() } else { queue.drain(..).map(Reverse).collect() };
+    let mut pulse = Pulse::default();
+    while let Some((label, number)) = queue.pop_front().or_else(|| heap.pop().map(|next| next.0)) {
+        pulse.beat(1, graph.store.len(), label.0)?;
+        if label != remaining[number as usize] {
+            continue;
+        }
+        if label.1 as usize > remaining.len() {
+            return Err(Halt::Declined);
+        }
+        for (from, cost) in reversed.to(number) {
+            let further = (add(label.0, cost)?, label.1 + 1);
+            if further < remaining[from as usize] {
+                remaining[from as usize] = further;
+                if falls { queue.push_back((further, from)) } else { heap.push(Reverse((further, from))) }
+            }
+        }
+    }
+    let mut numbers: Vec<u32> = graph.numbers().filter(|&number| remaining[number as usize].0 != NEVER).collect();
+    numbers.sort_by_cached_key(|&number| remaining[number as usize].1);
+    Ok(Nearest { remaining: numbers.iter().map(|&number| remaining[number as usize]).collect(), numbers })
 }
 
 impl Towards {
-    pub fn search(source: &mut dyn Source) -> Found<Towards> {
+    pub fn search(source: &mut dyn Source, has_routes: bool) -> Found<Towards> {
         let graph = Graph::whole(source)?;
-        if graph.numbers().any(|number| graph.links(number).iter().any(|link| link.cost < 0)) {
+        if graph.costs.has_negative() {
             // Reports a negative cycle, without which the search below ends.
             negative::label(&mut Restarted(source, graph.store.states(0..graph.starts).to_vec()), false)?;
         }
-        Towards::over(graph)
-    }
-
-    /// The graph must have no negative cycle that leads to a goal.
-    pub fn over(graph: Graph) -> Found<Towards> {
-        let reversed = graph.reversed()?;
-        // For what remains, and later for the first moves.
-        crate::limits::admit::<[u64; 4]>(graph.store.len())?;
-        let mut remaining = vec![(NEVER, 0); graph.store.len()];
-        let goals = graph.numbers().filter(|&number| graph.is_goal(number));
-        let mut queue: VecDeque<_> = goals.map(|goal| ((graph.heads[goal as usize].pays, 0), goal)).collect();
-        queue.iter().for_each(|&(label, goal)| remaining[goal as usize] = label);
-        let mut costs = graph.numbers().flat_map(|number| graph.links(number)).map(|link| link.cost);
-        let (first, falls) = (costs.clone().next(), costs.clone().any(|cost| cost < 0));
-        let is_fifo = falls || (costs.all(|cost| Some(cost) == first) && queue.iter().all(|(label, _)| label.0 == 0));
-        let mut heap: BinaryHeap<_> = if is_fifo { BinaryHeap::new() } else { queue.drain(..).map(Reverse).collect() };
-        let mut pulse = Pulse::default();
-        while let Some((label, number)) = queue.pop_front().or_else(|| heap.pop().map(|next| next.0)) {
-            pulse.beat(1, graph.store.len(), label.0)?;
-            if label != remaining[number as usize] {
-                continue;
-            }
-            if label.1 as usize > remaining.len() {
-                return Err(Halt::Declined);
-            }
-            for &(from, cost) in reversed.to(number) {
-                let further = (add(label.0, cost)?, label.1 + 1);
-                if further < remaining[from as usize] {
-                    remaining[from as usize] = further;
-                    if is_fifo { queue.push_back((further, from)) } else { heap.push(Reverse((further, from))) }
+        let pays = |number: u32| graph.is_goal(number) && graph.head(number).pays != 0;
+        let Nearest { numbers, remaining } = match graph.costs.single() {
+            Some(step @ 0..) if !graph.numbers().any(pays) => by_levels(&graph, &graph.reversed()?, step)?,
+            _ => by_costs(&graph, &graph.reversed()?)?,
+        };
+        let mut places = limits::filled(NOWHERE, graph.store.len())?;
+        numbers.iter().zip(0..).for_each(|(&number, place)| places[number as usize] = place);
+        let mut towards = Towards { graph, places, steps: Vec::new(), remaining };
+        if has_routes {
+            let mut steps = limits::filled(Step::default(), numbers.len())?;
+            for number in towards.graph.numbers() {
+                if let Some(link) = towards.first_link(number) {
+                    let step = Step { next: towards.places[link.to as usize], note: link.note as u32 };
+                    steps[towards.places[number as usize] as usize] = step;
                 }
             }
+            towards.steps = steps;
         }
-        Ok(Towards { graph, remaining, onward: OnceLock::new() })
+        Ok(towards)
     }
 
-    fn first_step(&self, number: u32) -> Option<usize> {
-        let (cost, moves) = self.remaining[number as usize];
-        let is_best =
-            |link: &Link| self.remaining[link.to as usize] == (cost.wrapping_sub(link.cost), moves.wrapping_sub(1));
-        self.graph.links(number).iter().position(is_best)
+    /// The cost and the number of moves that remain. The cost is [`NEVER`] if no goal can be reached.
+    #[inline]
+    pub fn remaining(&self, number: u32) -> (i64, u32) {
+        self.remaining.get(self.places[number as usize] as usize).map_or((NEVER, 0), |&label| label)
     }
 
-    fn onward(&self) -> Onward {
-        let mut next = vec![0u32; self.remaining.iter().map(|(_, moves)| *moves as usize + 2).max().unwrap_or(0)];
-        let useful = || self.graph.numbers().zip(&self.remaining).filter(|(_, (cost, _))| *cost != NEVER);
-        useful().for_each(|(_, (_, moves))| next[*moves as usize + 1] += 1);
-        (1..next.len()).for_each(|at| next[at] += next[at - 1]);
-        let (mut places, mut moves) =
-            (vec![0; self.remaining.len()], vec![(0, 0); next.last().map_or(0, |&all| all as usize)]);
-        for (number, (_, moves)) in useful() {
-            places[number as usize] = next[*moves as usize];
-            next[*moves as usize] += 1;
-        }
-        let mut links = vec![0; moves.len()];
-        for (number, at) in useful().filter_map(|(number, _)| Some((number, self.first_step(number)?))) {
-            let (place, link) = (places[number as usize] as usize, &self.graph.links(number)[at]);
-            (moves[place], links[place]) = ((places[link.to as usize], link.note as u32), at as u32);
-        }
-        Onward { places, moves, links }
+    #[inline]
+    fn first_link(&self, number: u32) -> Option<Link> {
+        let (cost, moves) = Some(self.remaining(number)).filter(|&(_, moves)| moves > 0)?;
+        self.graph.links(number).find(|link| self.remaining(link.to) == (cost.wrapping_sub(link.cost), moves - 1))
     }
 
-    /// The note of each move of the best path from a state.
+    /// The note of each move of the best path from a state. The search must have been for routes.
     pub fn notes(&self, number: u32) -> impl Iterator<Item = u32> {
-        let Onward { places, moves, .. } = self.onward.get_or_init(|| self.onward());
-        let each = std::iter::successors(Some(moves[places[number as usize] as usize]), |(next, _)| {
-            Some(moves[*next as usize])
-        });
-        each.map(|(_, note)| note).take(self.remaining[number as usize].1 as usize)
+        let mut next = self.places[number as usize];
+        (0..self.remaining(number).1).map(move |_| {
+            let step = self.steps[next as usize];
+            next = step.next;
+            step.note
+        })
     }
 
     pub fn trail(&self, mut number: u32) -> Trail {
-        let (store, (cost, moves)) = (&self.graph.store, self.remaining[number as usize]);
-        let (width, moves) = (store.words.width, moves as usize);
-        let mut trail = Trail {
-            cost,
-            width,
-            states: Vec::with_capacity((moves + 1) * width),
-            steps: Vec::with_capacity(moves),
-            choices: None,
-        };
-        let Onward { places, links, .. } = self.onward.get_or_init(|| self.onward());
-        for _ in 0..moves {
-            let link = &self.graph.links(number)[links[places[number as usize] as usize] as usize];
-            trail.states.extend(store.state(number).iter().copied());
+        let (store, (cost, moves)) = (&self.graph.store, self.remaining(number));
+        let mut trail = Trail { cost, width: store.words.width, ..Trail::default() };
+        trail.states.reserve((moves as usize + 1) * trail.width);
+        trail.states.extend_from_slice(store.state(number));
+        while let Some(link) = self.first_link(number) {
+            trail.states.extend(store.state(link.to).iter().copied());
             trail.steps.push((link.cost, 0));
             number = link.to;
         }
-        trail.states.extend_from_slice(store.state(number));
         trail
     }
 }
