@@ -184,12 +184,10 @@ impl Summaries {
 
     fn scan_list(&mut self, list: &List) -> Bounds {
         match list {
-            List::Range(..) | List::Bytes(..) | List::Ints(_) => {
+            List::Range(..) | List::Bytes(..) | List::Ints(_) | List::Permuted(..) => {
                 list.ends().map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
             }
-            List::Rows(ints, _) => Bounds::Each(Box::new(
-                ints.iter().map(|&n| Interval::point(n)).reduce(Interval::hull).map_or(Bounds::Nothing, Bounds::Number),
-            )),
+            List::Rows(flat, _) => Bounds::Each(Box::new(self.scan_list(flat))),
             List::Columns(columns) => Bounds::Fields(columns.iter().map(|column| self.scan_list(column)).collect()),
             _ => self.join_all(list.iter()),
         }

@@ -70,7 +70,7 @@ impl Query<'_> {
             && self.bound.space().pays.is_none()
     }
 
-    /// Labels only the states on the best paths, by a fused loop.
+    /// Labels little more than the states on the best paths, by a fused loop.
     pub(super) fn retraced(&self) -> Found<Labels> {
         let mut expander = Expander::new(self.bound.clone(), Style { goals: Goals::Stop, turns: false, odds: false });
         if !self.can_retrace() || !expander.is_hot() {

@@ -2,9 +2,9 @@
 
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
-use crate::limits;
+
 use crate::value::{List, MANY_TUPLES, Set, Value};
-use std::borrow::Cow;
+use std::sync::Arc;
 
 /// The value of a node such as `[(e.from, e) for e in edges]`.
 pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
@@ -20,33 +20,35 @@ pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
     };
     statements.iter().all(|statement| is_plain(statement)).then_some(())?;
     let list = match &slots[over] {
-        Value::List(list) if matches!(**list, List::Columns(_)) => Cow::Borrowed(&**list),
-        Value::Set(set) if matches!(**set, Set::States(_)) => Cow::Owned(set.listed().ok()?),
+        Value::List(list) if matches!(**list, List::Columns(_)) => list.clone(),
+        Value::Set(set) if matches!(**set, Set::States(_)) => set.listed().ok()?.into(),
         _ => return None,
     };
-    let mut known = vec![(slot, &*list)];
+    let mut known = vec![(slot, &list)];
     for declaration in declarations {
         let Kind::Let(slot) = declaration.kind else { return None };
         known.push((slot, part(&declaration.args[0], &known)?));
     }
-    limits::has_room(list.len() * 8 * (last.size() + 8)).then_some(())?;
+
     let built = built(&last.args[0], &known)?;
-    if *op == Op::GatherSet { Set::of_list(&built).ok().map(Value::from) } else { Some(built.into()) }
+    if *op == Op::GatherSet { Set::of_list(&built).ok().map(Value::from) } else { Some(Value::List(built)) }
 }
 
-fn part<'l>(node: &Node, known: &[(Slot, &'l List)]) -> Option<&'l List> {
+fn part<'l>(node: &Node, known: &[(Slot, &'l Arc<List>)]) -> Option<&'l Arc<List>> {
     match node.kind {
         Kind::Read(read) => known.iter().rfind(|(slot, _)| *slot == read).map(|(_, list)| *list),
-        Kind::Field(field) if let List::Columns(columns) = part(&node.args[0], known)? => columns.get(field),
+        Kind::Field(field) if let List::Columns(columns) = &**part(&node.args[0], known)? => columns.get(field),
         _ => None,
     }
 }
 
-fn built(node: &Node, known: &[(Slot, &List)]) -> Option<List> {
+fn built(node: &Node, known: &[(Slot, &Arc<List>)]) -> Option<Arc<List>> {
     match node.call_of(Op::Tuple) {
-        Some(fields @ [_, ..]) => {
-            fields.iter().map(|field| built(field, known)).collect::<Option<_>>().map(List::Columns)
-        }
+        Some(fields @ [_, ..]) => fields
+            .iter()
+            .map(|field| built(field, known))
+            .collect::<Option<_>>()
+            .map(|columns| List::Columns(columns).into()),
         _ => part(node, known).cloned(),
     }
 }

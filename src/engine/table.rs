@@ -12,6 +12,7 @@ use crate::search::maze::Maze;
 use crate::search::towards::Towards;
 use crate::search::{Choice, Found, Halt, NEVER, Store, Trail, Words};
 use crate::value::{CellCosts, List, MANY_TUPLES, Set, StateTable, Value, Values};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// A search of a maze that can neither fail nor end early, with steps of cost 1.
@@ -43,6 +44,7 @@ pub struct Table {
     records: Option<(Store, Vec<u32>)>,
     size: OnceLock<usize>,
     ascending: OnceLock<Vec<u32>>,
+    next_asked: AtomicU32,
 }
 
 impl Query<'_> {
@@ -58,7 +60,8 @@ impl Query<'_> {
 impl Table {
     fn new(query: &Query, rows: Rows, records: Option<(Store, Vec<u32>)>) -> Table {
         let (bound, question, reads_routes) = (query.bound.clone(), query.question(), query.request.reads_routes);
-        Table { bound, question, reads_routes, rows, records, size: OnceLock::new(), ascending: OnceLock::new() }
+        let (size, ascending, next_asked) = Default::default();
+        Table { bound, question, reads_routes, rows, records, size, ascending, next_asked }
     }
 
     pub fn lazy(query: &Query, spread: Spread, empty: Marked) -> Table {
@@ -190,7 +193,14 @@ impl Table {
         }
         let row = match (&self.records, self.store()) {
             (Some((records, rows)), _) => rows[records.find(&words)? as usize],
-            (_, Some(store)) => store.find(&words)?,
+            (_, Some(store)) => {
+                // A loop over the starts asks for them in the order of their numbers, and hashing would miss the cache.
+                let next = self.next_asked.load(Relaxed);
+                let is_next = (next as usize) < store.len() && store.state(next) == words;
+                let row = if is_next { next } else { store.find(&words)? };
+                self.next_asked.store(next + u32::from(is_next), Relaxed);
+                row
+            }
             _ => words[0] as u32,
         };
         self.cost(row).map(|_| row)
@@ -283,7 +293,7 @@ impl StateTable for Table {
             });
         }
         let visible = layout.shape.variables[..self.bound.variant.visible].iter();
-        Ok(List::Columns(visible.map(|(codec, at)| layout.column(codec, *at, &states)).collect()))
+        Ok(List::columns(visible.map(|(codec, at)| layout.column(codec, *at, &states))))
     }
 
     fn value(&self, rank: usize) -> Value {

@@ -12,6 +12,7 @@ use crate::limits;
 use crate::types::Type;
 use crate::value::domain::{is_permutation, length_bounds};
 use crate::value::{List, Small, Value, describe};
+use std::sync::Arc;
 
 /// The most elements that are read between two looks at the limits.
 const STRIDE: usize = 4096;
@@ -142,8 +143,14 @@ impl Scanner<'_> {
         Ok(list.len() - before)
     }
 
-    fn plain_tuples(&mut self, parts: &[Reader], columns: &mut [List], most: usize, scope: Scope) -> Result<usize> {
-        let mut row = [0; 8];
+    fn plain_tuples(
+        &mut self,
+        parts: &[Reader],
+        columns: &mut [Arc<List>],
+        most: usize,
+        scope: Scope,
+    ) -> Result<usize> {
+        let (mut row, mut columns): (_, Vec<&mut List>) = ([0; 8], columns.iter_mut().map(Arc::make_mut).collect());
         for count in 0..most {
             let (rest, mut taken) = (self.cursor.rest(), 0);
             for (field, part) in parts.iter().enumerate() {

@@ -40,15 +40,11 @@ impl Layout {
                     };
                     List::Ints(rest.iter_mut().map(along).collect())
                 };
-                return List::Columns(frame.steps().into_iter().map(axis).collect());
+                return List::columns(frame.steps().into_iter().map(axis));
             }
             Codec::Tuple(parts) if !parts.is_empty() => {
-                return List::Columns(
-                    parts
-                        .iter()
-                        .zip(offsets(parts))
-                        .map(|(part, offset)| self.column(part, at + offset, all))
-                        .collect(),
+                return List::columns(
+                    parts.iter().zip(offsets(parts)).map(|(part, offset)| self.column(part, at + offset, all)),
                 );
             }
             Codec::Member { universe, .. } => {

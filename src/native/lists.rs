@@ -81,12 +81,12 @@ impl Compiler<'_> {
         Ok((opened, length))
     }
 
-    /// The ints of a table of rows, and how many each has.
+    /// The elements of a table of rows, and how many each has.
     fn rows_of(&mut self, table: Id) -> Option<(Id, Num)> {
         let &List::Rows(_, width) = self.statics.values[table].list() else { return None };
         (self.statics.is_fixed(table) || !self.is_wary).then_some(())?;
         let flat = self.statics.derive(&format!("rows of {width}"), &[table], move |from| match from[0].list() {
-            List::Rows(ints, own) if *own == width => Some(List::Ints(ints.clone()).into()),
+            List::Rows(flat, own) if *own == width => Some(Value::List(flat.clone())),
             other => {
                 let mut flat = List::default();
                 other.iter().try_for_each(|row| (row.size() == width).then(|| flat.extend(row.iter()).ok())?)?;

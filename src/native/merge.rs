@@ -357,7 +357,7 @@ impl Compiler<'_> {
             Val::Static(id) => self.derived(&name, &[*id], move |from| get(&from[0])).map(|id| self.wrap(id)),
             Val::Pick(table, place) => {
                 let column = self.derived(&name, &[*table], move |from| match from[0].list() {
-                    List::Columns(columns) => Some(columns[index].clone().into()),
+                    List::Columns(columns) => Some(Value::List(columns[index].clone())),
                     list => image_of(list, |entry| get(&entry)),
                 })?;
                 self.statics.set_root(column, *table);

@@ -99,11 +99,8 @@ impl Compiler<'_> {
                         && table.size() >= MANY_TUPLES =>
                 {
                     Some(
-                        List::Columns(vec![
-                            table.keys().ok()?,
-                            Op::Values.apply(&mut from.to_vec()).ok()?.list().clone(),
-                        ])
-                        .into(),
+                        List::columns([table.keys().ok()?, Op::Values.apply(&mut from.to_vec()).ok()?.list().clone()])
+                            .into(),
                     )
                 }
                 other => Some(List::packed(other.to_vec().ok()?).into()),
@@ -223,6 +220,12 @@ impl Compiler<'_> {
             if let (List::Ints(ints), 4) = (list, width) {
                 packed.as_chunks_mut().0.iter_mut().zip(ints).for_each(|(place, &n)| *place = (n as i32).to_ne_bytes());
                 return ints.iter().all(|n| (class.low..=class.high).contains(n)).then(|| bytes(packed));
+            }
+            if let (List::Permuted(other, places), 4) = (list, width) {
+                let (ints, (low, high)) = (other.ints(), other.ends()?);
+                let each = packed.as_chunks_mut().0.iter_mut().zip(places.iter());
+                each.for_each(|(place, &from)| *place = (ints[from as usize] as i32).to_ne_bytes());
+                return class.covers(Interval::new(low, high)).then(|| bytes(packed));
             }
             for (place, value) in packed.chunks_exact_mut(width).zip(list.iter()) {
                 let n = value.scalar().map_or(Some(0), |n| class.covers(Interval::point(n)).then_some(n))?;

@@ -210,7 +210,7 @@ impl Reader<'_> {
                         let after = first.wrapping_add(part.leaves().len());
                         self.column(part, ty, std::mem::replace(&mut first, after), stride, length)
                     });
-                    List::Columns(columns.collect())
+                    List::columns(columns)
                 }
                 _ => List::packed(places.map(|mut at| self.read(form, ty, &mut at)).collect()),
             }

@@ -8,58 +8,74 @@ use crate::limits;
 
 /// Set in the key of an arrival that only equals the best before it.
 pub const TIE: u32 = 1 << 31;
+const MOST_STEPS: usize = 256;
 
-/// What is needed to retrace every best path.
-#[derive(Default)]
-struct Log {
-    /// Each arrival that was no worse than those before it, in order: its key, under that of the state that it left.
-    arrivals: Vec<u64>,
+/// What is needed to retrace every best path: the goals, and the *steps* of the arrivals that were no worse than those
+/// before them. A step is a move's cost, above how far it changes the key.
+struct Trace {
     goals: Vec<u32>,
+    steps: Vec<u64>,
+    /// Some of the steps, by their hashes.
+    recent: Box<[u64; 1024]>,
+}
+
+impl Trace {
+    #[inline]
+    fn note(&mut self, step: u64) -> Found<()> {
+        let recent = &mut self.recent[(step.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize];
+        if std::mem::replace(recent, step) != step && !self.steps.contains(&step) {
+            self.steps.push(step);
+        }
+        if self.steps.len() > MOST_STEPS { Err(Halt::Declined) } else { Ok(()) }
+    }
 }
 
 /// No move costs more than `dearest`. Gives the cost of the first goal, if the source stops at goals.
 pub fn search(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<(Marked, Option<i64>)> {
-    logged(source, spare, dearest, None)
+    traced(source, spare, dearest, None)
 }
 
-/// Labels the states on the best paths, and no other. Every move must cost at least 1, and the source stop at goals.
+/// Labels the states on the best paths, and few others, if moves take only a few different steps. Every move must cost
+/// at least 1, and the source stop at goals.
 pub fn best_paths(source: &mut dyn Source, spare: &Spare, dearest: usize) -> Found<Labels> {
-    let mut log = Log::default();
-    let (marked, best) = logged(source, spare, dearest, Some(&mut log))?;
-    // The filter has a bit for each kept key's low bits, and spares most arrivals a search of the store.
-    let size = (log.arrivals.len() / 4).min(marked.marks.len() / 64).next_power_of_two();
-    let (mut store, mut filter, mut is_closed) = (Store::new(source.words()), limits::filled(0u64, size)?, Vec::new());
-    let bit = |key: u32| ((key as usize / 64) & (size - 1), 1 << (key % 64));
-    for &goal in &log.goals {
-        store.insert(&[goal.into()])?;
-        filter[bit(goal).0] |= bit(goal).1;
-    }
-    // Every best way into a state was logged before any way out of it, and what came before the first is dearer.
-    for &arrival in log.arrivals.iter().rev() {
-        let (key, from) = (arrival as u32 & !TIE, (arrival >> 32) as u32);
-        if filter[bit(key).0] & bit(key).1 != 0
-            && let Some(number) = store.find(&[key.into()])
-        {
-            is_closed.resize(store.len(), false);
-            if !is_closed[number as usize] {
-                is_closed[number as usize] = arrival as u32 & TIE == 0;
-                store.insert(&[from.into()])?;
-                filter[bit(from).0] |= bit(from).1;
+    let mut trace = Trace { goals: Vec::new(), steps: Vec::new(), recent: Box::new([0; _]) };
+    let (marked, best) = traced(source, spare, dearest, Some(&mut trace))?;
+    let mut store = Store::of(source.words(), &trace.goals.iter().map(|&goal| goal.into()).collect::<Vec<_>>())?;
+    let (mut costs, mut pulse) = (Vec::new(), Pulse::default());
+    while costs.len() < store.len() {
+        let key = store.state(costs.len() as u32)[0] as u32;
+        let mark = marked.marks[key as usize];
+        pulse.beat(1, store.len(), 0)?;
+        limits::push(&mut costs, i64::from(mark) - 1)?;
+        for &step in &trace.steps {
+            let (before, cost) = (key.wrapping_sub(step as u32), (step >> 32) as u32);
+            if mark > cost && marked.marks.get(before as usize) == Some(&(mark - cost)) {
+                store.insert(&[before.into()])?;
             }
         }
     }
-    let costs = store.states(0..store.len()).iter().map(|&key| i64::from(marked.marks[key as usize]) - 1).collect();
     if marked.is_listed {
         spare.give_back(marked);
     }
     Ok(Labels { store, costs, pays: Vec::new(), best: best.unwrap_or(NEVER), failed: false })
 }
 
-fn logged(
+/// Drops the keys whose mark is another. It has no branch, so its cache misses overlap.
+fn keep_current(bucket: &mut Vec<u32>, marks: &[u32], mark: u32) {
+    let mut kept = 0;
+    for at in 0..bucket.len() {
+        let key = bucket[at];
+        bucket[kept] = key;
+        kept += usize::from(marks[key as usize] == mark);
+    }
+    bucket.truncate(kept);
+}
+
+fn traced(
     source: &mut dyn Source,
     spare: &Spare,
     dearest: usize,
-    mut log: Option<&mut Log>,
+    mut trace: Option<&mut Trace>,
 ) -> Found<(Marked, Option<i64>)> {
     let mut marked = spare.take(source)?;
     let mut ring = std::mem::take(&mut spare.tables().ring);
@@ -72,22 +88,29 @@ fn logged(
     }
     let (mut cost, mut sorted, mut waiting, mut cursor) = (0, 0, 0, Cursor::default());
     let mut pairs = Vec::new();
-    let ended = loop {
-        if let Some(log) = &mut log {
-            limits::reserve(&mut log.arrivals, pairs.len() / 2)?;
-            log.arrivals.extend(pairs.as_chunks().0.iter().map(|&[entry, from]| u64::from(entry as u32) | from << 32));
-            marked.queue.extend(pairs.drain(..).step_by(2).filter(|&entry| entry as u32 & TIE == 0));
+    let ended = 'search: loop {
+        if let Some(trace) = &mut trace {
+            limits::reserve(&mut marked.queue, pairs.len() / 2)?;
+            for &[entry, from] in pairs.as_chunks::<2>().0 {
+                let (key, step): (u32, u64) = (entry as u32 & !TIE, (entry >> 32) - cost as u64);
+                if let Err(halt) = trace.note(step << 32 | u64::from(key.wrapping_sub(from as u32))) {
+                    break 'search Err(halt);
+                }
+                marked.queue.push(entry);
+                marked.queue.truncate(marked.queue.len() - usize::from(entry as u32 & TIE != 0));
+            }
+            pairs.clear();
         }
         for &entry in &marked.queue[sorted as usize..] {
             limits::push(&mut ring[(entry >> 32) as usize & mask], entry as u32)?;
         }
         waiting += marked.queue.len() - sorted as usize;
         sorted = marked.queue.len() as u64;
-        if sorted >= STRETCH {
+        if sorted >= STRETCH || (!marked.is_listed && sorted > 0) {
             marked.forget_before(&mut sorted);
         }
         if cursor.next as usize == bucket.len() {
-            let has_goal = log.as_ref().is_some_and(|log| !log.goals.is_empty());
+            let has_goal = trace.as_ref().is_some_and(|trace| !trace.goals.is_empty());
             if waiting == 0 || has_goal {
                 break Ok(has_goal.then_some(cost as i64));
             }
@@ -98,22 +121,15 @@ fn logged(
             std::mem::swap(&mut bucket, &mut ring[cost & mask]);
             (waiting, cursor.next) = (waiting - bucket.len(), 0);
             pulse.beat(bucket.len(), marked.count + marked.queue.len(), cost as i64)?;
+            keep_current(&mut bucket, &marked.marks, cost as u32 + 1);
         }
         cursor.best = cost as i64;
-        let (has_ties, improved) = if log.is_some() { (true, &mut pairs) } else { (false, &mut marked.queue) };
-        match (
-            source.fused(Job::Relax {
-                marks: &mut marked.marks,
-                bucket: &bucket,
-                improved,
-                has_ties,
-                cursor: &mut cursor,
-            }),
-            &mut log,
-        ) {
+        let (has_ties, improved) = if trace.is_some() { (true, &mut pairs) } else { (false, &mut marked.queue) };
+        let job = Job::Relax { marks: &mut marked.marks, bucket: &bucket, improved, has_ties, cursor: &mut cursor };
+        match (source.fused(job), &mut trace) {
             (Some(Pause::Goal), None) => break Ok(Some(cost as i64)),
-            (Some(Pause::Goal), Some(log)) => {
-                limits::push(&mut log.goals, bucket[cursor.next as usize])?;
+            (Some(Pause::Goal), Some(trace)) => {
+                limits::push(&mut trace.goals, bucket[cursor.next as usize])?;
                 cursor.next += 1;
             }
             (Some(Pause::Done | Pause::Again), _) if cost < 1 << 30 => {}

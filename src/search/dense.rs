@@ -56,7 +56,7 @@ pub struct Cursor {
 pub enum Job<'a> {
     /// Breadth-first. An entry is a key, under what the kind of marks calls for.
     Flood { kind: Marks, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
-    /// Expands the keys in `bucket` whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
+    /// Expands the keys in `bucket`, whose cost is `cursor.best`. Each improved key joins `improved`, under its cost.
     /// With `has_ties` so does one that is only equalled, and each is followed by the key that led to it.
     Relax {
         marks: &'a mut [u32],

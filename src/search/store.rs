@@ -1,6 +1,6 @@
 //! Numbers states in the order in which they are first seen.
 
-use super::{Batch, Found, Words};
+use super::{BATCH, Batch, Found, Words};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use std::hint::select_unpredictable;
@@ -30,15 +30,18 @@ pub struct Glance {
 
 impl Glance {
     #[inline(always)]
-    fn fill(&mut self, batch: &Batch, width: usize, look: impl Fn(&[u64]) -> (u32, bool)) {
-        let (edges, mut missed) = (batch.words.chunks_exact(width + 2), 0);
-        self.numbers.resize(edges.len(), 0);
-        self.missed.resize(edges.len(), 0);
-        for ((edge, number), place) in edges.zip(&mut self.numbers).zip(0..) {
-            let is_found;
-            (*number, is_found) = look(edge);
+    fn number_each(&mut self, batch: &Batch, width: usize, number: impl Fn(&[u64]) -> u32) {
+        self.numbers.clear();
+        self.numbers.extend(batch.words.chunks_exact(width + 2).map(number));
+    }
+
+    #[inline(always)]
+    fn miss_unless(&mut self, batch: &Batch, width: usize, is_found: impl Fn(&[u64], u32) -> bool) {
+        let mut missed = 0;
+        self.missed.resize(self.numbers.len(), 0);
+        for ((edge, &number), place) in batch.words.chunks_exact(width + 2).zip(&self.numbers).zip(0..) {
             self.missed[missed] = place;
-            missed += usize::from(!is_found);
+            missed += usize::from(!is_found(edge, number));
         }
         self.missed.truncate(missed);
     }
@@ -69,7 +72,10 @@ impl Store {
         if states.len() > 1 << 12 && words.key_bits > DENSE_BITS {
             store.hashed = limits::filled(0, (2 * states.len() / words.width).next_power_of_two())?;
         }
-        states.chunks_exact(words.width).try_for_each(|state| store.insert(state).map(drop))?;
+        for some in states.chunks(BATCH * words.width) {
+            store.touch(some, words.width);
+            some.chunks_exact(words.width).try_for_each(|state| store.insert(state).map(drop))?;
+        }
         Ok(store)
     }
 
@@ -161,30 +167,33 @@ impl Store {
 
     /// Finds most of the known states of a batch. It has no branch to mispredict, so its cache misses overlap.
     pub fn glance(&self, batch: &Batch, glance: &mut Glance) {
-        let (words, hashed) = (self.words, &self.hashed[..]);
-        if !self.dense.is_empty() || self.count == 0 {
-            let marks = |edge: &[u64]| self.dense.get(edge[0] as usize).map_or(0, |&mark| mark);
-            return glance.fill(batch, words.width, |edge| (marks(edge).wrapping_sub(1), marks(edge) != 0));
+        match self.words.width {
+            1 => self.glance_as(Words { width: 1, key_width: 1, ..self.words }, batch, glance),
+            _ => self.glance_as(self.words, batch, glance),
         }
-        let mask = hashed.len() - 1;
-        let likely = |edge: &[u64], words: Words| {
-            let hash = hash(edge, words);
-            let at = (hash >> mask.leading_zeros()) as usize;
-            let slot = select_unpredictable(hashed[at] ^ hash <= mask as u64, hashed[at], hashed[(at + 1) & mask]);
-            let is_alike = (slot ^ hash <= mask as u64) & (slot != 0);
-            (select_unpredictable(is_alike, ((slot as usize & mask) as u32).wrapping_sub(1), 0), is_alike)
-        };
-        let checked = |edge: &[u64], words: Words| {
-            let (number, key) = (likely(edge, words).0, &edge[..words.key_width]);
-            let stored = &self.states[number as usize * words.width..];
-            (number, key.iter().zip(stored).fold(0, |all, (a, b)| all | a ^ b) == 0)
-        };
-        let single = Words { width: 1, key_width: 1, ..words };
-        match words.width {
-            1 if words.key_bits <= mask.leading_zeros() as usize => glance.fill(batch, 1, |edge| likely(edge, single)),
-            1 => glance.fill(batch, 1, |edge| checked(edge, single)),
-            width => glance.fill(batch, width, |edge| checked(edge, words)),
+    }
+
+    #[inline(always)]
+    fn glance_as(&self, words: Words, batch: &Batch, glance: &mut Glance) {
+        let (hashed, mask) = (&self.hashed[..], self.hashed.len().wrapping_sub(1));
+        if self.dense.is_empty() {
+            glance.number_each(batch, words.width, |edge| {
+                let hash = hash(edge, words);
+                let at = (hash >> mask.leading_zeros()) as usize;
+                let slot = select_unpredictable(hashed[at] ^ hash <= mask as u64, hashed[at], hashed[(at + 1) & mask]);
+                select_unpredictable(slot ^ hash <= mask as u64, slot as u32 & mask as u32, 0).wrapping_sub(1)
+            });
+        } else {
+            glance.number_each(batch, words.width, |edge| self.dense[edge[0] as usize].wrapping_sub(1));
         }
+        if !self.dense.is_empty() || self.count == 0 || words.key_bits <= mask.leading_zeros() as usize {
+            return glance.miss_unless(batch, words.width, |_, number| number != u32::MAX);
+        }
+        glance.miss_unless(batch, words.width, |edge, number| {
+            let stored = &self.states[(number as usize).min(self.count - 1) * words.width..];
+            let differences = edge[..words.key_width].iter().zip(stored).fold(0, |all, (a, b)| all | a ^ b);
+            (differences == 0) & (number != u32::MAX)
+        });
     }
 
     /// Inserts the state of each edge in turn, and leaves their numbers in `glance`.
@@ -199,9 +208,14 @@ impl Store {
     /// Touches the slots that a batch will need, so that their cache misses overlap.
     #[inline]
     pub fn warm(&self, batch: &Batch) {
-        if self.hashed.len() >= 1 << 16 && batch.words.len() > 16 {
+        self.touch(&batch.words, self.words.width + 2);
+    }
+
+    #[inline]
+    fn touch(&self, rows: &[u64], stride: usize) {
+        if self.hashed.len() >= 1 << 16 && rows.len() > 16 {
             let shift = (self.hashed.len() - 1).leading_zeros();
-            let slots = batch.words.chunks_exact(self.words.width + 2).map(|edge| hash(edge, self.words) >> shift);
+            let slots = rows.chunks_exact(stride).map(|state| hash(state, self.words) >> shift);
             std::hint::black_box(slots.fold(0, |all, at| all ^ self.hashed[at as usize]));
         }
     }

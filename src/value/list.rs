@@ -50,9 +50,11 @@ pub enum List {
     Ints(Vec<i64>),
     Values(Vec<Value>),
     /// Tuples, as a list for each field.
-    Columns(Vec<List>),
-    /// Lists of this many ints each.
-    Rows(Vec<i64>, usize),
+    Columns(Vec<Arc<List>>),
+    /// Lists of this many ints or chars each, end to end.
+    Rows(Arc<List>, usize),
+    /// Ints in another order: each is at the given place of the other list.
+    Permuted(Arc<List>, Arc<Vec<u32>>),
     /// A stretch of a longer list.
     Part(Arc<List>, Range<usize>),
     /// The moves of a path.
@@ -68,11 +70,15 @@ fn ends_of(ints: &[i64]) -> (i64, i64) {
     (low, high)
 }
 
-/// The length of a short list of ints.
-fn width_of(row: &Value) -> Option<usize> {
+/// The length of a short list of ints or of a short string, and whether it is a string.
+fn row_form(row: &Value) -> Option<(usize, bool)> {
     let Value::List(row) = row else { return None };
-    Some(row.len())
-        .filter(|width| (1..=SHORT_ROW).contains(width) && matches!(**row, List::Ints(_) | List::Bytes(Small::Int, _)))
+    let is_string = match **row {
+        List::Ints(_) | List::Bytes(Small::Int, _) => false,
+        List::Bytes(Small::Char, _) => true,
+        _ => return None,
+    };
+    (1..=SHORT_ROW).contains(&row.len()).then(|| (row.len(), is_string))
 }
 
 impl Default for List {
@@ -82,6 +88,10 @@ impl Default for List {
 }
 
 impl List {
+    pub fn columns(columns: impl IntoIterator<Item = List>) -> List {
+        List::Columns(columns.into_iter().map(Arc::new).collect())
+    }
+
     pub fn text(text: &str) -> List {
         if text.is_ascii() {
             List::Bytes(Small::Char, text.into())
@@ -132,7 +142,8 @@ impl List {
     fn derived_len(&self) -> usize {
         match self {
             List::Columns(columns) => columns[0].len(),
-            List::Rows(ints, width) => ints.len() / width,
+            List::Rows(flat, width) => flat.len() / width,
+            List::Permuted(_, places) => places.len(),
             List::Part(_, places) => places.len(),
             List::Moves(path) => path.route().moves(),
             _ => self.len(),
@@ -158,7 +169,8 @@ impl List {
     fn derived_at(&self, index: usize) -> Value {
         match self {
             List::Columns(columns) => Value::Tuple(columns.iter().map(|column| column.at(index)).collect()),
-            List::Rows(ints, width) => List::Ints(ints[index * width..][..*width].to_vec()).into(),
+            List::Rows(flat, width) => flat.slice(index * width..(index + 1) * width).into(),
+            List::Permuted(other, places) => other.at(places[index] as usize),
             List::Part(whole, places) => whole.at(places.start + index),
             List::Moves(path) => Value::Move(path.clone(), index),
             _ => self.at(index),
@@ -174,6 +186,12 @@ impl List {
                     columns.iter().zip(value.fields()).map(|(column, field)| column.compare_at(index, field));
                 fields.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
             }
+            List::Rows(flat, width)
+                if let (List::Bytes(_, flat), Value::List(row)) = (&**flat, value)
+                    && let List::Bytes(_, row) = &**row =>
+            {
+                flat[index * width..][..*width].cmp(row)
+            }
             _ => self.at(index).cmp(value),
         }
     }
@@ -184,18 +202,25 @@ impl List {
             _ if places.len() == 0 => List::default(),
             List::Bytes(kind, bytes) => List::Bytes(*kind, places.map(|place| bytes[place]).collect()),
             List::Ints(ints) => List::Ints(places.map(|place| ints[place]).collect()),
-            List::Columns(columns) => {
-                List::Columns(columns.iter().map(|column| column.gathered(places.clone())).collect())
-            }
+            List::Columns(columns) => List::columns(columns.iter().map(|column| column.gathered(places.clone()))),
             _ => List::packed(places.map(|place| self.at(place)).collect()),
         }
     }
 
+    /// The elements in an order that has each place once. Ints are not copied, since few columns of them may be read.
+    pub fn permuted(self: &Arc<List>, order: &Arc<Vec<u32>>) -> List {
+        match &**self {
+            List::Ints(_) => List::Permuted(self.clone(), order.clone()),
+            List::Columns(columns) => List::columns(columns.iter().map(|column| column.permuted(order))),
+            _ => self.gathered(order.iter().map(|&place| place as usize)),
+        }
+    }
+
     /// One field of each element, which must be a tuple.
-    pub fn column(&self, field: usize) -> Cow<'_, List> {
+    pub fn column(&self, field: usize) -> Arc<List> {
         match self {
-            List::Columns(columns) => Cow::Borrowed(&columns[field]),
-            _ => Cow::Owned(List::packed(self.iter().map(|tuple| tuple.fields()[field].clone()).collect())),
+            List::Columns(columns) => columns[field].clone(),
+            _ => List::packed(self.iter().map(|tuple| tuple.fields()[field].clone()).collect()).into(),
         }
     }
 
@@ -208,6 +233,7 @@ impl List {
                 (bytes.iter().copied().reduce(u8::min)?.into(), bytes.iter().copied().fold(0, u8::max).into())
             }
             List::Ints(ints) => ends_of(ints),
+            List::Permuted(other, _) => other.ends()?,
             _ => self.iter().filter_map(|value| value.scalar()).fold((i64::MAX, i64::MIN), widen),
         };
         (low <= high).then_some((low, high))
@@ -254,17 +280,11 @@ impl List {
 
     /// [`List::rank`], for about so many values. A hash table beats comparing many strings or tuples.
     pub fn ranker(&self, lookups: usize) -> impl Fn(&Value) -> Option<usize> {
-        let table = match self {
-            List::Values(values)
-                if values.len() >= MANY_TUPLES
-                    && lookups >= values.len() / 2
-                    && limits::has_room(64 * values.len())
-                    && values.iter().all(Value::hashes_well) =>
-            {
-                Some(values.iter().zip(0..).collect::<foldhash::HashMap<_, _>>())
-            }
-            _ => None,
-        };
+        let is_worth_it = matches!(self, List::Values(_) | List::Rows(..))
+            && (MANY_TUPLES..=2 * lookups).contains(&self.len())
+            && limits::has_room(256 * self.len());
+        let keys = || self.iter().zip(0..).map(|(key, rank)| key.hashes_well().then_some((key, rank))).collect();
+        let table: Option<foldhash::HashMap<Value, usize>> = is_worth_it.then(keys).flatten();
         move |value| table.as_ref().map_or_else(|| self.rank(value), |table| table.get(value).copied())
     }
 
@@ -292,9 +312,9 @@ impl List {
 
     pub fn truncate(&mut self, length: usize) {
         match self {
-            List::Range(..) | List::Moves(_) => *self = self.slice(0..length),
-            List::Columns(columns) => columns.iter_mut().for_each(|column| column.truncate(length)),
-            List::Rows(ints, width) => ints.truncate(length.saturating_mul(*width)),
+            List::Range(..) | List::Moves(_) | List::Permuted(..) => *self = self.slice(0..length),
+            List::Columns(columns) => columns.iter_mut().for_each(|column| Arc::make_mut(column).truncate(length)),
+            List::Rows(flat, width) => Arc::make_mut(flat).truncate(length.saturating_mul(*width)),
             List::Part(_, places) => places.end = places.end.min(places.start + length),
             List::Bytes(_, bytes) => bytes.truncate(length),
             List::Ints(ints) => ints.truncate(length),
@@ -325,19 +345,21 @@ impl List {
                 return columns
                     .iter_mut()
                     .zip(fields.iter())
-                    .try_for_each(|(column, field)| column.push(field.clone()));
+                    .try_for_each(|(column, field)| Arc::make_mut(column).push(field.clone()));
             }
-            (List::Rows(ints, width), Value::List(row)) if width_of(&value) == Some(*width) => {
-                limits::reserve(ints, *width)?;
-                ints.extend_from_slice(&row.ints());
-                return Ok(());
+            (List::Rows(flat, width), Value::List(row))
+                if row_form(&value) == Some((*width, matches!(**flat, List::Bytes(..)))) =>
+            {
+                return Arc::make_mut(flat).append(row);
             }
             (List::Values(rows), _)
-                if let Some(width) = width_of(&value)
+                if let Some(form @ (width, is_string)) = row_form(&value)
                     && !rows.is_empty()
-                    && rows.iter().all(|row| width_of(row) == Some(width)) =>
+                    && rows.iter().all(|row| row_form(row) == Some(form)) =>
             {
-                *self = List::Rows(rows.iter().flat_map(Value::iter).map(|n| n.int()).collect(), width);
+                let mut flat = if is_string { List::Bytes(Small::Char, Vec::new()) } else { List::Ints(Vec::new()) };
+                rows.iter().try_for_each(|row| flat.append(row.list()))?;
+                *self = List::Rows(flat.into(), width);
             }
             (list, _) if list.is_empty() => return List::filled(&value, 1).map(|list| *self = list),
             (List::Values(values), _) if !is_tuple(&value) || !values.iter().all(is_tuple) => {
@@ -345,7 +367,7 @@ impl List {
             }
             (List::Values(values), _) => {
                 let column = |field: usize| List::collect(values.iter().map(|tuple| tuple.fields()[field].clone()));
-                *self = List::Columns((0..value.fields().len()).map(column).collect::<Result<_>>()?);
+                *self = List::columns((0..value.fields().len()).map(column).collect::<Result<Vec<_>>>()?);
             }
             _ => self.widen(&value)?,
         }
@@ -377,7 +399,7 @@ impl List {
                 limits::reserve(ints, more.len()).map(|()| ints.extend_from_slice(more))
             }
             (List::Columns(columns), List::Columns(more)) => {
-                columns.iter_mut().zip(more).try_for_each(|(column, more)| column.append(more))
+                columns.iter_mut().zip(more).try_for_each(|(column, more)| Arc::make_mut(column).append(more))
             }
             _ => self.extend(other.iter()),
         }

@@ -61,10 +61,7 @@ impl Compiler<'_> {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let entry = self.indexed(offset_of!(Context, input), next, 4);
                 let key = self.load(entry, 0, 4, keys);
-                let mark = self.indexed(offset_of!(Context, table), key, 4);
                 (kernel.words, kernel.spent) = (vec![key], self.setting(offset_of!(Context, best)).within(KEYS));
-                let (mark, expected) = (self.load(mark, 0, 4, KEYS), self.plus(kernel.spent, ONE));
-                self.guard_that(IntCC::Equal, mark, expected, skip)?;
                 ZERO
             }
             Mode::Sweep(sum, size) => {
