@@ -30,7 +30,7 @@ pub struct Assumed {
 
 impl Assumed {
     pub fn new(original: &Space, uses: Uses) -> Assumed {
-        let mut space = original.clone();
+        let mut space = Space { dead: None, same: None, at_least: None, at_most: None, ..original.clone() };
         let mut epilogue = Vec::new();
         if let Some(dead) = original.dead.clone().filter(|_| uses.dead) {
             let span = dead.span;

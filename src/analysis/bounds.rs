@@ -184,7 +184,7 @@ impl Summaries {
 
     fn scan_list(&mut self, list: &List) -> Bounds {
         match list {
-            List::Range(..) | List::Bytes(..) | List::Ints(_) | List::Permuted(..) => {
+            List::Range(..) | List::Bytes(..) | List::Ints(_) | List::Shorts(_) => {
                 list.ends().map_or(Bounds::Nothing, |(low, high)| Bounds::Number(Interval::new(low, high)))
             }
             List::Rows(flat, _) => Bounds::Each(Box::new(self.scan_list(flat))),

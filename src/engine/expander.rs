@@ -160,7 +160,9 @@ impl Expander {
             return None;
         }
         compiled.compiles += 1;
-        compiled.failures += usize::from(was_tried);
+        // Only a long search spreads, so its code takes every input as a constant.
+        let is_special = mode == Mode::Spread;
+        compiled.failures += usize::from(was_tried && !is_special);
         let options = native::Options {
             mode,
             style: self.style,
@@ -168,7 +170,8 @@ impl Expander {
             is_wary: compiled.failures > 3,
             tabulates_inputs: self.tabulates_inputs,
         };
-        let code = native::compile_space(&variant.space, inputs, &compiled.varying, options);
+        let code =
+            native::compile_space(&variant.space, inputs, if is_special { &[] } else { &compiled.varying }, options);
         compiled.time += Guard::with_current(Guard::elapsed) - started;
         match code {
             Ok(instance) => Some(Some(instance)),

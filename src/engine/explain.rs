@@ -103,13 +103,17 @@ impl Query<'_> {
                 self.keeps_graph(strategy),
                 "the goal is one state, so while the moves stay the same their graph is kept for later questions",
             ),
+            (
+                self.clock(strategy).is_some(),
+                "a variable counts the moves, so only one generation of states is kept, for as long as enough paths meet",
+            ),
             (self.can_split_count(strategy), "if the memo does little, spare threads share out the subtrees"),
             (
                 strategy == Strategy::Bfs && self.can_expand_ahead() && self.bound.layout().shape.key_bits > MARK_BITS,
                 "spare threads expand the states that wait in a long queue",
             ),
             (
-                self.collector(strategy).is_some(),
+                self.collector(strategy).is_some() || self.unpruned_collector(strategy).is_some(),
                 "moves only take new elements of a set, so they are listed once, and many sets are solved at a time or stranded elements noticed",
             ),
             (

@@ -3,6 +3,7 @@
 mod answer;
 mod bind;
 mod claims;
+mod counting;
 mod descent;
 mod expander;
 mod explain;

@@ -121,6 +121,10 @@ impl<'a> Query<'a> {
         // A search from both ends needs the moves as they are written.
         let assumes = shared.settings.assume && shared.settings.strategy != Some(Strategy::Bidirectional);
         let uses = if level == Level::Fast && assumes { request.uses() } else { Uses::default() };
+        Query::using(shared, request, level, uses)
+    }
+
+    pub fn using(shared: &'a Arc<Shared>, request: &'a Request, level: Level, uses: Uses) -> Result<Query<'a>> {
         let (space, is_plain) = (&request.ask.space, level == Level::Reference);
         let mut variants = lock(&shared.variants);
         let known = variants

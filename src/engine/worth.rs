@@ -24,12 +24,15 @@ impl Query<'_> {
         if let Some(count) = self.by_rows(strategy, aim, expander, solve, |count| count.unwrap_or(0))? {
             return Ok(count);
         }
+        if let Some(count) = tried(self.pruned_tours(strategy, expander))? {
+            return Ok(count);
+        }
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(count);
         }
         match self.swept(strategy, Sum::Count(modulus), expander)? {
             Some(summed) => Ok(summed.count as i64),
-            None if self.splits_count(strategy) => self.count_on_threads(strategy, expander),
+            None if let Some(count) = tried(self.count_from_the_top(strategy, expander))? => Ok(count),
             None => self.with_memo(strategy, aim, expander, solve),
         }
     }

@@ -150,26 +150,28 @@ impl Scanner<'_> {
         most: usize,
         scope: Scope,
     ) -> Result<usize> {
-        let (mut row, mut columns): (_, Vec<&mut List>) = ([0; 8], columns.iter_mut().map(Arc::make_mut).collect());
-        for count in 0..most {
-            let (rest, mut taken) = (self.cursor.rest(), 0);
-            for (field, part) in parts.iter().enumerate() {
-                match (part, plain_int(&rest[taken..], scope.in_line), row.get_mut(field)) {
-                    (Reader::Int(ints), Some((n, length)), Some(place)) if ints.sure.0 <= n && n <= ints.sure.1 => {
-                        (*place, taken) = (n, taken + length)
+        let range = |part: &Reader| if let Reader::Int(ints) = part { Some(ints.sure) } else { None };
+        let Some(ranges) = parts.iter().map(range).collect::<Option<Vec<_>>>() else { return Ok(0) };
+        let (whole, mut numbers) = (self.cursor.rest(), Vec::new());
+        let (mut rest, mut count) = (whole, 0);
+        'tuples: while count < most {
+            let mut after = rest;
+            for &(least, greatest) in &ranges {
+                match plain_int(after, scope.in_line) {
+                    Some((n, length)) if least <= n && n <= greatest => {
+                        numbers.push(n);
+                        after = &after[length..];
                     }
-                    _ => return Ok(count),
+                    _ => break 'tuples,
                 }
             }
-            for (column, &n) in columns.iter_mut().zip(&row) {
-                match column {
-                    List::Ints(ints) => limits::push(ints, n)?,
-                    _ => column.push(Value::Int(n))?,
-                }
-            }
-            self.cursor.advance(taken);
+            (rest, count) = (after, count + 1);
         }
-        Ok(most)
+        self.cursor.advance(whole.len() - rest.len());
+        for (field, column) in columns.iter_mut().enumerate() {
+            Arc::make_mut(column).extend_column(numbers.chunks_exact(ranges.len()).map(|tuple| tuple[field]))?;
+        }
+        Ok(count)
     }
 
     fn plain_bytes(&mut self, list: &mut Vec<u8>, most: usize, zero: u8, allows: impl Fn(u8) -> bool) -> Result<usize> {

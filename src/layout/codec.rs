@@ -149,6 +149,15 @@ impl Codec {
             && self.bits() > 64
     }
 
+    /// Whether its bits mean something only in one layout.
+    pub fn interns(&self) -> bool {
+        match self {
+            Codec::Tuple(parts) => parts.iter().any(Codec::interns),
+            Codec::Optional(inner) | Codec::List { element: inner, .. } => inner.interns(),
+            other => *other == Codec::Interned,
+        }
+    }
+
     /// Whether this can hold all that `wanted` does.
     pub fn covers(&self, wanted: &Codec) -> bool {
         match (self, wanted) {

@@ -273,11 +273,11 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
     // A counting sort. Each group is then a part of one list.
     let (mut ends, mut places) = (vec![0u32; keys.len() + 1], Vec::with_capacity(pairs.len()));
     let (rank, own_keys) = (keys.ranker(pairs.len()), pairs.column(0));
-    if let (List::Range(first, last), List::Ints(own_keys), Some((low, high))) = (&*keys, &*own_keys, own_keys.ends())
+    if let (List::Range(first, last), List::Shorts(own_keys), Some((low, high))) = (&*keys, &*own_keys, own_keys.ends())
         && *first <= low
         && high <= *last
     {
-        places.extend(own_keys.iter().map(|key| key.abs_diff(*first) as u32));
+        places.extend(own_keys.iter().map(|&key| i64::from(key).abs_diff(*first) as u32));
     }
     for key in (places.len()..own_keys.len()).map(|index| own_keys.at(index)) {
         let stray = || {
@@ -294,7 +294,8 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
         ends[place as usize] -= 1;
         order[ends[place as usize] as usize] = index as u32;
     }
-    let whole = Arc::new(pairs.column(1).permuted(&order.into()));
+    drop(places);
+    let whole = Arc::new(pairs.column(1).gathered(order.iter().map(|&index| index as usize)));
     let starts = Arc::new(List::Ints(ends.into_iter().map(i64::from).collect()));
     Ok(Map::Groups(Groups { keys, starts, whole }).into())
 }

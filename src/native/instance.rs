@@ -289,6 +289,10 @@ impl Instance {
                 (context.table, context.end) = (notes.as_mut_ptr() as usize, bound as u64);
                 (cursor, Some(stack), row, 1 << 13, true)
             }
+            Job::Spread { states, successors, cursor } => {
+                (context.input, context.end) = (states.as_ptr() as usize, (states.len() / self.width()) as u64);
+                (cursor, Some(successors), row, 1 << 13, false)
+            }
             Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),
         };
         (context.next, context.fuel, context.count, context.best, context.tie) =

@@ -78,6 +78,7 @@ pub enum Mode {
     /// With the size of the table, likewise.
     Back(Backwards, usize),
     Walk(Sum),
+    Spread,
     Probe {
         has_route: bool,
     },
@@ -102,6 +103,7 @@ impl Mode {
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
+            Job::Spread { .. } => Mode::Spread,
             Job::Probe { has_route, .. } => Mode::Probe { has_route: *has_route },
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }

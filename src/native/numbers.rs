@@ -215,8 +215,8 @@ impl Compiler<'_> {
 
     /// Whether `n` lies in `range`.
     pub fn lies_in(&mut self, n: Num, range: Interval) -> Num {
-        if range.covers(n.range) {
-            return ONE;
+        if range.covers(n.range) || range.meet(n.range).is_none() {
+            return Num::constant(range.covers(n.range).into());
         }
         let distance = self.minus(n, Num::constant(range.low));
         self.compare(IntCC::UnsignedLessThanOrEqual, distance, Num::constant(range.high.wrapping_sub(range.low)))

@@ -3,16 +3,21 @@
 //! Sound for the tests that come before any other in a round and have the form `±x + e in set`, or `not in`, where
 //! neither `e` nor the set changes with the round. Each is then a shift of the set's bits.
 
+use super::Mode;
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
-use super::predicate::is_straight;
+use super::predicate::{is_short_move, is_straight};
 use super::statics::Id;
+use super::tables::{BYTES, bytes};
 use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
 use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
+
+const PEELED: usize = 2;
 
 /// The tests and declarations with which a round begins.
 fn opening(body: &Node) -> Vec<&Node> {
@@ -48,7 +53,7 @@ impl Compiler<'_> {
             match test.kind {
                 _ if !is_steady || has_effect => break,
                 Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
-                _ if let Some(bits) = self.passing(test, slot)? => passing = self.and(passing, bits),
+                _ if let Some(bits) = self.passing(test, slot, count)? => passing = self.and(passing, bits),
                 _ => break,
             }
         }
@@ -60,32 +65,68 @@ impl Compiler<'_> {
         let beyond = self.left(ONE, count.within(Interval::new(0, 63)));
         let all = self.minus(beyond, ONE);
         let passing = self.and(passing, all);
-        let ended = self.each_bit(&[passing], carried, &mut |this, place| {
-            let place = this.placed(range, place);
-            this.slots[slot] = Val::Pick(range, place);
-            this.eval(body).map(drop)
+        let ended = self.peeled(slot, range, body, passing).and_then(|rest| {
+            self.each_bit(&[rest], carried, &mut |this, place| {
+                let place = this.placed(range, place);
+                this.slots[slot] = Val::Pick(range, place);
+                this.eval(body).map(drop)
+            })
         });
         self.settled.truncate(settled);
         ended.map(Some)
     }
 
-    /// Cranelift's own `bitrev` takes twice as many instructions on x86-64.
-    fn mirrored(&mut self, word: Num) -> Num {
+    /// Runs the first rounds of a short move's loop whether or not there are so many, since the processor cannot guess
+    /// their number. Gives the bits that are left.
+    fn peeled(&mut self, slot: Slot, range: Id, body: &Node, mut rest: Num) -> Flow<Num> {
+        let attempt = match &body.args[..] {
+            [_, then, otherwise] if matches!(body.kind, Kind::If) && otherwise.is_empty() => then,
+            _ => body,
+        };
+        let is_short = matches!(attempt.kind, Kind::Attempt(_)) && is_short_move(&attempt.args[0]);
+        let applies = is_short && self.kernel.as_ref().is_some_and(|kernel| kernel.options.mode == Mode::Spread);
+        let Some(count @ 1..) = self.range_parts(range).1.known().filter(|_| applies) else { return Ok(rest) };
+        for _ in 0..PEELED {
+            let (is_wanted, stopped) =
+                (self.compare(IntCC::NotEqual, rest, ZERO), self.or(rest, Num::constant(1 << (count - 1))));
+            let (place, below) = (self.lowest_bit(stopped), self.minus(rest, ONE));
+            self.slots[slot] = Val::Pick(range, self.placed(range, place));
+            self.kernel.iter_mut().for_each(|kernel| kernel.is_wanted = is_wanted);
+            self.eval(body)?;
+            self.kernel.iter_mut().for_each(|kernel| kernel.is_wanted = ONE);
+            (self.slots[slot], rest) = (Val::Unset, self.and(rest, below));
+        }
+        Ok(rest)
+    }
+
+    /// The word backwards, of which `wanted` bits are needed. Cranelift's own `bitrev` takes twice as many instructions
+    /// on x86-64.
+    fn mirrored(&mut self, word: Num, wanted: i64) -> Flow<Num> {
+        if wanted <= 24 {
+            let table =
+                self.derived("bytes backwards", &[], |_| Some(bytes((0..=255).map(u8::reverse_bits).collect())))?;
+            return Ok((0..wanted).step_by(8).fold(ZERO, |all, at| {
+                let byte = self.extract(word, Num::constant(56 - at), 8);
+                let backwards = self.read_column(table, byte, 1, BYTES);
+                let placed = self.left(backwards, Num::constant(at));
+                self.or(all, placed)
+            }));
+        }
         let register = self.register(word);
-        let bytes = Num::new(self.builder.ins().bswap(register), Interval::ALL);
-        [(4, 0x0f0f_0f0f_0f0f_0f0f), (2, 0x3333_3333_3333_3333), (1, 0x5555_5555_5555_5555)].into_iter().fold(
-            bytes,
+        let swapped = Num::new(self.builder.ins().bswap(register), Interval::ALL);
+        Ok([(4, 0x0f0f_0f0f_0f0f_0f0f), (2, 0x3333_3333_3333_3333), (1, 0x5555_5555_5555_5555)].into_iter().fold(
+            swapped,
             |word, (by, mask)| {
                 let (by, mask) = (Num::constant(by), Num::constant(mask));
                 let (high, low) = (self.right(word, by), self.and(word, mask));
                 let (high, low) = (self.and(high, mask), self.left(low, by));
                 self.or(high, low)
             },
-        )
+        ))
     }
 
     /// A bit for each value of the slot, from its present one up, that passes the test.
-    fn passing(&mut self, test: &Node, slot: Slot) -> Flow<Option<Num>> {
+    fn passing(&mut self, test: &Node, slot: Slot, count: Num) -> Flow<Option<Num>> {
         let (inner, wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
         let Some([member, set]) = inner.call_of(Op::In) else { return Ok(None) };
         let (Some(rate @ (-1 | 1)), Type::Set(_), false) = (member.slope(&[(slot, 1)]), &set.ty, set.reads(slot))
@@ -93,19 +134,19 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let Val::Bits(universe, words) = self.peek(set)? else { return Ok(None) };
-        let (&[mut word], true) = (&words[..], self.is_range(universe)) else { return Ok(None) };
+        let (&[word], true) = (&words[..], self.is_range(universe)) else { return Ok(None) };
         let (member, least) =
             (self.eval(member).and_then(|member| self.num(&member, &Type::Int))?, self.range_parts(universe).0);
-        let mut offset = self.checked(Op::Subtract, member, least)?;
-        if rate < 0 {
-            word = self.mirrored(word);
-            offset = self.checked(Op::Subtract, Num::constant(63), offset)?;
-        }
+        let offset = self.checked(Op::Subtract, member, least)?;
+        // The first value's bit goes to the bottom of the word, or to its top if that is then turned round.
+        let offset = self.checked(Op::Subtract, offset, Num::constant(if rate < 0 { 63 } else { 0 }))?;
         let (back, shifts) = (self.minus(ZERO, offset), Interval::new(0, 63));
         let (is_ahead, is_behind) = (self.lies_in(offset, shifts), self.lies_in(back, shifts));
         let (ahead, behind) = (self.right(word, offset), self.left(word, back));
         let behind = self.choose(is_behind, behind, ZERO);
         let held = self.choose(is_ahead, ahead, behind);
+        let held =
+            if rate < 0 { self.mirrored(held, if count.range.low < 0 { 64 } else { count.range.high })? } else { held };
         self.settled.push((std::ptr::from_ref(inner) as usize, wanted));
         Ok(Some(self.xor(held, Num::constant(if wanted { 0 } else { -1 }))))
     }

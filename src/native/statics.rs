@@ -44,6 +44,7 @@ fn words_of(value: &Value) -> [u64; 2] {
             List::Range(first, _) => *first as u64,
             List::Bytes(_, bytes) => bytes.as_ptr() as u64,
             List::Ints(ints) => ints.as_ptr() as u64,
+            List::Shorts(shorts) => shorts.as_ptr() as u64,
             _ => 0,
         },
         _ => value.scalar().unwrap_or(0) as u64,

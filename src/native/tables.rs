@@ -213,19 +213,16 @@ impl Compiler<'_> {
         };
         let column = self.derived(&format!("column {class:?}"), &[table], move |from| {
             let list = from[0].list();
-            if matches!((list, width), (List::Bytes(..), 1) | (List::Ints(_), 8)) {
+            let is_in_class = || list.ends().is_some_and(|(low, high)| class.covers(Interval::new(low, high)));
+            if matches!((list, width), (List::Bytes(..), 1) | (List::Ints(_), 8))
+                || (matches!(list, List::Shorts(_)) && width == 4 && is_in_class())
+            {
                 return Some(from[0].clone());
             }
             let mut packed = crate::limits::filled(0, list.len() * width).ok()?;
             if let (List::Ints(ints), 4) = (list, width) {
                 packed.as_chunks_mut().0.iter_mut().zip(ints).for_each(|(place, &n)| *place = (n as i32).to_ne_bytes());
                 return ints.iter().all(|n| (class.low..=class.high).contains(n)).then(|| bytes(packed));
-            }
-            if let (List::Permuted(other, places), 4) = (list, width) {
-                let (ints, (low, high)) = (other.ints(), other.ends()?);
-                let each = packed.as_chunks_mut().0.iter_mut().zip(places.iter());
-                each.for_each(|(place, &from)| *place = (ints[from as usize] as i32).to_ne_bytes());
-                return class.covers(Interval::new(low, high)).then(|| bytes(packed));
             }
             for (place, value) in packed.chunks_exact_mut(width).zip(list.iter()) {
                 let n = value.scalar().map_or(Some(0), |n| class.covers(Interval::point(n)).then_some(n))?;

@@ -3,7 +3,8 @@
 //! Sound when a state's successors depend on that state alone. The search still takes the batches one by one and in
 //! order, so it numbers states as it does on one thread, and never hears of a failure in a batch that it leaves.
 
-use super::narrow::Boxed;
+use super::dense::{Job, Pause};
+use super::team::Fork;
 use super::{BATCH, Batch, Found, Source, Words};
 use crate::limits::{self, lock};
 use std::collections::VecDeque;
@@ -14,9 +15,6 @@ use std::thread::Scope;
 const WORTH_HELP: usize = 128;
 /// The most batches that are expanded ahead.
 const WINDOW: usize = 32;
-
-/// Makes a source with the same successors as the search's own.
-pub type Fork<'a> = dyn Fn() -> Found<Boxed<'a>> + Sync + 'a;
 
 #[derive(Default)]
 struct Task {
@@ -143,6 +141,10 @@ impl Source for Ahead<'_, '_, '_> {
         std::mem::swap(batch, &mut task.batch);
         self.spare.push(task);
         result
+    }
+
+    fn fused(&mut self, job: Job) -> Option<Pause> {
+        self.inner.fused(job)
     }
 }
 

@@ -73,6 +73,8 @@ pub enum Job<'a> {
     Back { plan: Backwards, reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
+    /// Appends the successors of the states, and counts the paths that end in them.
+    Spread { states: &'a [u64], successors: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Depth-first, through the states whose cost and estimate are within the bound. A row is a state, its cost and its
     /// depth. The notes are a sketch, a row that stands before the start, and the current path as states with costs.
     /// `best` becomes the least amount, unsigned, by which the bound is passed, and `tie` a goal's depth.
@@ -221,6 +223,27 @@ pub fn walk(
         }
     }
     Err(work)
+}
+
+/// The number of paths from the states on a stack, unless they lead to more than `budget` states. A block of them is
+/// expanded at a time, since no state in it need then wait for the one before.
+pub fn count_in_blocks(source: &mut dyn Source, mut stack: Vec<u64>, mut budget: u64) -> Option<u64> {
+    let (size, mut block, mut cursor) = (512 * source.words().width, Vec::new(), Cursor::default());
+    while !stack.is_empty() {
+        block.clear();
+        block.extend(stack.drain(stack.len().saturating_sub(size)..));
+        cursor.next = 0;
+        loop {
+            match source.fused(Job::Spread { states: &block, successors: &mut stack, cursor: &mut cursor })? {
+                Pause::Done => break,
+                Pause::Again => {}
+                _ => return None,
+            }
+        }
+        limits::poll().ok()?;
+        budget = budget.checked_sub(cursor.next)?;
+    }
+    Some(cursor.count)
 }
 
 /// The best of the paths from `starts`, where a state has at most one successor.

@@ -62,7 +62,7 @@ struct Depth {
 }
 
 pub struct Memo<'a> {
-    source: &'a mut dyn Source,
+    pub(super) source: &'a mut dyn Source,
     pub aim: Aim,
     pub ends_anywhere: bool,
     /// Whether the memo may be skipped.

@@ -15,6 +15,7 @@ pub mod deepening;
 pub mod dense;
 pub mod dominance;
 mod frontier;
+pub mod generations;
 pub mod graph;
 pub mod lanes;
 pub mod lattice;
@@ -33,6 +34,7 @@ mod store;
 pub mod subtrees;
 mod sum;
 pub mod sweep;
+pub mod team;
 mod ties;
 pub mod towards;
 
@@ -162,6 +164,17 @@ impl Batch {
     /// Ends the current state's edges.
     pub fn close(&mut self, head: Head) {
         self.heads.push(Head { end: self.words.len() as u32, ..head });
+    }
+
+    /// Sets `parents` to the place of the state that each edge leaves.
+    pub fn list_parents(&self, width: usize, parents: &mut Vec<u32>) {
+        // Two passes, so as not to branch on each state's number of edges.
+        let edges = self.words.len() / (width + 2);
+        parents.clear();
+        parents.resize(edges + 1, 0);
+        self.heads.iter().for_each(|head| parents[(head.end / (width as u32 + 2)) as usize] += 1);
+        parents.iter_mut().fold(0, |before, parent| (*parent += before, *parent).1);
+        parents.pop();
     }
 
     /// By its place among all the edges.

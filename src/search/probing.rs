@@ -4,9 +4,9 @@
 //! back, nor enters a state that a small cache shows it to have entered more cheaply. It takes the last move first,
 //! so of the paths that tie, the best is the last one that it finds. Unless a route is read, a tie is skipped too.
 
-use super::ahead::Fork;
 use super::cheapest::estimate;
 use super::dense::{Cursor, Job, Pause};
+use super::team::{Fork, together};
 use super::{Batch, Found, Halt, Pulse, Source, Status, Store, Trail, Words, add};
 use crate::limits;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -150,11 +150,7 @@ pub fn search(source: &mut dyn Source, has_route: bool, threads: usize, fork: &F
             }
             Ok(walker)
         };
-        let walkers: Vec<Found<Walker>> = std::thread::scope(|scope| {
-            let others: Vec<_> =
-                (0..helpers).map_while(|_| limits::spawn(scope, || work(&mut *fork()?)).ok()).collect();
-            std::iter::once(work(source)).chain(others.into_iter().map(limits::join)).collect()
-        });
+        let walkers = together(source, helpers, fork, work);
         let (before, mut excess) = (round.work, u64::MAX);
         for walker in walkers {
             let walker = walker?;

@@ -69,14 +69,24 @@ impl Store {
 
     pub fn of(words: Words, states: &[u64]) -> Found<Store> {
         let mut store = Store::new(words);
-        if states.len() > 1 << 12 && words.key_bits > DENSE_BITS {
-            store.hashed = limits::filled(0, (2 * states.len() / words.width).next_power_of_two())?;
-        }
+        store.expect(states.len() / words.width)?;
         for some in states.chunks(BATCH * words.width) {
             store.touch(some, words.width);
             some.chunks_exact(words.width).try_for_each(|state| store.insert(state).map(drop))?;
         }
         Ok(store)
+    }
+
+    /// Makes room in an empty store for about so many states.
+    pub fn expect(&mut self, count: usize) -> Found<()> {
+        if count > 1 << 8 && self.words.key_bits > DENSE_BITS {
+            self.hashed = limits::filled(0, (2 * count).next_power_of_two())?;
+        }
+        Ok(())
+    }
+
+    pub fn into_states(self) -> Vec<u64> {
+        self.states
     }
 
     pub fn len(&self) -> usize {

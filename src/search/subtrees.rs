@@ -1,19 +1,23 @@
-//! Counts paths on several threads, which take the subtrees below the top of the search in turn.
+//! Counts the paths from a generation of states. Threads take the subtrees below it in turn.
 //!
 //! Sound when no path returns to a state: a count is then the sum of those of the subtrees, in any order. Each
 //! thread has its own memo, so it pays only where a memo does little.
 
-use super::add_counts;
-use super::dense::{Job, Pause};
+use super::dense::{self, Job, Pause};
+use super::generations::Generation;
 use super::memo::Memo;
-use super::narrow::Boxed;
-use super::{BATCH, Batch, Found, Halt, Source, Status, Store, Words};
-use crate::limits;
+use super::sum::{add_counts, multiply_counts};
+use super::team::{Fork, together};
+use super::{Batch, Found, Halt, Source, Words};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A few milliseconds of work, in states.
 const WORTH_SPLITTING: u64 = 1 << 18;
-const SUBTREES_PER_THREAD: usize = 256;
+pub const SUBTREES_PER_THREAD: usize = 256;
+/// So many states repay compiling code for one question alone.
+const WORTH_COMPILING: u64 = 1 << 19;
+/// About how many states a thread takes at once, where subtrees are small.
+const PORTION: u64 = 1 << 17;
 
 /// A source that declines once its search has proved to be long, and to walk most states with no memo.
 pub struct Watched<'a> {
@@ -54,56 +58,39 @@ impl Source for Watched<'_> {
     }
 }
 
-pub struct Split<'a> {
-    pub threads: usize,
-    pub modulus: u64,
-    pub ends_anywhere: bool,
-    /// Gives each thread its source, and a memo for that.
-    pub source: &'a (dyn Fn() -> Boxed<'a> + Sync),
-    pub memo: &'a (dyn Fn(&mut dyn Source) -> Memo<'_> + Sync),
-}
+/// Makes a thread's memo.
+pub type Remember<'a> = dyn Fn(&mut dyn Source) -> Memo<'_> + Sync + 'a;
 
-impl Split<'_> {
-    pub fn count(&self) -> Found<i64> {
-        let (above, roots, width) = self.top()?;
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut source = (self.source)();
-            let (mut memo, mut total) = ((self.memo)(&mut *source), 0);
-            while let Some(root) = roots.chunks_exact(width).nth(next.fetch_add(1, Relaxed)) {
-                let count = memo.count_from(root).inspect_err(|_| next.store(roots.len(), Relaxed))?;
-                total = add_counts(total, count, self.modulus);
-            }
-            Ok(total)
-        };
-        std::thread::scope(|scope| {
-            let others: Vec<_> = (1..self.threads).map_while(|_| limits::spawn(scope, work).ok()).collect();
-            let counts: Vec<Found<i64>> = std::iter::once(work()).chain(others.into_iter().map(limits::join)).collect();
-            counts.into_iter().try_fold(above, |total, count| Ok(add_counts(total, count?, self.modulus)))
-        })
+/// The number of all paths, those that ended before the generation included.
+pub fn count(source: &mut dyn Source, roots: &Generation, threads: usize, fork: &Fork, memo: &Remember) -> Found<i64> {
+    let (modulus, work) = (roots.counting.modulus, roots.subtree.map(|each| each * roots.store.len() as u64));
+    let each = roots.subtree.filter(|_| work >= Some(WORTH_COMPILING));
+    // Roots that are reached in as many ways can be walked together.
+    let mut order: Vec<u32> = (0..roots.store.len() as u32).collect();
+    if each.is_some() {
+        order.sort_by_key(|&number| roots.ways[number as usize]);
     }
-
-    /// The number of paths that end in the top layers, the ends of those that go on, and the width of a state.
-    fn top(&self) -> Found<(i64, Vec<u64>, usize)> {
-        let mut source = (self.source)();
-        let width = source.words().width;
-        let starts = Store::of(Words::whole(width), &source.starts()?)?;
-        let (mut layer, mut batch, mut ended) = (starts.states(0..starts.len()).to_vec(), Batch::default(), 0);
-        while (1..self.threads * SUBTREES_PER_THREAD).contains(&(layer.len() / width)) {
-            for states in std::mem::take(&mut layer).chunks(BATCH * width) {
-                limits::poll()?;
-                source.expand(states, &mut batch)?;
-                limits::reserve(&mut layer, batch.words.len())?;
-                for (index, (state, head)) in states.chunks_exact(width).zip(&batch.heads).enumerate() {
-                    if head.status == Status::Failed {
-                        return Err(Halt::Failed(state.to_vec()));
-                    }
-                    let ends = head.status == Status::Goal || self.ends_anywhere;
-                    ended = add_counts(ended, ends.into(), self.modulus);
-                    layer.extend(batch.edges(index, width).flat_map(|edge| edge.to()));
-                }
-            }
+    let alike = order.chunk_by(|&a, &b| roots.ways[a as usize] == roots.ways[b as usize]);
+    let portions: Vec<&[u32]> =
+        alike.flat_map(|run| run.chunks(each.map_or(1, |each| (PORTION / each) as usize))).collect();
+    let next = AtomicUsize::new(0);
+    let take_turns = |source: &mut dyn Source| {
+        let (mut memo, mut total) = (memo(source), 0);
+        while let Some(portion) = portions.get(next.fetch_add(1, Relaxed)) {
+            let mut states = portion.iter().map(|&number| roots.store.state(number));
+            let walked = each.and_then(|_| {
+                dense::count_in_blocks(memo.source, states.clone().flatten().copied().collect(), 16 * PORTION)
+            });
+            let count = match walked {
+                Some(count) => Ok(count.checked_rem(modulus).unwrap_or(count) as i64),
+                None => states.try_fold(0, |all, state| Ok(add_counts(all, memo.count_from(state)?, modulus))),
+            };
+            let count = count.inspect_err(|_: &Halt| next.store(portions.len(), Relaxed))?;
+            total = add_counts(total, multiply_counts(count, roots.ways[portion[0] as usize], modulus), modulus);
         }
-        Ok((ended, layer, width))
-    }
+        Ok(total)
+    };
+    let is_long = !portions.is_empty() && work.is_none_or(|work| work > WORTH_SPLITTING);
+    let totals = together(source, if is_long { threads - 1 } else { 0 }, fork, take_turns);
+    totals.into_iter().try_fold(roots.ended, |all, total| Ok(add_counts(all, total?, modulus)))
 }

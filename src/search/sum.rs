@@ -18,3 +18,8 @@ pub fn add_counts(a: i64, b: i64, modulus: u64) -> i64 {
         _ => (if sum >= modulus { sum - modulus } else { sum }) as i64,
     }
 }
+
+pub fn multiply_counts(a: i64, b: i64, modulus: u64) -> i64 {
+    let product = u128::from(a as u64) * u128::from(b as u64);
+    i64::try_from(product.checked_rem(modulus.into()).unwrap_or(product)).unwrap_or(TOO_MANY)
+}

@@ -48,13 +48,13 @@ pub enum List {
     Range(i64, i64),
     Bytes(Small, Vec<u8>),
     Ints(Vec<i64>),
+    /// A long column of the input, in half the room.
+    Shorts(Vec<i32>),
     Values(Vec<Value>),
     /// Tuples, as a list for each field.
     Columns(Vec<Arc<List>>),
     /// Lists of this many ints or chars each, end to end.
     Rows(Arc<List>, usize),
-    /// Ints in another order: each is at the given place of the other list.
-    Permuted(Arc<List>, Arc<Vec<u32>>),
     /// A stretch of a longer list.
     Part(Arc<List>, Range<usize>),
     /// The moves of a path.
@@ -62,12 +62,12 @@ pub enum List {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn ends_of(ints: &[i64]) -> (i64, i64) {
-    let (mut low, mut high) = (i64::MAX, i64::MIN);
+fn ends_of<T: Copy + Ord>(ints: &[T]) -> Option<(T, T)> {
+    let (mut low, mut high) = (*ints.first()?, ints[0]);
     for &n in ints {
         (low, high) = (low.min(n), high.max(n));
     }
-    (low, high)
+    Some((low, high))
 }
 
 /// The length of a short list of ints or of a short string, and whether it is a string.
@@ -143,7 +143,7 @@ impl List {
         match self {
             List::Columns(columns) => columns[0].len(),
             List::Rows(flat, width) => flat.len() / width,
-            List::Permuted(_, places) => places.len(),
+            List::Shorts(shorts) => shorts.len(),
             List::Part(_, places) => places.len(),
             List::Moves(path) => path.route().moves(),
             _ => self.len(),
@@ -170,7 +170,7 @@ impl List {
         match self {
             List::Columns(columns) => Value::Tuple(columns.iter().map(|column| column.at(index)).collect()),
             List::Rows(flat, width) => flat.slice(index * width..(index + 1) * width).into(),
-            List::Permuted(other, places) => other.at(places[index] as usize),
+            List::Shorts(shorts) => Value::Int(shorts[index].into()),
             List::Part(whole, places) => whole.at(places.start + index),
             List::Moves(path) => Value::Move(path.clone(), index),
             _ => self.at(index),
@@ -202,17 +202,12 @@ impl List {
             _ if places.len() == 0 => List::default(),
             List::Bytes(kind, bytes) => List::Bytes(*kind, places.map(|place| bytes[place]).collect()),
             List::Ints(ints) => List::Ints(places.map(|place| ints[place]).collect()),
+            List::Shorts(shorts) if places.len() < MANY_TUPLES => {
+                List::Ints(places.map(|place| shorts[place].into()).collect())
+            }
+            List::Shorts(shorts) => List::Shorts(places.map(|place| shorts[place]).collect()),
             List::Columns(columns) => List::columns(columns.iter().map(|column| column.gathered(places.clone()))),
             _ => List::packed(places.map(|place| self.at(place)).collect()),
-        }
-    }
-
-    /// The elements in an order that has each place once. Ints are not copied, since few columns of them may be read.
-    pub fn permuted(self: &Arc<List>, order: &Arc<Vec<u32>>) -> List {
-        match &**self {
-            List::Ints(_) => List::Permuted(self.clone(), order.clone()),
-            List::Columns(columns) => List::columns(columns.iter().map(|column| column.permuted(order))),
-            _ => self.gathered(order.iter().map(|&place| place as usize)),
         }
     }
 
@@ -232,8 +227,8 @@ impl List {
             List::Bytes(_, bytes) => {
                 (bytes.iter().copied().reduce(u8::min)?.into(), bytes.iter().copied().fold(0, u8::max).into())
             }
-            List::Ints(ints) => ends_of(ints),
-            List::Permuted(other, _) => other.ends()?,
+            List::Ints(ints) => ends_of(ints)?,
+            List::Shorts(shorts) => ends_of(shorts).map(|(low, high)| (low.into(), high.into()))?,
             _ => self.iter().filter_map(|value| value.scalar()).fold((i64::MAX, i64::MIN), widen),
         };
         (low <= high).then_some((low, high))
@@ -290,7 +285,11 @@ impl List {
 
     /// The numbers of a list of scalars.
     pub fn ints(&self) -> Cow<'_, [i64]> {
-        if let List::Ints(ints) = self { ints.into() } else { self.iter().map(|value| value.int()).collect() }
+        match self {
+            List::Ints(ints) => ints.into(),
+            List::Shorts(shorts) => shorts.iter().map(|&n| i64::from(n)).collect(),
+            _ => self.iter().map(|value| value.int()).collect(),
+        }
     }
 
     /// The characters of a string.
@@ -312,7 +311,8 @@ impl List {
 
     pub fn truncate(&mut self, length: usize) {
         match self {
-            List::Range(..) | List::Moves(_) | List::Permuted(..) => *self = self.slice(0..length),
+            List::Range(..) | List::Moves(_) => *self = self.slice(0..length),
+            List::Shorts(shorts) => shorts.truncate(length),
             List::Columns(columns) => columns.iter_mut().for_each(|column| Arc::make_mut(column).truncate(length)),
             List::Rows(flat, width) => Arc::make_mut(flat).truncate(length.saturating_mul(*width)),
             List::Part(_, places) => places.end = places.end.min(places.start + length),
@@ -347,6 +347,7 @@ impl List {
                     .zip(fields.iter())
                     .try_for_each(|(column, field)| Arc::make_mut(column).push(field.clone()));
             }
+            (List::Shorts(shorts), &Value::Int(n)) if let Ok(n) = i32::try_from(n) => return limits::push(shorts, n),
             (List::Rows(flat, width), Value::List(row))
                 if row_form(&value) == Some((*width, matches!(**flat, List::Bytes(..)))) =>
             {
@@ -405,6 +406,23 @@ impl List {
         }
     }
 
+    /// Appends ints to a column, which they keep in 32 bits if they can.
+    pub fn extend_column(&mut self, more: impl ExactSizeIterator<Item = i64> + Clone) -> Result<()> {
+        let fit = |(low, high): (i64, i64)| i32::try_from(low).and(i32::try_from(high)).is_ok();
+        let ends = more.clone().fold((0, 0), |(low, high), n| (n.min(low), n.max(high)));
+        match self {
+            List::Ints(ints) if ints.len() <= 2 * MANY_TUPLES && fit(ends) && ends_of(ints).is_some_and(fit) => {
+                *self = List::Shorts(ints.iter().copied().chain(more).map(|n| n as i32).collect());
+                Ok(())
+            }
+            List::Ints(ints) => limits::reserve(ints, more.len()).map(|()| ints.extend(more)),
+            List::Shorts(shorts) if fit(ends) => {
+                limits::reserve(shorts, more.len()).map(|()| shorts.extend(more.map(|n| n as i32)))
+            }
+            _ => self.extend(more.map(Value::Int)),
+        }
+    }
+
     pub fn store(&mut self, index: usize, value: Value) -> Result<()> {
         match (&mut *self, Small::of(&value), &value) {
             (List::Bytes(kind, bytes), Some((found, byte)), _) if found == *kind => bytes[index] = byte,
@@ -430,7 +448,9 @@ impl List {
     #[cold]
     fn widen(&mut self, value: &Value) -> Result<()> {
         let length = limits::collection_size(self.len() as u128)?;
-        *self = if matches!(value, Value::Int(_)) && matches!(self, List::Range(..) | List::Bytes(Small::Int, _)) {
+        *self = if matches!(value, Value::Int(_))
+            && matches!(self, List::Range(..) | List::Bytes(Small::Int, _) | List::Shorts(_))
+        {
             limits::admit::<i64>(length)?;
             List::Ints(self.iter().map(|n| n.int()).collect())
         } else {

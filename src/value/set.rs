@@ -43,7 +43,7 @@ impl Default for Set {
 fn scalar_columns<'l>(list: &'l List, all: &mut Vec<&'l List>) -> bool {
     match list {
         List::Columns(columns) => columns.iter().all(|column| scalar_columns(column, all)),
-        List::Bytes(..) | List::Ints(_) => {
+        List::Bytes(..) | List::Ints(_) | List::Shorts(_) => {
             all.push(list);
             true
         }

@@ -1,6 +1,6 @@
 //! Spaces that collect elements in a set, by [`crate::search::collecting`].
 
-use crate::analysis::Collector;
+use crate::analysis::{Collector, Uses};
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
@@ -23,6 +23,24 @@ impl Query<'_> {
     pub fn collecting_rules(&self, strategy: Strategy, expander: &mut Expander) -> Found<Rules> {
         let collection = self.collector(strategy).and_then(|collector| self.collection(collector));
         Rules::learn(expander, collection.ok_or(Halt::Declined)?)
+    }
+
+    /// The same question without its `assume dead`, if that is its one assumption and it then counts a collector's paths.
+    pub fn unpruned_collector(&self, strategy: Strategy) -> Option<Query<'_>> {
+        let applies =
+            self.question() == Question::Ways && self.bound.variant.uses == Uses { dead: true, ..Uses::default() };
+        let bare = applies.then(|| Query::using(self.shared, self.request, self.level, Uses::default()).ok())??;
+        let [own, other] = [self, &bare].map(|query| &query.bound.layout().shape.variables);
+        let is_packed_alike = own == other && !own.iter().any(|(codec, _)| codec.interns());
+        (is_packed_alike && bare.collector(strategy).is_some()).then_some(bare)
+    }
+
+    /// Counts tours by the moves as they are written, and by `assume dead` too wherever much is left.
+    pub fn pruned_tours(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
+        let bare = self.unpruned_collector(strategy).ok_or(Halt::Declined)?;
+        let rules = bare.collecting_rules(strategy, &mut bare.expander())?;
+        expander.restarts = false;
+        rules.count_pruned(self.request.modulus, expander)
     }
 
     fn collection(&self, collector: &Collector) -> Option<Collection> {

@@ -38,7 +38,7 @@ pub struct Kernel<'a> {
     pub shape: &'a Shape,
     pub domains: Vec<Domain<Id>>,
     pub first_universe: Id,
-    options: Options<'a>,
+    pub options: Options<'a>,
     /// The fields of the [`Context`] that change, while they are in registers.
     next: Variable,
     out: Variable,
@@ -55,6 +55,8 @@ pub struct Kernel<'a> {
     note: Num,
     /// In a probe, the key of the state before it.
     parent: Vec<Num>,
+    /// Whether the short move that is tried next is a real one.
+    pub is_wanted: Num,
 }
 
 impl Kernel<'_> {
@@ -113,6 +115,7 @@ impl<'a> Compiler<'a> {
             spent,
             note,
             parent: Vec::new(),
+            is_wanted: ONE,
         };
         self.jump(head);
         self.enter(head);
@@ -137,6 +140,7 @@ impl<'a> Compiler<'a> {
                 let is_used = match options.mode {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax { .. } => variable == next || variable == out,
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
+                    Mode::Spread => variable == next || variable == out || variable == count,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
                     Mode::Probe { .. } => {
                         variable != next && variable != count && (variable != tie || exit == Exit::Goal)
@@ -321,7 +325,8 @@ impl<'a> Compiler<'a> {
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
         let is_guessable = matches!(kernel.options.mode, Mode::Follow(_));
-        self.life = (is_short_move(body) && !is_guessable).then(|| self.temporary(Val::Num(ONE), Type::Bool));
+        self.life =
+            (is_short_move(body) && !is_guessable).then(|| self.temporary(Val::Num(kernel.is_wanted), Type::Bool));
         let ended = self.survives(|this| {
             filter.map_or(Ok(()), |filter| this.demand(filter))?;
             this.eval(body).and_then(|_| this.emit_successor(&kernel))

@@ -28,7 +28,7 @@ impl Compiler<'_> {
         );
         let skip = self.block();
         let address = match mode {
-            Mode::Edges => {
+            Mode::Edges | Mode::Spread => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 self.indexed(offset_of!(Context, input), next, 8 * width)
             }
@@ -127,14 +127,14 @@ impl Compiler<'_> {
         self.bump(kernel.next, 1);
         self.jump(head);
         self.enter(resume);
-        if mode == Mode::Edges || mode.is_depth_first() {
+        if matches!(mode, Mode::Edges | Mode::Spread) || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
         }
         if let Mode::Probe { has_route } = mode {
             self.enter_probe(kernel, has_route, head)?;
         }
-        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax { .. }) {
-            let has_room = self.has_room(kernel, 0);
+        if matches!(mode, Mode::Edges | Mode::Flood(_) | Mode::Relax { .. } | Mode::Spread) {
+            let has_room = self.has_room(kernel, if mode == Mode::Spread { WALK_ROOM } else { 0 });
             self.guard(has_room, kernel.again)?;
         }
         Ok(())

@@ -49,7 +49,7 @@ impl Compiler<'_> {
             Mode::Edges => {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
             }
-            Mode::Walk(Sum::Count(_)) => words,
+            Mode::Walk(Sum::Count(_)) | Mode::Spread => words,
             Mode::Probe { .. } => self.probe_row(kernel, words, cost, &mut is_new)?,
             Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
@@ -83,7 +83,10 @@ impl Compiler<'_> {
         row.into_iter().enumerate().for_each(|(index, word)| self.store(out, 8 * index, 8, word));
         if self.depth > 0 {
             let has_room = self.has_room(kernel, 0);
-            self.guard(has_room, if mode.is_depth_first() { self.failure } else { kernel.again })?;
+            self.guard(
+                has_room,
+                if mode.is_depth_first() || mode == Mode::Spread { self.failure } else { kernel.again },
+            )?;
         }
         Ok(())
     }
@@ -91,7 +94,7 @@ impl Compiler<'_> {
     /// Takes account of a path that ends in the current state.
     pub(super) fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
         match kernel.options.mode {
-            Mode::Walk(Sum::Count(_)) => drop(self.bump(kernel.count, 1)),
+            Mode::Walk(Sum::Count(_)) | Mode::Spread => drop(self.bump(kernel.count, 1)),
             Mode::Probe { .. } => self.set(kernel.tie, kernel.note),
             Mode::Sweep(Sum::Count(modulus), _) => {
                 let before = self.get(kernel.count, ALL);

@@ -72,7 +72,11 @@ impl Collection {
     /// A state that holds `size` elements, and lacks those from `first` on, or else the last ones.
     fn sample(self, place: u64, size: usize, first: usize) -> u64 {
         let lacking = low_bits(self.elements - size).wrapping_shl(first.min(size) as u32);
-        place | self.flipped(self.all() ^ lacking) << self.field.at
+        self.state(place, self.all() ^ lacking)
+    }
+
+    fn state(self, place: u64, held: u64) -> u64 {
+        place | self.flipped(held) << self.field.at
     }
 }
 
@@ -90,16 +94,19 @@ impl Rules {
         rules.starts.dedup();
         let (count, mut batch, mut samples) = (collection.elements, Batch::default(), Vec::new());
         let (mut heads, mut next): (Vec<Head>, _) = (Vec::new(), 0);
+        // No path holds fewer elements than its start, and a sample that did might fail.
+        let least = rules.starts.iter().map(|start| start.0.count_ones() as usize).min().unwrap_or(0);
         while let Some(&place) = rules.places.get(next) {
             limits::poll()?;
             if next == 0 || collection.goal_reads_place {
                 samples.clear();
-                samples.extend((0..=count).map(|size| collection.sample(place, size, 0)));
+                samples.extend((least..=count).map(|size| collection.sample(place, size, 0)));
                 source.expand(&samples, &mut batch)?;
                 heads.clone_from(&batch.heads);
             }
             let mut known = None;
-            for (size, head) in heads.iter().enumerate() {
+            rules.rows.resize(rules.rows.len() + least, (None, 0..0));
+            for (size, head) in (least..).zip(&heads) {
                 let row = match (head.status, known.clone().filter(|_| !collection.moves_read_size)) {
                     (Status::Goal, _) => (Some(head.pays), 0..0),
                     (Status::Open, Some(steps)) => (None, steps),
@@ -177,10 +184,15 @@ impl Rules {
         self.steps.iter().all(agrees).then_some(places)
     }
 
+    /// The number of tours. `pruned` has the same states, but leaves out moves that are known to lead to no goal.
+    pub fn count_pruned(&self, modulus: u64, pruned: &mut dyn Source) -> Found<i64> {
+        tours::count(self, &self.places_by_element().ok_or(Halt::Declined)?, modulus, Some(pruned))
+    }
+
     /// The number of paths to a goal, or the best cost of one.
     pub fn solve(&self, sum: Sum, before: Before) -> Found<Option<i64>> {
         match (self.places_by_element(), sum) {
-            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus).map(Some),
+            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus, None).map(Some),
             // With one place, a table of sets needs no row for each.
             (Some(_), _) if self.places.len() == 1 => Err(Halt::Declined),
             (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }, before),

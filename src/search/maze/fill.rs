@@ -4,14 +4,26 @@ use super::{Maze, open_bits};
 use crate::limits;
 use crate::search::{Found, Pulse};
 
-/// The runs of `open` bits that hold one of the `seeds`.
-fn runs(seeds: u64, open: u64) -> u64 {
-    let (mut down, mut through) = (seeds, open);
+/// The seeds, and the `open` bits above them in the same runs.
+#[inline]
+pub(super) fn runs_up(seeds: u64, open: u64) -> u64 {
+    seeds | (open.wrapping_add(seeds) ^ open) & open
+}
+
+#[inline]
+pub(super) fn runs_down(mut seeds: u64, mut open: u64) -> u64 {
     for by in [1, 2, 4, 8, 16, 32] {
-        down |= down >> by & through;
-        through &= through >> by;
+        seeds |= seeds >> by & open;
+        open &= open >> by;
     }
-    down | (open.wrapping_add(seeds) ^ open) & open
+    seeds
+}
+
+/// The two words to which a step takes the bits of one, and what each gets.
+#[inline]
+pub(super) fn moved(at: usize, bits: u64, step: isize) -> [(usize, u64); 2] {
+    let (to, moved) = (at.wrapping_add_signed(step >> 6), u128::from(bits) << (step & 63));
+    [(to, moved as u64), (to + 1, (moved >> 64) as u64)]
 }
 
 impl Maze {
@@ -39,12 +51,12 @@ impl Maze {
             pulse.beat(1, head, 0)?;
             let at = ring[head & mask] as usize;
             let [open, seeds] = words[at];
-            let bits = if has_rows { runs(seeds, open) } else { seeds };
+            let bits = if has_rows { runs_up(seeds, open) | runs_down(seeds, open) } else { seeds };
             (words[at], reached[at - margin], head) = ([open ^ bits, 0], reached[at - margin] | bits, head + 1);
             for &step in &self.steps {
-                let (to, moved) = (at.wrapping_add_signed(step >> 6), u128::from(bits) << (step & 63));
-                reach(&mut words, &mut ring, &mut tail, to, moved as u64);
-                reach(&mut words, &mut ring, &mut tail, to + 1, (moved >> 64) as u64);
+                moved(at, bits, step)
+                    .into_iter()
+                    .for_each(|(to, bits)| reach(&mut words, &mut ring, &mut tail, to, bits));
             }
         }
         Ok(reached)

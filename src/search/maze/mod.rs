@@ -17,6 +17,7 @@ macro_rules! unrolled {
 }
 
 mod classes;
+mod detours;
 mod fill;
 mod landmarks;
 mod levels;
@@ -100,6 +101,16 @@ impl Maze {
     pub fn has_steps_of(&self, other: &Maze) -> bool {
         let covers = |a: &Maze, b: &Maze| b.steps.iter().all(|step| a.steps.contains(step));
         covers(self, other) && covers(other, self)
+    }
+
+    pub fn steps(&self) -> &[isize] {
+        &self.steps
+    }
+
+    /// The open cells of the classes that are wanted.
+    pub fn cells_of(&self, is_wanted: &[bool; CLASSES]) -> impl Iterator<Item = usize> {
+        let classes = (0..OPEN).filter(|&class| is_wanted[usize::from(class)]);
+        classes.flat_map(|class| memchr::memchr_iter(class | OPEN, &self.cells))
     }
 
     /// Closes the cells, and keeps those that were open.

@@ -1,6 +1,7 @@
 //! Spaces that are a walk through a grid, by [`crate::search::maze`].
 
 mod carrying;
+mod detours;
 mod walk;
 
 pub use walk::Walk;
@@ -8,6 +9,7 @@ pub use walk::Walk;
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
+use crate::engine::solve::tried;
 use crate::engine::table::{Spread, Table};
 use crate::ir::Question;
 use crate::search::maze::{Arrival, CLASSES, Costs, Maze, OPEN, Onward};
@@ -37,6 +39,10 @@ impl Query<'_> {
         let (space, question) = (self.bound.space(), self.question());
         let all = [
             (true, "the moves are fixed steps through a grid, so cells that look alike are tried once"),
+            (
+                question == Question::Shortest && space.variables.len() == 1 && space.deadline.is_none(),
+                "in a large maze with one start and one goal, the paths with the fewest steps the wrong way are tried first",
+            ),
             (question == Question::Reachable, "cells are reached 64 at a time, unless a goal stops the search"),
             (
                 question == Question::Distances && walk.is_bare && space.goal.is_none(),
@@ -64,6 +70,11 @@ impl Query<'_> {
         }
         let map = walk.walker.deadlines.as_ref().map(|map| self.bound.given(map).ok_or(Halt::Declined)).transpose()?;
         let Plain { mut maze, costs, is_goal, mut starts } = walk.plain(&self.bound)?;
+        if let (None, Costs::Equal(step), &[start]) = (&map, &costs, &starts[..])
+            && let Some(trail) = tried(self.by_detours(walk, &maze, start as usize, &is_goal, *step))?
+        {
+            return Ok(trail);
+        }
         let onward = |class: u8| if is_goal[usize::from(class) % CLASSES] { Onward::Stop } else { Onward::Spread };
         let traced = |arrival: Arrival| onward(std::mem::replace(arrival.cell, arrival.step));
         let found = match map.as_ref().map(Value::map) {
