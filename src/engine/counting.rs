@@ -3,63 +3,66 @@
 use super::expander::Expander;
 use super::plan::Strategy;
 use super::query::{Level, Query};
+use super::solve::tried;
+use crate::analysis::Interval;
 use crate::ir::Question;
-use crate::search::generations::{Counting, Generation};
+use crate::layout::Codec;
+use crate::search::generations::{Clocks, Counting, Generation};
 use crate::search::memo::Aim;
 use crate::search::subtrees::{self, Watched};
 use crate::search::team::Fork;
-use crate::search::{Found, Halt, Source, ahead};
+use crate::search::{Found, Halt, ahead};
 
 impl Query<'_> {
+    fn counts_plainly(&self) -> bool {
+        self.level == Level::Fast && self.question() == Question::Ways && !self.is_narrowed() && !self.is_limited()
+    }
+
     pub fn can_split_count(&self, strategy: Strategy) -> bool {
-        self.question() == Question::Ways
-            && matches!(strategy, Strategy::Dp | Strategy::Dfs)
-            && !self.is_narrowed()
-            && !self.is_limited()
+        self.counts_plainly() && matches!(strategy, Strategy::Dp | Strategy::Dfs)
     }
 
-    /// A variable that every move changes by as much, so that it tells how many moves have been made.
-    pub fn clock(&self, strategy: Strategy) -> Option<usize> {
-        let is_steady = |&variable: &usize| {
-            let mut changes = self.facts.changes.iter().map(|changes| changes[variable].single());
-            changes.next().flatten().is_some_and(|first| first != 0 && changes.all(|other| other == Some(first)))
-        };
-        let applies = strategy == Strategy::Dp && self.level == Level::Fast && self.can_split_count(strategy);
-        (0..self.bound.variant.visible).filter(|_| applies).find(is_steady)
+    /// The ints and sets that may turn out to tell how many moves have been made, each with whether it would rise.
+    pub fn likely_clocks(&self, strategy: Strategy) -> impl Iterator<Item = (usize, bool)> {
+        let applies = self.counts_plainly() && strategy != Strategy::Dfs && !self.shared.settings.stats;
+        let variables = &self.bound.layout().shape.variables[..if applies { self.bound.variant.visible } else { 0 }];
+        let ways = (0..variables.len()).flat_map(|variable| [(variable, true), (variable, false)]);
+        ways.filter(|&(variable, rises)| {
+            let may_advance = |change: &Interval| if rises { change.high > 0 } else { change.low < 0 };
+            matches!(variables[variable].0, Codec::Int { .. } | Codec::Bits { .. })
+                && self.facts.changes.iter().all(|changes| may_advance(&changes[variable]))
+        })
     }
 
-    /// A count by generations or on threads, unless one memo will do as well.
+    /// Declines where one memo will do as well.
     pub fn count_from_the_top(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
         let counting = Counting { modulus: self.request.modulus, ends_anywhere: self.bound.space().goal.is_none() };
         let (aim, threads) = (Aim::Count(counting.modulus), self.threads());
         let fork: &Fork = &|| Ok(Box::new(self.expander()));
-        let roots = if self.starts_in_step(strategy, expander)? {
-            let first = Generation::first(expander, counting)?;
-            ahead::with_help(expander, threads, fork, |source| first.advanced(source, Generation::is_past_merging))?
-        } else if threads > 1 && self.can_split_count(strategy) {
-            match self.memo(strategy, aim, &mut Watched::new(expander)).count() {
-                Err(Halt::Declined) => {}
-                other => return other,
-            }
-            let wanted = threads * subtrees::SUBTREES_PER_THREAD;
-            Generation::first(expander, counting)?.advanced(expander, |roots, _| roots.store.len() >= wanted)?
-        } else {
-            return Err(Halt::Declined);
+        let mut clocks = Clocks::new(self.likely_clocks(strategy).map(|way| self.measures(way)));
+        let merged = match clocks.are_stopped() {
+            true => None,
+            false => tried(ahead::with_help(expander, threads, fork, |source| {
+                Generation::first(source, counting)?.advanced(source, |generation, source| {
+                    clocks.keep_time(generation).map(|()| generation.is_past_merging(source))
+                })
+            }))?,
         };
-        subtrees::count(expander, &roots, threads, fork, &|source| self.memo(strategy, aim, source))
-    }
-
-    /// Whether there is a clock, and it shows the same in every start.
-    fn starts_in_step(&self, strategy: Strategy, source: &mut dyn Source) -> Found<bool> {
-        let Some(clock) = self.clock(strategy) else { return Ok(false) };
-        if !self.bound.space().variables[..=clock].iter().any(|variable| variable.any) {
-            return Ok(true);
+        let roots = match merged {
+            Some(roots) => roots,
+            None if threads > 1 && self.can_split_count(strategy) => {
+                if let Some(count) = tried(self.memo(strategy, aim, &mut Watched::new(expander)).count())? {
+                    return Ok(count);
+                }
+                let wanted = threads * subtrees::SUBTREES_PER_THREAD;
+                Generation::first(expander, counting)?.advanced(expander, |roots, _| Ok(roots.store.len() >= wanted))?
+            }
+            None => return Err(Halt::Declined),
+        };
+        match subtrees::count(expander, &roots, threads, fork, &|source| self.memo(strategy, aim, source)) {
+            // It may lie in a dead end.
+            Err(Halt::Cycle(_)) => Err(Halt::Declined),
+            count => count,
         }
-        let (starts, layout) = (source.starts()?, self.bound.layout());
-        let mut times = starts
-            .chunks_exact(layout.shape.width)
-            .map(|start| layout.decode(clock, start))
-            .map(|time| (time.scalar(), time.size()));
-        Ok(times.next().is_none_or(|first| times.all(|time| time == first)))
     }
 }

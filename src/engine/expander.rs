@@ -8,7 +8,7 @@ use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::Node;
 use crate::layout::Shape;
 use crate::limits::Guard;
-use crate::native::{self, Goals, Instance, Mode, Style};
+use crate::native::{self, Experience, Goals, Instance, Mode, Style};
 use crate::search::dense::{Job, Pause};
 use crate::search::{Batch, Choice, Found, Halt, Head, NEVER, Player, Source, Status, Words};
 use crate::value::Value;
@@ -38,11 +38,9 @@ struct Purpose {
 #[derive(Default)]
 pub struct Compiled {
     instances: Vec<(Arc<Shape>, Purpose, Instance)>,
-    /// The inputs of the last question, and which have ever changed. The others are compiled in as constants.
+    /// The inputs of the last question.
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
-    varying: Vec<bool>,
-    /// How often code has turned out not to fit new inputs.
-    failures: usize,
+    experience: Experience,
     compiles: u64,
     /// Whether code for one question alone has turned out to be no better.
     is_general_enough: bool,
@@ -56,14 +54,15 @@ impl Compiled {
     /// About as long as compiling takes, or much less once that has been seen to pay.
     fn patience(&self) -> Option<Duration> {
         let share = self.compiles.clamp(1, 1 << 20) as u32 * if self.has_specialised { 32 } else { 1 };
-        (!self.is_general_enough && self.varying.contains(&true)).then(|| self.time / share)
+        (!self.is_general_enough && self.experience.varying.contains(&true)).then(|| self.time / share)
     }
 
     pub fn note_inputs(&mut self, captures: &Arc<[Value]>, packing: &Arc<Packing>) {
-        self.varying.resize(self.varying.len().max(captures.len() + packing.inputs.len()), false);
+        self.experience.varying.resize(self.experience.varying.len().max(captures.len() + packing.inputs.len()), false);
         if let Some((last_captures, last)) = &self.last {
             let pairs = captures.iter().zip(last_captures.iter()).chain(packing.inputs.iter().zip(&last.inputs));
-            self.varying
+            self.experience
+                .varying
                 .iter_mut()
                 .zip(pairs)
                 .for_each(|(varies, (now, before))| *varies = *varies || !now.is_surely(before));
@@ -141,15 +140,12 @@ impl Expander {
         let Bound { variant, captures, packing, .. } = &*self.bound;
         let (mut compiled, layout) = (lock(&variant.compiled), &packing.layout);
         let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(layout) };
-        let mut was_tried = false;
-        for at in (0..compiled.instances.len()).rev() {
-            let (shape, purpose, instance) = &mut compiled.instances[at];
-            if Arc::ptr_eq(shape, &layout.shape) && *purpose == self.purpose(mode) {
-                if instance.bind(inputs) {
-                    return Some(Some(compiled.instances.remove(at).2));
-                }
-                was_tried = true;
-            }
+        let Compiled { instances, experience, .. } = &mut *compiled;
+        let fits = |(shape, purpose, instance): &mut (Arc<Shape>, Purpose, Instance)| {
+            Arc::ptr_eq(shape, &layout.shape) && *purpose == self.purpose(mode) && instance.bind(inputs, experience)
+        };
+        if let Some(at) = instances.iter_mut().rposition(fits) {
+            return Some(Some(instances.remove(at).2));
         }
         if compiled.refusal.is_some() {
             return Some(None);
@@ -160,18 +156,15 @@ impl Expander {
             return None;
         }
         compiled.compiles += 1;
-        // Only a long search spreads, so its code takes every input as a constant.
-        let is_special = mode == Mode::Spread;
-        compiled.failures += usize::from(was_tried && !is_special);
         let options = native::Options {
             mode,
             style: self.style,
             progress: &packing.progress,
-            is_wary: compiled.failures > 3,
             tabulates_inputs: self.tabulates_inputs,
         };
-        let code =
-            native::compile_space(&variant.space, inputs, if is_special { &[] } else { &compiled.varying }, options);
+        // Only a long search spreads, so its code takes every input as a constant.
+        let experience = if mode == Mode::Spread { &Experience::default() } else { &compiled.experience };
+        let code = native::compile_space(&variant.space, inputs, experience, options);
         compiled.time += Guard::with_current(Guard::elapsed) - started;
         match code {
             Ok(instance) => Some(Some(instance)),
@@ -201,10 +194,9 @@ impl Expander {
             mode: Mode::Edges,
             style: self.style,
             progress: &packing.progress,
-            is_wary: false,
             tabulates_inputs: true,
         };
-        match native::compile_space(&variant.space, inputs, &[], options) {
+        match native::compile_space(&variant.space, inputs, &Experience::default(), options) {
             Ok(special) if special.call_outs().len() < calls => {
                 let general = std::mem::replace(general, special);
                 compiled.instances.push((packing.layout.shape.clone(), purpose, general));

@@ -104,8 +104,8 @@ impl Query<'_> {
                 "the goal is one state, so while the moves stay the same their graph is kept for later questions",
             ),
             (
-                self.clock(strategy).is_some(),
-                "a variable counts the moves, so only one generation of states is kept, for as long as enough paths meet",
+                self.likely_clocks(strategy).next().is_some(),
+                "while a variable counts the moves and enough paths meet, only one generation of states is kept",
             ),
             (self.can_split_count(strategy), "if the memo does little, spare threads share out the subtrees"),
             (
@@ -158,14 +158,9 @@ impl Query<'_> {
             rest: &bound.packing.inputs,
             layout: Some(&bound.packing.layout),
         };
-        let options = native::Options {
-            mode: Mode::Edges,
-            style: self.expander().style,
-            progress: &[],
-            is_wary: false,
-            tabulates_inputs: false,
-        };
-        match native::compile_space(bound.space(), inputs, &[], options) {
+        let options =
+            native::Options { mode: Mode::Edges, style: self.expander().style, progress: &[], tabulates_inputs: false };
+        match native::compile_space(bound.space(), inputs, &native::Experience::default(), options) {
             Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
             Ok(instance) => {
                 let calls = instance.call_outs().into_iter().map(|what| {

@@ -5,7 +5,7 @@ use super::Settings;
 use crate::diagnostic::Result;
 use crate::interpret::{Machine, evaluate};
 use crate::ir::{Kind, Node, Slot, SlotInfo};
-use crate::native::{self, Inputs, Instance};
+use crate::native::{self, Experience, Inputs, Instance};
 use crate::value::Value;
 
 const WARM_UP: u64 = 6000;
@@ -22,7 +22,7 @@ struct Site {
     rounds: u64,
     runs: u64,
     last: Vec<Value>,
-    varying: Vec<bool>,
+    experience: Experience,
     code: Option<Instance>,
     compiles: u64,
     refusal: Option<String>,
@@ -133,17 +133,18 @@ impl Site {
         };
         let values: Vec<Value> = self.free.iter().map(|&slot| slots[slot].clone()).chain(rest).collect();
         // After many small runs, nothing is likely to stay the same for the next.
-        self.varying.resize(values.len(), self.runs > 1 && self.last.is_empty());
-        self.varying
+        self.experience.varying.resize(values.len(), self.runs > 1 && self.last.is_empty());
+        self.experience
+            .varying
             .iter_mut()
             .zip(values.iter().zip(&self.last))
             .for_each(|(varies, (now, before))| *varies |= !now.is_surely(before));
         let inputs = Inputs { captures: &values, rest: &[], layout: None };
-        if !self.code.as_mut().is_some_and(|code| code.bind(inputs)) {
+        if !self.code.as_mut().is_some_and(|code| code.bind(inputs, &mut self.experience)) {
             self.compiles += 1;
-            let compiled = native::compile_site(node, infos, &self.free, inputs, &self.varying, self.compiles > 3);
+            let compiled = native::compile_site(node, infos, &self.free, inputs, &self.experience);
             self.code = compiled.map_err(|refusal| self.refusal = Some(refusal.reason)).ok();
-            if self.compiles > 8 {
+            if self.compiles > 12 {
                 self.refusal = Some("its values keep changing in kind".into());
             }
         }

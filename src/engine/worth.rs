@@ -9,7 +9,8 @@ use crate::layout::Codec;
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
 use crate::search::graph::Graph;
-use crate::search::layers::{Layered, Measure};
+use crate::search::layers::Layered;
+use crate::search::measure::Measure;
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
 use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
@@ -46,11 +47,8 @@ impl Query<'_> {
             return Ok(best);
         }
         if strategy == Strategy::Dp && self.takes_layers() {
-            let (shape, dominance) = (&self.bound.layout().shape, &self.dominance_rule(expander));
-            let measures = self.facts.progress.iter().flat_map(|&(variable, rises)| {
-                let is_set = matches!(shape.variables[variable].0, Codec::Bits { .. });
-                shape.fields(variable).into_iter().map(move |field| Measure { field, is_set, rises })
-            });
+            let dominance = &self.dominance_rule(expander);
+            let measures = self.facts.progress.iter().flat_map(|&way| self.measures(way));
             let layered = Layered { measures: &measures.collect::<Vec<_>>(), dominance, sign, ends_anywhere, bounded };
             return Ok(layered.best(expander)?.map(Trail::costing));
         }
@@ -156,6 +154,13 @@ impl Query<'_> {
             return Ok(None);
         }
         tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
+    }
+
+    /// Of a variable that rises, or else falls.
+    pub(super) fn measures(&self, (variable, rises): (usize, bool)) -> Vec<Measure> {
+        let shape = &self.bound.layout().shape;
+        let is_set = matches!(shape.variables[variable].0, Codec::Bits { .. });
+        shape.fields(variable).into_iter().map(|field| Measure { field, is_set, rises }).collect()
     }
 
     pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {

@@ -33,6 +33,11 @@ fn is_closed(node: &Node, slots: &[Val], within: [bool; 3], accepts: &impl Fn(&V
     node.args.iter().all(|arg| is_closed(arg, slots, inside, accepts))
 }
 
+/// Whether a node does nothing but give a value.
+pub fn is_pure(node: &Node, slots: &[Val]) -> bool {
+    is_closed(node, slots, [false; 3], &|_| true)
+}
+
 fn is_listable(value: &Val) -> bool {
     !matches!(value, Val::Stored(_) | Val::Packed(_) | Val::Boxed(_) | Val::Items(_) | Val::Grid(..))
 }
@@ -135,7 +140,7 @@ impl Compiler<'_> {
     }
 
     pub fn tabulate_node(&mut self, original: &Node) -> Flow<Option<Val>> {
-        if self.kernel.is_none() || !is_closed(original, &self.slots, [false; 3], &|_| true) {
+        if self.kernel.is_none() || !is_pure(original, &self.slots) {
             return Ok(None);
         }
         let (mut node, mut elements) = (original.clone(), Vec::new());

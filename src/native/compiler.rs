@@ -45,7 +45,7 @@ pub struct Compiler<'a> {
     pub hints: &'a mut Hints,
     /// Set when a hint has grown, so that this pass is wasted.
     pub is_outdated: bool,
-    pub is_wary: bool,
+
     /// As in [`super::Options`].
     pub tabulates_inputs: bool,
     pub slots: Vec<Val>,
@@ -55,6 +55,7 @@ pub struct Compiler<'a> {
     pub continues: Vec<Exits>,
     pub returns: Vec<Exits>,
     pub folds: Vec<super::folds::Folding>,
+    pub loops: Vec<super::invariants::Loop>,
     pub kernel: Option<Kernel<'a>>,
     pub call_outs: Vec<CallOut>,
     pub choices: Vec<Choice>,

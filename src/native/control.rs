@@ -38,6 +38,11 @@ impl Compiler<'_> {
         {
             return Ok(entry);
         }
+        if matches!(node.kind, Kind::Fold(_))
+            && let Some(level) = self.steady_loop(node, node.free_slots())
+        {
+            return self.once_in(level, (std::ptr::from_ref(node) as usize, usize::MAX), |this| this.emit_node(node));
+        }
         self.emit_node(node)
     }
 
@@ -99,7 +104,7 @@ impl Compiler<'_> {
                 } else {
                     self.peek(&args[0])?
                 };
-                self.for_each(*slot, &collection, &args[0].ty, &args[1])?;
+                self.in_loop(|this| this.for_each(*slot, &collection, &args[0].ty, &args[1]))?;
             }
             Kind::While => {
                 let carried = self.carried(&args[1]);
@@ -133,7 +138,7 @@ impl Compiler<'_> {
                 return self.merge(arrivals, &scope, &node.ty);
             }
             Kind::Fold(op) => return self.fold(*op, node),
-            Kind::Yield => self.eval(&args[0]).and_then(|element| self.gather(&element))?,
+            Kind::Yield => self.take_element(&args[0])?,
             Kind::Attempt(index) => self.attempt(*index, None, &args[0])?,
             Kind::Require => self.demand(&args[0])?,
             Kind::Check { variable, sets_only } => self.check(*variable, *sets_only)?,

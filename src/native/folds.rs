@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, Flow, Stop};
 use super::merge::Arrival;
 use super::numbers::{ONE, ZERO};
+use super::overlaps::overlap;
 use super::predicate::is_straight;
 use super::statics::Id;
 use super::val::{Num, Val};
@@ -18,7 +19,7 @@ pub struct Folding {
     /// Holds the running result.
     pub slot: Slot,
     element: Type,
-    /// The count of `take`.
+    /// The count of `take`, or the side of a union.
     wanted: Option<Num>,
     early: Vec<Arrival>,
 }
@@ -44,6 +45,11 @@ impl Compiler<'_> {
         {
             return Ok(chosen);
         }
+        if matches!(given, Op::All | Op::Any)
+            && let Some(truth) = self.meets_union(given, node)?
+        {
+            return Ok(truth);
+        }
         let element = yielded(&node.args[0]);
         let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
         let is_optional = matches!(element, Type::Optional(_) | Type::Never);
@@ -64,13 +70,7 @@ impl Compiler<'_> {
         };
         let wanted =
             extra.as_ref().filter(|_| given == Op::Take).map(|count| self.num(count, &Type::Int)).transpose()?;
-        let slot = self.temporary(first, ty.clone());
-        let scope = self.slots[..slot].to_vec();
-        self.folds.push(Folding { op, slot, element, wanted, early: Vec::new() });
-        let ended = self.survives(|this| this.eval(&node.args[0]));
-        let mut arrivals = self.folds.pop().map(|fold| fold.early).unwrap_or_default();
-        arrivals.extend(ended?.map(|_| self.arrive(self.slots[slot].clone())));
-        let result = self.merge(arrivals, &scope, &ty)?;
+        let result = self.folded(&node.args[0], op, first, &ty, element, wanted)?;
         match (op, &result, &extra) {
             (Op::Least | Op::Greatest, ..) => {
                 let (is, best) = self.present(&result, &ty)?;
@@ -96,6 +96,32 @@ impl Compiler<'_> {
                 })
             }
             _ => Ok(result),
+        }
+    }
+
+    /// Runs the statements of a fold round a running result.
+    fn folded(&mut self, body: &Node, op: Op, first: Val, ty: &Type, element: Type, wanted: Option<Num>) -> Flow {
+        let slot = self.temporary(first, ty.clone());
+        let scope = self.slots[..slot].to_vec();
+        self.folds.push(Folding { op, slot, element, wanted, early: Vec::new() });
+        let ended = self.survives(|this| this.eval(body));
+        let mut arrivals = self.folds.pop().map(|fold| fold.early).unwrap_or_default();
+        arrivals.extend(ended?.map(|_| self.arrive(self.slots[slot].clone())));
+        self.merge(arrivals, &scope, ty)
+    }
+
+    /// The union of the sets on one side of the [`overlap`] that `body` yields.
+    pub fn union_of(&mut self, body: &Node, side: usize, empty: Val, ty: &Type) -> Flow {
+        self.folded(body, Op::Union, empty, ty, Type::Never, Some(side.into()))
+    }
+
+    pub fn take_element(&mut self, node: &Node) -> Flow<()> {
+        match (self.folds.last(), overlap(node)) {
+            (Some(&Folding { op: Op::Union, slot, wanted: Some(side), .. }), Some((sets, _))) => {
+                self.slots[slot] = self.united(&self.slots[slot].clone(), &sets[usize::from(side == ONE)])?;
+                Ok(())
+            }
+            _ => self.eval(node).and_then(|element| self.gather(&element)),
         }
     }
 
@@ -195,7 +221,7 @@ impl Compiler<'_> {
         self.guard(goes_on, block)
     }
 
-    pub fn gather(&mut self, value: &Val) -> Flow<()> {
+    fn gather(&mut self, value: &Val) -> Flow<()> {
         let Some(&Folding { op, slot, ref element, wanted, .. }) = self.folds.last() else {
             return Err(Stop::Refused("it yields outside a fold".into()));
         };

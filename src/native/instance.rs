@@ -2,7 +2,7 @@
 
 use super::statics::Statics;
 use super::val::{Reader, Val};
-use super::{Choice, Inputs, Mode};
+use super::{Choice, Experience, Inputs, Mode};
 use crate::layout::Layout;
 use crate::limits::{self, Guard};
 use crate::search::dense::{Job, Pause};
@@ -142,9 +142,9 @@ impl Instance {
     }
 
     /// Takes new inputs, with a layout of the same shape. Gives whether the code fits them.
-    pub fn bind(&mut self, inputs: Inputs) -> bool {
+    pub fn bind(&mut self, inputs: Inputs, experience: &mut Experience) -> bool {
         self.host.layout = inputs.layout.cloned();
-        self.host.statics.bind(inputs)
+        self.host.statics.bind(inputs, experience)
     }
 
     /// The choices that the notes of edges refer to, from 1.

@@ -84,8 +84,7 @@ impl Compiler<'_> {
     /// The elements of a table of rows, and how many each has.
     fn rows_of(&mut self, table: Id) -> Option<(Id, Num)> {
         let &List::Rows(_, width) = self.statics.values[table].list() else { return None };
-        (self.statics.is_fixed(table) || !self.is_wary).then_some(())?;
-        let flat = self.statics.derive(&format!("rows of {width}"), &[table], move |from| match from[0].list() {
+        let flat = self.statics.guess(&format!("rows of {width}"), table, move |from| match from[0].list() {
             List::Rows(flat, own) if *own == width => Some(Value::List(flat.clone())),
             other => {
                 let mut flat = List::default();

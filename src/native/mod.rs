@@ -13,6 +13,7 @@ mod control;
 mod domains;
 mod folds;
 mod instance;
+mod invariants;
 mod kernel;
 mod lists;
 mod lookups;
@@ -20,6 +21,7 @@ mod loops;
 mod merge;
 mod module;
 mod numbers;
+mod overlaps;
 mod packing;
 mod predicate;
 mod pruning;
@@ -115,10 +117,17 @@ pub struct Options<'a> {
     pub mode: Mode,
     pub style: Style,
     pub progress: &'a [(usize, bool)],
-    /// Whether to guess nothing about inputs that vary from the values that they have now.
-    pub is_wary: bool,
     /// Whether the question is long enough to make tables anew from the inputs that vary.
     pub tabulates_inputs: bool,
+}
+
+/// What earlier runs have shown of the inputs. With none, every input is a constant.
+#[derive(Default)]
+pub struct Experience {
+    /// Which of them have ever changed.
+    pub varying: Vec<bool>,
+    /// The guesses about those that have turned out wrong.
+    doubts: Vec<String>,
 }
 
 /// The values that compiled code depends on.

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Flow, Hints, Stop};
 use super::instance::{Code, Context, Exit, Instance};
 use super::statics::Statics;
 use super::val::Val;
-use super::{Inputs, Mode, Options, Refusal};
+use super::{Experience, Inputs, Mode, Options, Refusal};
 use crate::ir::{Kind, Node, Slot, SlotInfo, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -55,13 +55,18 @@ fn screen<'n>(code: impl Iterator<Item = &'n Node> + Clone) -> Result<(), Refusa
     }
 }
 
-pub fn compile_space(space: &Space, inputs: Inputs, varying: &[bool], options: Options) -> Result<Instance, Refusal> {
+pub fn compile_space(
+    space: &Space,
+    inputs: Inputs,
+    experience: &Experience,
+    options: Options,
+) -> Result<Instance, Refusal> {
     let code: Vec<&Node> = space.code().collect();
     screen(code.iter().copied())?;
     let layout = inputs.layout.ok_or_else(|| lasting("it has no layout"))?;
     let spread = matches!(options.mode, Mode::Follow(_)).then(|| layout.shape.spread());
     let shapes = [&layout.shape, spread.as_ref().unwrap_or(&layout.shape)];
-    build(&space.slots, &code, inputs, varying, options.is_wary, Job::Space(space, shapes, options))
+    build(&space.slots, &code, inputs, experience, Job::Space(space, shapes, options))
 }
 
 /// A `for` loop takes its collection as a last input. The result is each assigned slot's value, then the node's.
@@ -70,8 +75,7 @@ pub fn compile_site(
     slots: &[SlotInfo],
     free: &[Slot],
     inputs: Inputs,
-    varying: &[bool],
-    is_wary: bool,
+    experience: &Experience,
 ) -> Result<Instance, Refusal> {
     screen([node].into_iter())?;
     let is_deep = |inner: &Node| matches!(&inner.kind, Kind::Assign(_, path) if path.len() > 1);
@@ -81,7 +85,7 @@ pub fn compile_site(
     if node.any(&mut |inner| is_deep(inner) || changes_set(inner)) {
         return Err(lasting("it changes a set, a map or a nested collection, which the interpreter does in place"));
     }
-    build(slots, &[node], inputs, varying, is_wary, Job::Site(node, free))
+    build(slots, &[node], inputs, experience, Job::Site(node, free))
 }
 
 #[derive(Clone, Copy)]
@@ -98,7 +102,7 @@ impl Compiler<'_> {
         self.survives(|this| {
             let value = match node.kind {
                 Kind::For(slot) => this
-                    .for_each(slot, &Val::Static(free.len()), &node.args[0].ty, &node.args[1])
+                    .in_loop(|this| this.for_each(slot, &Val::Static(free.len()), &node.args[0].ty, &node.args[1]))
                     .map(|()| Val::Unset)?,
                 _ => this.emit_node(node)?,
             };
@@ -129,8 +133,7 @@ fn build(
     slots: &[SlotInfo],
     code: &[&Node],
     inputs: Inputs,
-    varying: &[bool],
-    is_wary: bool,
+    experience: &Experience,
     job: Job,
 ) -> Result<Instance, Refusal> {
     static ISA: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
@@ -144,7 +147,7 @@ fn build(
         })
     });
     let mut machine = Code::new(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())));
-    let (module, mut statics, mut hints) = (machine.module(), Statics::new(inputs, varying), Hints::default());
+    let (module, mut statics, mut hints) = (machine.module(), Statics::new(inputs, experience), Hints::default());
     for _ in 0..MOST_PASSES {
         let (mut context, mut workspace) = (module.make_context(), FunctionBuilderContext::new());
         let mut signature = module.make_signature();
@@ -168,7 +171,6 @@ fn build(
             statics: &mut statics,
             hints: &mut hints,
             is_outdated: false,
-            is_wary,
             tabulates_inputs: matches!(job, Job::Space(.., options) if options.tabulates_inputs),
             slots: vec![Val::Unset; slots.len()],
             types: slots.iter().map(|slot| slot.ty.clone()).collect(),
@@ -177,6 +179,7 @@ fn build(
             continues: Vec::new(),
             returns: Vec::new(),
             folds: Vec::new(),
+            loops: Vec::new(),
             kernel: None,
             call_outs: Vec::new(),
             choices: Vec::new(),

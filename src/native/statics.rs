@@ -1,7 +1,7 @@
 //! The values that do not depend on the state. A *fixed* one is compiled in. Any other has a recipe, which is
 //! followed again when a question changes its inputs; a recipe that fails means that the code does not fit them.
 
-use super::Inputs;
+use super::{Experience, Inputs};
 use crate::types::Type;
 use crate::value::{List, Value};
 use foldhash::HashMap;
@@ -29,6 +29,9 @@ pub struct Statics {
     /// The table of which each is an entry-by-entry image.
     roots: Vec<Id>,
     recipes: Vec<Option<(Vec<Id>, Recipe)>>,
+    /// The names of the recipes that are only guesses, and those that have been wrong before.
+    guesses: HashMap<Id, String>,
+    doubts: Vec<String>,
     derived: HashMap<(String, Vec<Id>), Option<Id>>,
     constants: HashMap<Type, Vec<Id>>,
     inputs: usize,
@@ -53,8 +56,9 @@ fn words_of(value: &Value) -> [u64; 2] {
 }
 
 impl Statics {
-    pub fn new(inputs: Inputs, varying: &[bool]) -> Statics {
-        let mut statics = Statics { is_whole: true, ..Statics::default() };
+    pub fn new(inputs: Inputs, experience: &Experience) -> Statics {
+        let Experience { varying, doubts } = experience;
+        let mut statics = Statics { is_whole: true, doubts: doubts.clone(), ..Statics::default() };
         for (index, value) in inputs.captures.iter().chain(inputs.rest).enumerate() {
             statics.inputs = statics.add(value.clone(), varying.get(index) != Some(&true), None) + 1;
         }
@@ -118,6 +122,26 @@ impl Statics {
             .is_some()
     }
 
+    /// [`Statics::derive`], for a recipe that code can do without. It is left out once other inputs have failed it.
+    pub fn guess(
+        &mut self,
+        name: &str,
+        from: Id,
+        recipe: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static,
+    ) -> Option<Id> {
+        let is_doubted = !self.is_fixed[from] && self.doubts.iter().any(|doubt| doubt == name);
+        let id = (!is_doubted).then(|| self.derive(name, &[from], recipe))??;
+        self.guesses.insert(id, name.into());
+        Some(id)
+    }
+
+    /// [`Statics::rely_on`], likewise.
+    pub fn bet_on(&mut self, name: &str, from: Id, test: impl Fn(&Value) -> bool + Send + Sync + 'static) -> bool {
+        self.guess(name, from, move |values| test(&values[0]).then_some(Value::None))
+            .inspect(|&id| self.need(id))
+            .is_some()
+    }
+
     pub fn root(&self, table: Id) -> Id {
         self.roots[table]
     }
@@ -146,8 +170,8 @@ impl Statics {
         self.plan = (0..self.values.len()).filter(|&id| self.recipes[id].is_some()).collect();
     }
 
-    /// Takes new inputs. Gives whether the code fits them.
-    pub fn bind(&mut self, inputs: Inputs) -> bool {
+    /// Takes new inputs. Gives whether the code fits them, and notes a guess that does not.
+    pub fn bind(&mut self, inputs: Inputs, experience: &mut Experience) -> bool {
         let was_whole = std::mem::take(&mut self.is_whole);
         for (id, value) in inputs.captures.iter().chain(inputs.rest).enumerate() {
             self.is_stale[id] = !self.values[id].is_surely(value);
@@ -172,7 +196,12 @@ impl Statics {
                     recipe(&self.scratch)
                 }
             };
-            let Some(value) = made else { return false };
+            let Some(value) = made else {
+                experience
+                    .doubts
+                    .extend(self.guesses.get(&id).filter(|name| !experience.doubts.contains(name)).cloned());
+                return false;
+            };
             self.is_stale[id] = value.scalar().is_none() || !value.is_surely(&self.values[id]);
             (self.words[id], self.values[id]) = (words_of(&value), value);
         }

@@ -28,6 +28,31 @@ pub fn image_of(table: &List, f: impl Fn(Value) -> Option<Value>) -> Option<Valu
     List::collect(table.iter().map(each)).ok().map(Value::from)
 }
 
+/// A table's scalars, in `width` bytes each, unless one lies outside `class`.
+fn column(table: &Value, class: Interval, width: usize) -> Option<Value> {
+    let list = table.list();
+    let is_in_class = || list.ends().is_some_and(|(low, high)| class.covers(Interval::new(low, high)));
+    if matches!((list, width), (List::Bytes(..), 1) | (List::Ints(_), 8))
+        || (matches!(list, List::Shorts(_)) && width == 4 && is_in_class())
+    {
+        return Some(table.clone());
+    }
+    let mut packed = crate::limits::filled(0, list.len() * width).ok()?;
+    if let (List::Ints(ints), 4) = (list, width) {
+        packed.as_chunks_mut().0.iter_mut().zip(ints).for_each(|(place, &n)| *place = (n as i32).to_ne_bytes());
+        return ints.iter().all(|n| (class.low..=class.high).contains(n)).then(|| bytes(packed));
+    }
+    for (place, value) in packed.chunks_exact_mut(width).zip(list.iter()) {
+        let n = value.scalar().map_or(Some(0), |n| class.covers(Interval::point(n)).then_some(n))?;
+        match width {
+            1 => place[0] = n as u8,
+            4 => place.copy_from_slice(&(n as i32).to_ne_bytes()),
+            _ => place.copy_from_slice(&n.to_ne_bytes()),
+        }
+    }
+    Some(bytes(packed))
+}
+
 fn scalars(list: &List) -> impl Iterator<Item = i64> {
     list.iter().filter_map(|value| value.scalar())
 }
@@ -137,14 +162,14 @@ impl Compiler<'_> {
     pub fn range_parts(&mut self, id: Id) -> (Num, Num) {
         let [first, count] = self.statics.words[id].map(|word| word as i64);
         let mut guess = |name, which: usize, now: i64, range: Interval| {
-            let fits = move |from: &[Value]| {
-                range.covers(Interval::point(if let (0, List::Range(first, _)) = (which, from[0].list()) {
+            let fits = move |range_now: &Value| {
+                range.covers(Interval::point(if let (0, List::Range(first, _)) = (which, range_now.list()) {
                     *first
                 } else {
-                    from[0].size() as i64
+                    range_now.size() as i64
                 }))
             };
-            let holds = !self.is_wary && range.covers(Interval::point(now)) && self.statics.rely_on(name, &[id], fits);
+            let holds = range.covers(Interval::point(now)) && self.statics.bet_on(name, id, fits);
             self.static_word(id, which, if holds { range } else { Interval::ALL })
         };
         let first = match first {
@@ -162,13 +187,8 @@ impl Compiler<'_> {
                 let guesses = [("is natural", Interval::new(0, WORDS.high)), ("is small", WORDS)]
                     .into_iter()
                     .filter(|_| *ty == Type::Int);
-                let is_wary = self.is_wary;
-                let mut holds = |(name, range): &(&str, Interval)| {
-                    let range = *range;
-                    !is_wary
-                        && self.statics.rely_on(name, &[*id], move |from| {
-                            range.covers(Interval::point(from[0].scalar().unwrap_or(0)))
-                        })
+                let mut holds = |&(name, range): &(&str, Interval)| {
+                    self.statics.bet_on(name, *id, move |n| range.covers(Interval::point(n.scalar().unwrap_or(0))))
                 };
                 let range = guesses.into_iter().find(&mut holds).map_or(range_of(ty), |(_, range)| range);
                 Ok(self.static_word(*id, 0, range))
@@ -197,43 +217,19 @@ impl Compiler<'_> {
             List::Bytes(..) if !self.statics.is_fixed(table) => BYTES,
             list => list.ends().map_or(Interval::point(0), |(low, high)| Interval::new(low, high)),
         };
-        let classes = [BYTES, Interval::new(0, WORDS.high), WORDS]
-            .into_iter()
-            .filter(|_| !self.is_wary || self.statics.is_fixed(table));
         // Narrowing a long list takes longer than it saves.
         let is_vast = matches!(self.statics.values[table].list(), List::Ints(ints) if ints.len() > 1 << 19)
             && self.statics.is_fixed(table);
-        let class = classes.into_iter().find(|class| class.covers(found) && !is_vast).unwrap_or(Interval::ALL);
-        let width = if class == BYTES {
-            1
-        } else if class == Interval::ALL {
-            8
-        } else {
-            4
+        let classes = [(BYTES, 1), (Interval::new(0, WORDS.high), 4), (WORDS, 4)].into_iter();
+        let narrow = classes.filter(|(class, _)| class.covers(found) && !is_vast).find_map(|(class, width)| {
+            let column =
+                self.statics.guess(&format!("column {class:?}"), table, move |from| column(&from[0], class, width));
+            Some((column?, class, width))
+        });
+        let (column, class, width) = match narrow {
+            Some(narrow) => narrow,
+            None => (self.derived("column", &[table], |from| column(&from[0], Interval::ALL, 8))?, Interval::ALL, 8),
         };
-        let column = self.derived(&format!("column {class:?}"), &[table], move |from| {
-            let list = from[0].list();
-            let is_in_class = || list.ends().is_some_and(|(low, high)| class.covers(Interval::new(low, high)));
-            if matches!((list, width), (List::Bytes(..), 1) | (List::Ints(_), 8))
-                || (matches!(list, List::Shorts(_)) && width == 4 && is_in_class())
-            {
-                return Some(from[0].clone());
-            }
-            let mut packed = crate::limits::filled(0, list.len() * width).ok()?;
-            if let (List::Ints(ints), 4) = (list, width) {
-                packed.as_chunks_mut().0.iter_mut().zip(ints).for_each(|(place, &n)| *place = (n as i32).to_ne_bytes());
-                return ints.iter().all(|n| (class.low..=class.high).contains(n)).then(|| bytes(packed));
-            }
-            for (place, value) in packed.chunks_exact_mut(width).zip(list.iter()) {
-                let n = value.scalar().map_or(Some(0), |n| class.covers(Interval::point(n)).then_some(n))?;
-                match width {
-                    1 => place[0] = n as u8,
-                    4 => place.copy_from_slice(&(n as i32).to_ne_bytes()),
-                    _ => place.copy_from_slice(&n.to_ne_bytes()),
-                }
-            }
-            Some(bytes(packed))
-        })?;
         Ok(self.read_column(column, index, width, if self.statics.is_fixed(table) { found } else { class }))
     }
 
@@ -272,9 +268,8 @@ impl Compiler<'_> {
 
     /// An entry of a table that may have failed.
     fn checked_pick(&mut self, table: Id, index: Num, ty: &Type) -> Flow {
-        let is_sound =
-            |from: &[Value]| !matches!(from[0].list(), List::Values(values) if values.iter().any(has_failed));
-        if (self.is_wary && !self.statics.is_fixed(table)) || !self.statics.rely_on("is sound", &[table], is_sound) {
+        let is_sound = |table: &Value| !matches!(table.list(), List::Values(values) if values.iter().any(has_failed));
+        if !self.statics.bet_on("is sound", table, is_sound) {
             let soundness = self.derived("soundness", &[table], |from| {
                 Some(bytes(from[0].iter().map(|entry| (!has_failed(&entry)).into()).collect()))
             })?;

@@ -1,8 +1,9 @@
 //! Counts paths a move at a time, keeping only the states that so many moves lead to, each with its number of ways.
 //!
-//! Sound when no path returns to a state. It is quick when all paths to a state have as many moves, since each state is
-//! then in one generation.
+//! That is right in any space, but ends only if no path returns to a state, and is quick only if each state is in one
+//! generation. A *clock* shows both: a variable that is the same throughout a generation, and moves on with each.
 
+use super::measure::{Measure, progress};
 use super::{BATCH, Batch, Found, Glance, Halt, Pulse, Source, Status, Store, Sum, Words, add_counts, dense};
 use crate::limits;
 
@@ -35,6 +36,33 @@ pub struct Generation {
     pub subtree: Option<u64>,
 }
 
+/// The variables that may still be clocks, each with its last reading. The last is read until it fails.
+pub struct Clocks(Vec<(Vec<Measure>, Option<i128>)>);
+
+impl Clocks {
+    pub fn new(variables: impl Iterator<Item = Vec<Measure>>) -> Clocks {
+        Clocks(variables.map(|measures| (measures, None)).collect())
+    }
+
+    pub fn are_stopped(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Takes the next generation, and declines unless a clock is left.
+    pub fn keep_time(&mut self, generation: &Generation) -> Found<()> {
+        let Generation { store, .. } = generation;
+        while let Some((measures, last)) = self.0.last_mut() {
+            let mut readings = (0..store.len() as u32).map(|number| Some(progress(measures, store.state(number))));
+            let now = readings.next().flatten();
+            if now > std::mem::replace(last, now) && readings.all(|other| other == now) {
+                return Ok(());
+            }
+            self.0.pop();
+        }
+        Err(Halt::Declined)
+    }
+}
+
 impl Generation {
     pub fn first(source: &mut dyn Source, counting: Counting) -> Found<Generation> {
         // Mirror images are different starts.
@@ -63,12 +91,12 @@ impl Generation {
     pub fn advanced(
         mut self,
         source: &mut dyn Source,
-        mut is_enough: impl FnMut(&mut Generation, &mut dyn Source) -> bool,
+        mut is_enough: impl FnMut(&mut Generation, &mut dyn Source) -> Found<bool>,
     ) -> Found<Generation> {
         let (words, Counting { modulus, ends_anywhere }) = (self.store.words, self.counting);
         let (mut batch, mut glance, mut pulse) = (Batch::default(), Glance::default(), Pulse::default());
         let (mut seen, mut depth, mut parents) = (0, 0, Vec::new());
-        while !self.store.is_empty() && !is_enough(&mut self, source) {
+        while !self.store.is_empty() && !is_enough(&mut self, source)? {
             let mut next = Generation::empty(words, self.counting, self.ended);
             next.store.expect(self.store.len())?;
             let states = self.store.into_states();

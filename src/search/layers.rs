@@ -4,27 +4,11 @@
 
 use super::cheapest::estimate;
 use super::dominance::{Dominance, Front};
+use super::measure::{Measure, progress};
 use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, Store, add};
-use crate::layout::Field;
+
 use crate::limits;
 use std::collections::BTreeMap;
-
-/// The fields whose sum, or number of set bits, only rises or only falls.
-#[derive(Debug, Clone)]
-pub struct Measure {
-    pub field: Field,
-    pub is_set: bool,
-    pub rises: bool,
-}
-
-fn progress(measures: &[Measure], state: &[u64]) -> i128 {
-    let part = |measure: &Measure| {
-        let bits = measure.field.read(state);
-        let size = if measure.is_set { bits.count_ones().into() } else { i128::from(bits) };
-        if measure.rises { size } else { -size }
-    };
-    measures.iter().map(part).sum()
-}
 
 struct Layer {
     /// Each row is a state, then its cost times the sign.

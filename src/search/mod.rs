@@ -23,6 +23,7 @@ pub mod layers;
 mod linear;
 pub mod marks;
 pub mod maze;
+pub mod measure;
 pub mod meeting;
 pub mod memo;
 pub mod narrow;
