@@ -45,6 +45,10 @@ pub struct Compiled {
     /// Whether code for one question alone has turned out to be no better.
     is_general_enough: bool,
     has_specialised: bool,
+    /// How many words of states had been expanded when tables of a question's own inputs last proved enough.
+    tables_paid_after: usize,
+    /// Whether the last question went on for much longer than that.
+    expects_long: bool,
     time: Duration,
     /// Why the space stays interpreted, if it does.
     pub refusal: Option<String>,
@@ -83,8 +87,8 @@ pub struct Expander {
     patience: Option<Duration>,
     /// Set once that patience has run out, and the code has been replaced.
     tabulates_inputs: bool,
+    expanded: usize,
 }
-
 impl Expander {
     pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
         Expander {
@@ -95,6 +99,7 @@ impl Expander {
             restarts: false,
             patience: None,
             tabulates_inputs: false,
+            expanded: 0,
         }
     }
 
@@ -113,6 +118,9 @@ impl Expander {
         let at = match self.code.iter().position(|(other, _)| *other == mode) {
             Some(at) => at,
             None if self.is_hot() => {
+                if mode == Mode::Edges && self.expanded == 0 {
+                    self.tabulates_inputs |= lock(&self.bound.variant.compiled).expects_long;
+                }
                 let instance = self.find_or_compile(mode)?;
                 if mode == Mode::Edges && instance.as_ref().is_some_and(Instance::calls_library) {
                     self.patience = lock(&self.bound.variant.compiled).patience();
@@ -182,7 +190,8 @@ impl Expander {
         let is_enough = self.native(Mode::Edges).is_some_and(|code| !code.calls_library());
         self.patience = None;
         if is_enough {
-            lock(&self.bound.variant.compiled).has_specialised = true;
+            let mut compiled = lock(&self.bound.variant.compiled);
+            (compiled.has_specialised, compiled.tables_paid_after) = (true, self.expanded);
             return;
         }
         let purpose = self.purpose(Mode::Edges);
@@ -244,6 +253,8 @@ impl Expander {
             compiled.instances.extend(
                 code.into_iter().filter_map(|(mode, instance)| Some((shape.clone(), self.purpose(mode), instance?))),
             );
+            let paid_after = compiled.tables_paid_after;
+            compiled.expects_long = self.tabulates_inputs && paid_after > 0 && self.expanded > 4 * paid_after;
             let excess = compiled.instances.len().saturating_sub(24);
             compiled.instances.drain(..excess);
         }
@@ -278,7 +289,7 @@ impl Source for Expander {
                 let given = patience.map_or(states.len(), |_| states.len().min(TIMED_STATES * width));
                 let started = patience.map(|_| Instant::now());
                 let done = instance.expand(&states[..given], passes_goals, batch)? * width;
-                states = &states[done..];
+                (states, self.expanded) = (&states[done..], self.expanded + done);
                 if let Some((patience, started)) = patience.zip(started) {
                     self.patience = patience.checked_sub(started.elapsed());
                     self.patience.is_none().then(|| self.specialise());

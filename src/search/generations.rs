@@ -30,8 +30,9 @@ pub struct Generation {
     pub ways: Vec<i64>,
     /// The paths that ended in earlier generations.
     pub ended: i64,
-    /// How many moves led here.
+    /// How many moves led here, and how many of them met another. Earlier generations count too, for less and less.
     arrivals: usize,
+    merged: usize,
     /// About how many states lie below each of these, if it is known to be few.
     pub subtree: Option<u64>,
 }
@@ -77,7 +78,15 @@ impl Generation {
     }
 
     fn empty(words: Words, counting: Counting, ended: i64) -> Generation {
-        Generation { counting, store: Store::new(words), ways: Vec::new(), ended, arrivals: 0, subtree: None }
+        Generation {
+            counting,
+            store: Store::new(words),
+            ways: Vec::new(),
+            ended,
+            arrivals: 0,
+            merged: 0,
+            subtree: None,
+        }
     }
 
     fn make_room(&mut self) -> Found<()> {
@@ -122,6 +131,8 @@ impl Generation {
                     }
                 }
             }
+            next.merged = next.arrivals - next.store.len() + self.merged * 3 / 4;
+            next.arrivals += self.arrivals * 3 / 4;
             (self, depth) = (next, depth + 1);
         }
         Ok(self)
@@ -129,7 +140,7 @@ impl Generation {
 
     /// Whether so few paths meet, or so little lies below those that do, that merging no longer pays.
     pub fn is_past_merging(&mut self, source: &mut dyn Source) -> bool {
-        let (size, merged) = (self.store.len(), self.arrivals.saturating_sub(self.store.len()));
+        let (size, merged) = (self.store.len(), self.merged);
         if size < MANY_STATES || merged * MERGING as usize > self.arrivals {
             return false;
         }

@@ -31,16 +31,19 @@ pub struct Glance {
 impl Glance {
     #[inline(always)]
     fn number_each(&mut self, batch: &Batch, width: usize, number: impl Fn(&[u64]) -> u32) {
-        self.numbers.clear();
-        self.numbers.extend(batch.words.chunks_exact(width + 2).map(number));
+        let edges = batch.words.chunks_exact(width + 2);
+        self.numbers.resize(edges.len(), 0);
+        for (place, edge) in self.numbers.iter_mut().zip(edges) {
+            *place = number(edge);
+        }
     }
 
     #[inline(always)]
     fn miss_unless(&mut self, batch: &Batch, width: usize, is_found: impl Fn(&[u64], u32) -> bool) {
-        let mut missed = 0;
         self.missed.resize(self.numbers.len(), 0);
+        let (places, mut missed) = (&mut self.missed[..], 0);
         for ((edge, &number), place) in batch.words.chunks_exact(width + 2).zip(&self.numbers).zip(0..) {
-            self.missed[missed] = place;
+            places[missed] = place;
             missed += usize::from(!is_found(edge, number));
         }
         self.missed.truncate(missed);

@@ -233,7 +233,10 @@ impl Ord for Value {
             (Value::Bool(_) | Value::Char(_) | Value::Int(_), _) => self.int().cmp(&other.int()),
             // Adding zero turns -0.0 into 0.0.
             (Value::Float(a), _) => (a + 0.0).total_cmp(&(other.float() + 0.0)),
-            (Value::Tuple(_) | Value::State(_), _) => self.fields().cmp(other.fields()),
+            (Value::Tuple(_) | Value::State(_), _) => match (self.fields(), other.fields()) {
+                ([Value::Int(a), Value::Int(b)], [Value::Int(c), Value::Int(d)]) => (a, b).cmp(&(c, d)),
+                (own, others) => own.cmp(others),
+            },
             (Value::List(a), _) => a.compare(other.list()),
             (Value::Set(_) | Value::Map(_), _) => self.iter().cmp(other.iter()),
             (Value::Grid(a), _) => a.cells.compare(&other.grid().cells).then(a.extent.cmp(&other.grid().extent)),
