@@ -14,12 +14,13 @@ use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
 use crate::types::Type;
 use crate::value::domain::Domain;
-use crate::value::{Pictures, State, Value};
+use crate::value::{List, Pictures, State, Value};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 /// The most that a move may cost for buckets to beat a heap.
 pub const DEAREST_FOR_BUCKETS: i64 = 4096;
+const SIZES_KEPT: usize = 256;
 
 /// A space with one choice of assumptions built in, and all that is kept for it between questions.
 pub struct Variant {
@@ -61,7 +62,10 @@ struct Memory {
     summaries: Summaries,
     /// Each with the variables that it puts in the highest bits.
     shapes: Vec<(Arc<Shape>, Progress)>,
-    last: Option<(Arc<[Value]>, Arc<Packing>)>,
+    /// The latest packing, with the values that the domains read.
+    last: Option<(Vec<Value>, Arc<Packing>)>,
+    /// Small packings of the latest shapes, by the one number that the domains read.
+    by_size: foldhash::HashMap<i64, Arc<Packing>>,
 }
 
 pub struct Packing {
@@ -75,6 +79,16 @@ pub struct Packing {
     is_endless: bool,
     /// Whether a list is packed by the size of its start, which the next question may change.
     has_guessed_list: bool,
+}
+
+impl Packing {
+    fn is_small(&self) -> bool {
+        let is_short = |input: &Value| match input {
+            Value::List(list) => matches!(**list, List::Range(..)) || list.len() <= SIZES_KEPT,
+            _ => input.size() <= SIZES_KEPT,
+        };
+        self.inputs.iter().all(is_short) && !self.layout.shape.variables.iter().any(|(codec, _)| codec.interns())
+    }
 }
 
 /// A space with its arguments.
@@ -144,19 +158,23 @@ impl Variant {
             false => Arc::new(analysis::facts(original, Some(captures), &mut memory.summaries)),
         };
         let guess = || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|basis| basis.range(captures));
-        let packing = match &memory.last {
-            Some((last, packing))
-                if packing.progress == facts.progress
-                    && !packing.has_guessed_list
-                    && (!packing.is_endless || packing.guess == guess())
-                    && variant.domains_read.iter().all(|&index| last[index].is_surely(&captures[index]))
-                    && !packing.layout.has_interned() =>
-            {
-                packing.clone()
-            }
-            _ => {
+        let read = || variant.domains_read.iter().map(|&index| &captures[index]);
+        let size = if let [only] = variant.domains_read[..] { captures[only].scalar() } else { None };
+        let last = memory.last.as_ref().filter(|(last, _)| last.iter().zip(read()).all(|(a, b)| a.is_surely(b)));
+        let earlier = last.map(|(_, packing)| packing).or_else(|| memory.by_size.get(&size?)).filter(|packing| {
+            packing.progress == facts.progress
+                && !packing.has_guessed_list
+                && (!packing.is_endless || packing.guess == guess())
+                && !packing.layout.has_interned()
+        });
+        let packing = match earlier {
+            Some(packing) => packing.clone(),
+            None => {
                 let packing = Arc::new(variant.pack(captures, &facts, guess, &mut memory)?);
-                memory.last = Some((captures.clone(), packing.clone()));
+                if let Some(size) = size.filter(|_| memory.by_size.len() < SIZES_KEPT && packing.is_small()) {
+                    memory.by_size.insert(size, packing.clone());
+                }
+                memory.last = Some((read().cloned().collect(), packing.clone()));
                 packing
             }
         };
@@ -234,6 +252,7 @@ impl Variant {
             Some(Shape::new(codecs.collect::<Option<_>>()?, &groups, key_groups)).filter(|shape| shape.suits(&wanted))
         });
         let shape = Arc::new(widened.unwrap_or_else(|| Shape::new(wanted, &groups, key_groups)));
+        memory.by_size.clear();
         memory.shapes.drain(..memory.shapes.len().saturating_sub(31));
         memory.shapes.push((shape.clone(), facts.progress.clone()));
         shape

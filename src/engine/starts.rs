@@ -56,7 +56,9 @@ impl Bound {
                 }
                 let tails = tails.as_deref().unwrap_or_default();
                 limits::reserve(&mut all, tails.len())?;
-                all.extend(tails.iter().zip(own.iter().cycle()).map(|(tail, own)| tail | own));
+                tails
+                    .chunks_exact(width)
+                    .for_each(|tail| all.extend(tail.iter().zip(&own).map(|(tail, own)| tail | own)));
             }
             return Ok(all);
         }

@@ -4,7 +4,7 @@
 
 use super::cursor::count_chars;
 use super::pattern::Stop;
-use super::reader::{Operand, Reader};
+use super::reader::{Chars, Operand, Reader};
 use super::scanner::{Scanner, Scope};
 use super::token::plain_int;
 use crate::diagnostic::{Code, Diagnostic, Result, plural};
@@ -107,6 +107,9 @@ impl Scanner<'_> {
             (Reader::Int(ints), List::Ints(list)) => self.plain_ints(list, most, ints.sure, scope, |n| n),
             (Reader::Int(ints), List::Bytes(Small::Int, list)) => {
                 self.plain_ints(list, most, (ints.sure.0.max(0), ints.sure.1.min(255)), scope, |n| n as u8)
+            }
+            (Reader::Char(Chars { members: None, .. }), List::Bytes(Small::Char, list)) => {
+                self.plain_bytes(list, most, 0, |byte| byte.is_ascii_graphic())
             }
             (Reader::Char(chars), List::Bytes(Small::Char, list)) => {
                 self.plain_bytes(list, most, 0, |byte| chars.sure[usize::from(byte)])

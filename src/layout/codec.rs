@@ -115,9 +115,14 @@ pub fn offsets(parts: &[Codec]) -> impl Iterator<Item = usize> {
 }
 
 impl Codec {
+    #[inline]
     pub fn bits(&self) -> usize {
+        if let Codec::Int { low, high, .. } = self { bits_for(high.abs_diff(*low)) } else { self.compound_bits() }
+    }
+
+    fn compound_bits(&self) -> usize {
         whole(match self {
-            Codec::Int { low, high, .. } => bits_for(high.abs_diff(*low)),
+            Codec::Int { .. } => self.bits(),
             Codec::Member { most, .. } => bits_for(most.saturating_sub(1) as u64),
             Codec::Cell { frame, .. } => bits_for(frame.span(frame.0) as u64 - 1),
             Codec::Bits { most, .. } => *most,
@@ -131,12 +136,14 @@ impl Codec {
     }
 
     /// The bits from one element of a list to the next.
+    #[inline]
     pub fn stride(&self) -> usize {
         let Codec::List { least, most, element, .. } = self else { return 0 };
         let (bits, length) = (element.bits(), if least == most { 0 } else { bits_for(*most as u64) });
         if bits > 64 || bits * most + length <= 64 { bits } else { bits.next_power_of_two().max(8) }
     }
 
+    #[inline]
     pub fn length_field(&self, at: usize) -> Option<Field> {
         let Codec::List { least, most, .. } = self else { return None };
         let bits = bits_for(*most as u64);

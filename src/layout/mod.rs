@@ -151,7 +151,10 @@ impl Layout {
                     length.write(words, list.len() as u64);
                 }
                 let stride = codec.stride();
-                if let (List::Bytes(_, bytes), true) = (list, codec.is_bytes()) {
+                if let List::Bytes(_, bytes) = list
+                    && stride == 8
+                    && codec.is_bytes()
+                {
                     for (word, chunk) in words[at / 64..].iter_mut().zip(bytes.chunks(8)) {
                         *word |= chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
                     }

@@ -88,10 +88,16 @@ impl Compiler<'_> {
             .map(|&slot| self.as_static(&self.slots[slot].clone(), &self.types[slot].clone()))
             .collect::<Option<Vec<_>>>()?;
         // Arithmetic on a case's numbers is quicker done natively than once more for each question.
-        let is_light = !node.any(&mut |inner| {
-            !inner.ty.is_scalar() || matches!(inner.kind, Kind::Call(Op::Power | Op::Divide | Op::Modulo))
-        });
-        if is_light && !from.iter().all(|&id| self.statics.is_fixed(id)) {
+        let is_light = |node: &Node| {
+            !node.any(&mut |inner| {
+                !inner.ty.is_scalar() || matches!(inner.kind, Kind::Call(Op::Power | Op::Divide | Op::Modulo))
+            })
+        };
+        // Only the code of moves makes tables over a range.
+        let is_light_range = self.kernel.is_none()
+            && matches!(node.kind, Kind::Call(Op::Until | Op::Through))
+            && node.args.iter().all(|end| end.ty == Type::Int && is_light(end));
+        if (is_light(node) || is_light_range) && !from.iter().all(|&id| self.statics.is_fixed(id)) {
             return None;
         }
         self.statics.derive(&format!("node {node:p}"), &from, function_of(node, free, HOISTED_FUEL))

@@ -236,6 +236,7 @@ impl Compiler<'_> {
         let (address, room) = (self.variable(list.address), self.variable(list.room.unwrap_or(ZERO)));
         let is_full = self.compare(IntCC::SignedGreaterThanOrEqual, list.length, list.room.unwrap_or(ZERO));
         self.when(is_full, |this| {
+            this.builder.current_block().into_iter().for_each(|block| this.builder.set_cold_block(block));
             let least = this.plus(list.length, Num::constant(8));
             let doubled = this.times(least, Num::constant(2));
             let grown = this.copy(&Val::Stored(list.clone()), &list, doubled, ty)?;

@@ -4,10 +4,9 @@
 //! therefore tries only the counts that the earlier ones have left, and the time does not depend on the answer.
 
 use super::{Found, Halt};
-use crate::limits;
 
 pub struct Cycles {
-    /// Cycle after cycle, longest first, each three times over. A place takes its element from the next.
+    /// Cycle after cycle, longest first. A place takes its element from the next.
     places: Vec<u32>,
     lengths: Vec<usize>,
 }
@@ -27,14 +26,11 @@ impl Cycles {
         }
         spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
         let lengths = spans.iter().map(|span| span.len()).collect();
-        Some(Cycles {
-            places: spans.into_iter().flat_map(|span| [&places[span]; 3]).collect::<Vec<_>>().concat(),
-            lengths,
-        })
+        Some(Cycles { places: spans.into_iter().flat_map(|span| &places[span]).copied().collect(), lengths })
     }
 
     pub fn size(&self) -> usize {
-        self.places.len() / 3
+        self.places.len()
     }
 
     /// The fewest applications. Both lists must have the permutation's size.
@@ -42,22 +38,24 @@ impl Cycles {
         let (mut first, mut period, mut rest) = (0u64, 1u64, &self.places[..]);
         // Lists that nearly match at every shift would take quadratic time.
         let mut allowed = 16 * self.size() + (1 << 14);
+        let (mut from, mut to) = (Vec::new(), Vec::new());
         for &length in &self.lengths {
-            let cycle = rest.split_off(..3 * length).unwrap_or_default();
-            let leading = [0, 1, 2].map(|at| goal[cycle[at] as usize]);
+            let cycle = rest.split_off(..length).unwrap_or_default();
+            for (along, list) in [(&mut from, start), (&mut to, goal)] {
+                along.clear();
+                along.reserve(2 * length);
+                along.extend(cycle.iter().map(|&place| list[place as usize]));
+            }
+            from.extend_from_within(..);
             let (shift, stride) = ((first % length as u64) as usize, (period % length as u64) as usize);
-            let (mut at, mut tries, mut earliest) = (shift, 0, None);
+            let (mut at, mut tries, mut earliest, leading) = (shift, 0, None, to.first_chunk::<4>().copied());
             // The gap to the second match is the new spacing.
             let gap = loop {
-                // Testing three places at once seldom passes, which the processor can predict.
-                let (from, is_alike) =
-                    (&cycle[at..], |(&from, &to): (&u32, &u32)| start[from as usize] == goal[to as usize]);
-                let may_agree =
-                    from[..3].iter().zip(leading).fold(true, |all, (&from, to)| all & (start[from as usize] == to));
-                let agreeing = if may_agree {
-                    from.iter().zip(&cycle[..length]).take_while(|&pair| is_alike(pair)).count()
-                } else {
-                    0
+                // Testing four places at once seldom passes, which the processor can predict.
+                let agreeing = match leading {
+                    Some(leading) if from[at..].first_chunk() != Some(&leading) => 0,
+                    _ if from[at..][..length] == to[..] => length,
+                    _ => from[at..].iter().zip(&to).take_while(|(a, b)| a == b).count(),
                 };
                 allowed = allowed.checked_sub(agreeing).ok_or(Halt::Declined)?;
                 if agreeing == length {
@@ -69,9 +67,6 @@ impl Cycles {
                 (at, tries) = (at + stride - if at + stride >= length { length } else { 0 }, tries + 1);
                 if at == shift {
                     break tries;
-                }
-                if tries % 1024 == 0 {
-                    limits::poll()?;
                 }
             };
             let Some(earliest) = earliest else { return Ok(None) };
