@@ -116,32 +116,64 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    /// Most nodes are leaves, which need no call.
+    #[inline(always)]
     fn eval(&mut self, node: &'a Node) -> Flow {
-        match &node.kind {
-            Kind::Const(value) => Ok(value.clone()),
-            Kind::Read(slot) => Ok(self.slots[*slot].clone()),
-            Kind::Call(op) => self.call(*op, node),
+        match (self.leaf(node), &node.kind) {
+            (Some(&Value::Int(n)), _) => Ok(Value::Int(n)),
+            (Some(value), _) => Ok(value.clone()),
+            (_, Kind::Call(op)) => self.call(*op, node),
             _ => self.compound(node),
         }
     }
 
+    #[inline(always)]
+    fn leaf<'v>(&'v self, node: &'v Node) -> Option<&'v Value> {
+        match &node.kind {
+            Kind::Const(value) => Some(value),
+            Kind::Read(slot) => Some(&self.slots[*slot]),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
     fn compound(&mut self, node: &'a Node) -> Flow {
         let args = &node.args[..];
         match &node.kind {
-            Kind::Const(_) | Kind::Read(_) | Kind::Call(_) => return self.eval(node),
+            Kind::Field(index) if let Some(tuple) = self.leaf(&args[0]) => Ok(tuple.fields()[*index].clone()),
+            Kind::If => {
+                let branch = if self.eval(&args[0])?.is_true() { 1 } else { 2 };
+                self.eval(&args[branch])
+            }
+            Kind::Block => {
+                let Some((last, statements)) = args.split_last() else { return Ok(Value::None) };
+                for statement in statements {
+                    self.eval(statement)?;
+                }
+                self.eval(last)
+            }
+            Kind::Let(slot) => {
+                self.slots[*slot] = self.eval(&args[0])?;
+                Ok(Value::None)
+            }
+            _ => self.rarer(node),
+        }
+    }
+
+    /// Apart from [`Machine::compound`], which would otherwise pay for this function's large frame.
+    #[inline(never)]
+    fn rarer(&mut self, node: &'a Node) -> Flow {
+        let args = &node.args[..];
+        match &node.kind {
+            Kind::Const(_) | Kind::Read(_) | Kind::Call(_) | Kind::If | Kind::Block | Kind::Let(_) => {
+                return self.eval(node);
+            }
             Kind::Field(index) => return Ok(self.eval(&args[0])?.fields()[*index].clone()),
             Kind::Describe => {
                 let mut text = String::new();
                 write_label(&mut text, &self.eval(&args[0])?, &args[0].ty);
                 return Ok(Value::text(&text));
             }
-            Kind::If => {
-                let branch = if self.eval(&args[0])?.is_true() { 1 } else { 2 };
-                return self.eval(&args[branch]);
-            }
-            Kind::Block => return args.iter().try_fold(Value::None, |_, statement| self.eval(statement)),
-            Kind::Let(slot) => self.slots[*slot] = self.eval(&args[0])?,
             Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
             Kind::For(slot) => self.for_each(*slot, &args[0], &args[1])?,
             Kind::While => while self.eval(&args[0])?.is_true() && self.round(&args[1])? {},
@@ -204,18 +236,20 @@ impl<'a> Machine<'a> {
         Ok(values)
     }
 
+    #[inline(never)]
     fn call(&mut self, op: Op, node: &'a Node) -> Flow {
         match &node.args[..] {
             [a] => apply(op, node, &mut [self.eval(a)?]),
             [a, b] => {
-                let mut pair = [self.eval(a)?, self.eval(b)?];
-                if let [Value::Int(a), Value::Int(b)] = pair
-                    && let Some(result) = on_ints(op, a, b)
+                if let (Some(a), Some(b)) = (self.leaf(a), self.leaf(b))
+                    && let Some(result) = quickly(op, a, b)
                 {
                     return Ok(result);
                 }
-                apply(op, node, &mut pair)
+                let mut pair = [self.eval(a)?, self.eval(b)?];
+                quickly(op, &pair[0], &pair[1]).map_or_else(|| apply(op, node, &mut pair), Ok)
             }
+            [a, b, c] => apply(op, node, &mut [self.eval(a)?, self.eval(b)?, self.eval(c)?]),
             more => apply(op, node, &mut self.all(more)?),
         }
     }
@@ -336,15 +370,20 @@ fn only_prints(body: &Node, slot: usize) -> bool {
     }
 }
 
-#[inline]
-fn on_ints(op: Op, a: i64, b: i64) -> Option<Value> {
-    Some(match op {
-        Op::Add => Value::Int(a.checked_add(b)?),
-        Op::Subtract => Value::Int(a.checked_sub(b)?),
-        Op::Multiply => Value::Int(a.checked_mul(b)?),
-        Op::Equal => Value::Bool(a == b),
-        Op::NotEqual => Value::Bool(a != b),
-        Op::Less => Value::Bool(a < b),
+/// The commonest operators, where they succeed.
+#[inline(always)]
+fn quickly(op: Op, a: &Value, b: &Value) -> Option<Value> {
+    Some(match (op, a, b) {
+        (Op::Index, Value::List(list), &Value::Int(index)) => list.at(list.place(index)?),
+        (_, &Value::Int(a), &Value::Int(b)) => match op {
+            Op::Add => Value::Int(a.checked_add(b)?),
+            Op::Subtract => Value::Int(a.checked_sub(b)?),
+            Op::Multiply => Value::Int(a.checked_mul(b)?),
+            Op::Equal => Value::Bool(a == b),
+            Op::NotEqual => Value::Bool(a != b),
+            Op::Less => Value::Bool(a < b),
+            _ => return None,
+        },
         _ => return None,
     })
 }

@@ -34,35 +34,37 @@ impl Cycles {
     }
 
     /// The fewest applications. Both lists must have the permutation's size.
-    pub fn moves<T: Copy + PartialEq>(&self, start: &[T], goal: &[T]) -> Found<Option<i64>> {
+    pub fn moves<T: Copy + Default + PartialEq>(&self, start: &[T], goal: &[T]) -> Found<Option<i64>> {
         let (mut first, mut period, mut rest) = (0u64, 1u64, &self.places[..]);
         // Lists that nearly match at every shift would take quadratic time.
         let mut allowed = 16 * self.size() + (1 << 14);
-        let (mut from, mut to) = (Vec::new(), Vec::new());
+        let (goal, longest) = (&goal[..start.len()], self.lengths.first().map_or(0, |&length| length));
+        let mut along = vec![T::default(); 3 * longest];
         for &length in &self.lengths {
             let cycle = rest.split_off(..length).unwrap_or_default();
-            for (along, list) in [(&mut from, start), (&mut to, goal)] {
-                along.clear();
-                along.reserve(2 * length);
-                along.extend(cycle.iter().map(|&place| list[place as usize]));
+            // The goal along the cycle, and the start twice along it.
+            let (to, from) = along[..3 * length].split_at_mut(length);
+            for ((from, to), &place) in from.iter_mut().zip(to.iter_mut()).zip(cycle) {
+                (*from, *to) = (start[place as usize], goal[place as usize]);
             }
-            from.extend_from_within(..);
+            from.copy_within(..length, length);
             let (shift, stride) = ((first % length as u64) as usize, (period % length as u64) as usize);
-            let (mut at, mut tries, mut earliest, leading) = (shift, 0, None, to.first_chunk::<4>().copied());
+            let (mut at, mut tries, mut earliest) = (shift, 0, None);
             // The gap to the second match is the new spacing.
             let gap = loop {
-                // Testing four places at once seldom passes, which the processor can predict.
-                let agreeing = match leading {
-                    Some(leading) if from[at..].first_chunk() != Some(&leading) => 0,
-                    _ if from[at..][..length] == to[..] => length,
-                    _ => from[at..].iter().zip(&to).take_while(|(a, b)| a == b).count(),
-                };
-                allowed = allowed.checked_sub(agreeing).ok_or(Halt::Declined)?;
-                if agreeing == length {
+                if let (1, 0, Some(leading)) = (stride, shift, to.first_chunk::<4>()) {
+                    // Testing four places at once seldom passes, which the processor can predict.
+                    let skipped = from[at..length + 2].array_windows().take_while(|&four| four != leading).count();
+                    (at, tries) = (at + skipped, tries + skipped as u64);
+                }
+                if from[at] == to[0] && from[at..][..length] == *to {
                     match earliest {
                         Some(earliest) => break tries - earliest,
                         None => earliest = Some(tries),
                     }
+                } else {
+                    let agreeing = from[at..].iter().zip(&*to).take_while(|(a, b)| a == b).count();
+                    allowed = allowed.checked_sub(agreeing).ok_or(Halt::Declined)?;
                 }
                 (at, tries) = (at + stride - if at + stride >= length { length } else { 0 }, tries + 1);
                 if at == shift {
