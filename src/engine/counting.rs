@@ -36,7 +36,8 @@ impl Query<'_> {
 
     /// Declines where one memo will do as well.
     pub fn count_from_the_top(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
-        let counting = Counting { modulus: self.request.modulus, ends_anywhere: self.bound.space().goal.is_none() };
+        let (ends_anywhere, is_eager) = (self.bound.space().goal.is_none(), self.shared.settings.eager);
+        let counting = Counting { modulus: self.request.modulus, ends_anywhere, is_eager };
         let (aim, threads) = (Aim::Count(counting.modulus), self.threads());
         let fork: &Fork = &|| Ok(Box::new(self.expander()));
         let mut clocks = Clocks::new(self.likely_clocks(strategy).map(|way| self.measures(way)));

@@ -22,6 +22,8 @@ pub struct Counting {
     /// 0 if there is none.
     pub modulus: u64,
     pub ends_anywhere: bool,
+    /// Whether to hand over to walks, and to compile those, even where that does not pay.
+    pub is_eager: bool,
 }
 
 pub struct Generation {
@@ -102,7 +104,7 @@ impl Generation {
         source: &mut dyn Source,
         mut is_enough: impl FnMut(&mut Generation, &mut dyn Source) -> Found<bool>,
     ) -> Found<Generation> {
-        let (words, Counting { modulus, ends_anywhere }) = (self.store.words, self.counting);
+        let (words, Counting { modulus, ends_anywhere, .. }) = (self.store.words, self.counting);
         let (mut batch, mut glance, mut pulse) = (Batch::default(), Glance::default(), Pulse::default());
         let (mut seen, mut depth, mut parents) = (0, 0, Vec::new());
         while !self.store.is_empty() && !is_enough(&mut self, source)? {
@@ -141,16 +143,17 @@ impl Generation {
     /// Whether so few paths meet, or so little lies below those that do, that merging no longer pays.
     pub fn is_past_merging(&mut self, source: &mut dyn Source) -> bool {
         let (size, merged) = (self.store.len(), self.merged);
-        if size < MANY_STATES || merged * MERGING as usize > self.arrivals {
+        let is_eager = self.counting.is_eager && size >= SAMPLES / 4;
+        if !is_eager && (size < MANY_STATES || merged * MERGING as usize > self.arrivals) {
             return false;
         }
         let (sum, mut stack) = (Sum::Count(self.counting.modulus), Vec::new());
         let below =
             |number: usize| dense::walk(source, self.store.state(number as u32), sum, LARGE_SUBTREE, &mut stack);
-        let sizes = (0..size).step_by(size / SAMPLES).map(below).map(|walked| Some(walked.ok()?.work));
+        let sizes = (0..size).step_by(size.div_ceil(SAMPLES)).map(below).map(|walked| Some(walked.ok()?.work));
         self.subtree = sizes.sum::<Option<u64>>().map(|all| all.div_ceil(SAMPLES as u64));
         let saved = merged as u64 * self.subtree.unwrap_or(LARGE_SUBTREE);
         let is_vast = size >= VAST || !limits::has_room(256 * size * self.store.words.width);
-        saved < MERGING * self.arrivals as u64 || (is_vast && 16 * merged < self.arrivals)
+        is_eager || saved < MERGING * self.arrivals as u64 || (is_vast && 16 * merged < self.arrivals)
     }
 }

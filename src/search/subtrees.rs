@@ -64,7 +64,7 @@ pub type Remember<'a> = dyn Fn(&mut dyn Source) -> Memo<'_> + Sync + 'a;
 /// The number of all paths, those that ended before the generation included.
 pub fn count(source: &mut dyn Source, roots: &Generation, threads: usize, fork: &Fork, memo: &Remember) -> Found<i64> {
     let (modulus, work) = (roots.counting.modulus, roots.subtree.map(|each| each * roots.store.len() as u64));
-    let each = roots.subtree.filter(|_| work >= Some(WORTH_COMPILING));
+    let each = roots.subtree.filter(|_| work >= Some(WORTH_COMPILING) || roots.counting.is_eager);
     // Roots that are reached in as many ways can be walked together.
     let mut order: Vec<u32> = (0..roots.store.len() as u32).collect();
     if each.is_some() {

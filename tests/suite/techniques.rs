@@ -338,3 +338,60 @@ fn progress_is_proved_from_a_range_or_a_comparison() {
         assert_eq!(run_with(&source, "", &[]).status == 0, is_proved, "{each}");
     }
 }
+
+mod generations {
+    use super::*;
+
+    #[test]
+    fn hand_over_to_walks_where_paths_seldom_meet() {
+        for threads in ["1", "3"] {
+            run_with(include_str!("../../puzzles/gallery/queens.puz"), "12 0", &["--threads", threads])
+                .prints("14200\n");
+        }
+    }
+
+    #[test]
+    fn count_too_many_ways_only_if_they_reach_a_goal() {
+        let source = |goal| {
+            format!(
+                "space s {{\nstate time: 0..=99 = 0\nstate x: 0..1 << 40 = 0\n\
+             move on(twin in 0..2) {{ require x == 0; time += 1 }}\nmove off {{ x = 1 + time; time += 1 }}\n\
+             goal {goal}\n}}\nprint ways(s)"
+            )
+        };
+        agrees(&source("x == 4 and time == 4"), "", &[]).prints("15\n");
+        run_with(&source("time == 99"), "", &[]).fails(1, "too large");
+    }
+
+    #[test]
+    fn report_a_cycle_behind_a_variable_that_only_looks_like_a_clock() {
+        let source = "space s {\nstate time: 0..99 = 0\nmove tick { time = if time == 50 { 20 } else { time + 1 } }\n\
+                      move leave { require time == 30; time = 98 }\ngoal time == 98\n}\nprint ways(s)";
+        assert!(explain(source, "").contains("only one generation"));
+        run_with(source, "", &[]).fails(1, "cycle");
+    }
+}
+
+#[test]
+fn detours_keep_the_tie_break_or_give_way_in_a_large_maze() {
+    let source = include_str!("../../puzzles/gallery/labyrinth.puz");
+    for walls in [0.1, 0.3, 0.38] {
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut cells: Vec<char> = (0..260 * 260).map(|_| if random.f64() < walls { '#' } else { '.' }).collect();
+        (cells[240 * 260 + 9], cells[20 * 260 + 230]) = ('A', 'B');
+        let input: String = cells.chunks(260).flat_map(|row| row.iter().chain(&['\n'])).collect();
+        agrees(source, &format!("260 260\n{input}"), &[]);
+        assert!(explain(source, &format!("260 260\n{input}")).contains("the wrong way"));
+    }
+}
+
+#[test]
+fn best_paths_are_retraced_whatever_the_number_of_steps() {
+    for spread in [5, 4000] {
+        let source = format!(
+            "space s {{\nstate x: 0..9000 = 0\nmove hop(k in 1..=3) {{ x += 1 + x * k % {spread}; cost = 1 + k % 2 }}\n\
+             goal x > 8900\n}}\nprint ways(optimal(s), modulo: 1009), len(reachable(optimal(s))), len(shortest(s)!.moves)"
+        );
+        agrees(&source, "", &[]);
+    }
+}

@@ -494,3 +494,116 @@ fn graphs_of_many_names() {
         print len(names), len(reachable(s)), max(x.at for x in reachable(s)), \"abc\" in out";
     agree(template, |_| "⟦3 abcdefg⟧ ⟦3 abcdefg⟧\n".repeat(600), &[]);
 }
+
+#[test]
+fn one_errand_in_a_maze() {
+    let template = format!(
+        "{GRID}space s {{
+          state at: g.except('#') = ‹g.find('S')¦g.find('S')¦any g.cells(\"Sy\")›
+          move walk(d in ‹DIRS4¦[RIGHT, DOWN, LEFT, UP, DOWN]¦[LEFT, UP, RIGHT, DOWN]¦[RIGHT, DOWN, UP]¦DIRS4 + [(1, 1), (-1, -1)]›) {{
+            at += d
+            ‹¦¦cost = 3¦require g[at] != 'x'¦cost = 1 + int(g[at] == 'x')›
+          }}
+          goal ‹g[at] == 'E'¦at == g.find('E')¦g[at] == 'E'¦g[at] in \"Ey\"›
+        }}
+        if let path = shortest(s) {{ print path.cost‹¦, join(path.moves, ' ')› }} else {{ print \"no\" }}"
+    );
+    agree(&template, |dice| maze(dice, &["......#x", "...#", "..#", "............#xy"], "SE"), &["the wrong way"]);
+    let tower = "input until eof { g: grid[3, 4, 20] of char }
+        space s {
+          state at: g.except('#') = g.find('S')
+          move walk(d in ‹DIRS6¦reversed(DIRS6)¦DIRS6[1..]›) { at += d }
+          goal g[at] == 'E'
+        }
+        if let path = shortest(s) { print join(path.moves, ' ') } else { print \"no\" }";
+    let case = |dice: &mut Dice| {
+        let mut cells = filled("⟦240 ..#⟧", dice).into_bytes();
+        let start = dice.below(240);
+        (cells[start], cells[(start + 1 + dice.below(239)) % 240]) = (b'S', b'E');
+        cells.chunks(20).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+    };
+    agree(tower, case, &["the wrong way"]);
+}
+
+#[test]
+fn counts_with_and_without_a_clock() {
+    let template = "input until eof { n: int, k: int }
+        space s {
+          state time: 0..=n = ‹0¦0¦any 0..2›
+          state x: 0.. = ‹1¦any [1, 2, 1]›
+          state held: set of 0..6 = {0, 1, 2, 3}
+          move mix(by in 0..3) {
+            x = (3 * x + by) % ‹k¦211›
+            time = ‹time + 1¦time + 1¦time + 1 + by / 2¦if x == 7 { 0 } else { time + 1 }¦min(time + 1, n)¦time›
+          }
+          ‹¦¦move jump(a in held if a + 1 in held and a + 2 not in held) { held -= {a, a + 1}; held += a + 2; time += 1 }›
+          ‹goal time == n¦goal time > 2 and x % 3 == 0¦›
+        }
+        print ways(s‹¦, modulo: 1¦, modulo: 11¦, modulo: 4000000000000000000›)";
+    agree(template, |_| "«2 7» «2 40»".into(), &["only one generation"]);
+}
+
+#[test]
+fn tours_of_a_board_that_follow_a_plan() {
+    let template = "input until eof { rows: int, cols: int, plan: word }
+        let board = {(r, c) for r in 0..rows for c in 0..cols}
+        let finish = (rows - 1, 0)
+        space s {
+          state at: board = (0, 0)
+          state free: set of board = board - at
+          move walk((letter, d) in zip(\"UDLR\", DIRS4) if at + d in free) {
+            require plan[‹len(free)¦len(board) - len(free) - 1›] in [letter, '?']
+            ‹¦¦¦require at + 2 * d not in free or len(free) != 5›
+            at += d
+            free -= at
+          }
+          goal len(free) == 0‹¦ and at == finish›
+          ‹¦assume dead len(free) > 0 and all(at + d not in free for d in DIRS4)›
+        }
+        print ways(s)";
+    agree(template, |_| "«2 5» «2 4» ⟦20 ????????????????????UDLR⟧".into(), &["new elements of a set"]);
+}
+
+#[test]
+fn folds_that_a_loop_repeats() {
+    let template = "input until eof { n: int, sizes: list[3] of int }
+        fn covered(piece, at) = {at + i for i in 0..sizes[piece]}
+        space s {
+          state places: list[3] of 0..7 = [0, 3, 6]
+          move slide(piece in 0..n, by in ‹-2..=2¦[1, -1]¦1..=n›) {
+            ‹¦¦places[0] = 0¦require by != 1›
+            let own = covered(piece, places[piece] + by)
+            require ‹all(len(own & covered(o, places[o])) == 0 for o in 0..n if o != piece)\
+              ¦not any(covered(o, places[o]) & own != {} for o in 0..n if o != piece)\
+              ¦any(len(own & covered(o, places[o])) > 0 for o in 0..n)\
+              ¦all(len(own & covered(o, places[o] + by)) == 0 for o in 0..n if o != piece)\
+              ¦all(len(own & covered(o, places[o])) > 0 for o in 0..n if o > piece)\
+              ¦len(own & {p for o in 0..n if o != piece for p in covered(o, places[o])}) == 0›
+            cost = ‹1¦sum(places[o] for o in 0..n) % 3 + 1¦[p + piece for p in places if p > 2 or piece < 9][1] + 1›
+            var copy = [p for p in places]
+            for i in 0..n { copy[i] += sum(c % 2 for c in ‹copy¦places›) }
+            places[piece] += by
+            cost += (sum(p for p in places) + copy[2]) % 2
+          }
+        }
+        print len(reachable(s)), sum(values(distances(s)))";
+    agree(template, |_| "«2 3» «1 3» «1 3» «1 3»".into(), &[]);
+}
+
+#[test]
+fn long_columns_and_many_short_strings() {
+    let template = "input until eof { pairs: list[600] of (a: int, b: int), words: list[300] of word }
+        var kept = ‹pairs¦pairs[3..]¦[p for p in pairs if p.a % 7 != 0]›
+        var texts = ‹words¦sorted(words)¦words + [\"é\"] + words[..9]›
+        ‹¦kept[9].a = 1 << 40¦kept += [(a: 1 << 33, b: 2)]¦kept += pairs›
+        ‹¦texts[4][0] = 'z'¦texts += [\"abc\"]›
+        let by_b = group(0..=300, [(p.b % 301, p) for p in kept])
+        print sum(p.a - p.b for p in kept), max(kept).a, len(set(kept)), sum(p.a for p in by_b[kept[280].b % 301])
+        print len(set(texts)), index(texts, words[299])!, min(texts), count(t[1] == 'a' for t in words)";
+    let case = |dice: &mut Dice| {
+        let pairs = "«-400 400» «0 999» ".repeat(299);
+        let late = dice.pick(&["5", "2147483647", "2147483648", "-2147483649"]);
+        format!("300 300 {pairs}{late} 1 {pairs}{}", dice.pick(&["⟦3 abc⟧ ", "⟦3 abc⟧‹¦¦d› "]).repeat(300))
+    };
+    agree(template, case, &[]);
+}

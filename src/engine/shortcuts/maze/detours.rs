@@ -1,46 +1,54 @@
 //! Checks that a maze suits a search by detours, which needs one start, one goal and steps along the axes.
 
-use super::walk::Walk;
+use super::walk::{Plain, Walk};
 use crate::engine::query::Query;
-use crate::search::maze::{CLASSES, Maze};
+use crate::search::maze::{CLASSES, Costs};
 use crate::search::{Found, Halt, Trail};
 
+pub(super) struct Errand {
+    start: usize,
+    goal: usize,
+    /// The step along each axis that leads from the goal towards the start, and how many of those it would take.
+    straight: Vec<isize>,
+    distance: usize,
+    step_cost: i64,
+}
+
 impl Query<'_> {
-    /// Every step costs `step`.
-    pub(super) fn by_detours(
-        &self,
-        walk: &Walk,
-        maze: &Maze,
-        start: usize,
-        is_goal: &[bool; CLASSES],
-        step: i64,
-    ) -> Found<Option<Trail>> {
+    pub(super) fn errand(&self, walk: &Walk, Plain { maze, costs, is_goal, starts }: &Plain) -> Option<Errand> {
         let is_worth_it = maze.is_worth_detours() || self.shared.settings.eager;
-        let (frame, _) = walk.cells(&self.bound).filter(|_| is_worth_it).ok_or(Halt::Declined)?;
+        let (&Costs::Equal(step_cost), &[start], true) = (costs, &starts[..], is_worth_it) else { return None };
+        let (frame, start) = (walk.cells(&self.bound)?.0, start as usize);
         let axes: Vec<isize> = frame.steps().into_iter().map(|stride| stride as isize).collect();
-        let fits = maze.steps().iter().all(|step| axes.contains(&step.abs()))
+        let fits = walk.walker.deadlines.is_none()
+            && maze.steps().iter().all(|step| axes.contains(&step.abs()))
             && axes.iter().all(|axis| maze.steps().contains(axis) && maze.steps().contains(&-axis))
             && !is_goal[usize::from(maze.cells[start]) % CLASSES];
-        let (true, &[goal]) = (fits, &maze.cells_of(is_goal).take(2).collect::<Vec<_>>()[..]) else {
-            return Err(Halt::Declined);
-        };
+        let mut goals = fits.then(|| maze.cells_of(is_goal))?;
+        let goal = goals.next().filter(|_| goals.next().is_none())?;
         let [from, to] = [goal, start].map(|cell| frame.position(cell));
-        let apart: Vec<i64> = to.fields().iter().zip(from.fields()).map(|(to, from)| to.int() - from.int()).collect();
-        let straight: Vec<isize> =
-            axes.iter().zip(&apart).map(|(&axis, &apart)| if apart < 0 { -axis } else { axis }).collect();
-        let detours = maze.detours(start, goal, &straight)?;
-        Ok(detours.count.map(|count| {
-            let moves = apart.iter().map(|apart| apart.unsigned_abs() as usize).sum::<usize>() + 2 * count;
-            let cost = moves as i64 * step;
+        let apart = to.fields().iter().zip(from.fields()).map(|(to, from)| to.int() - from.int());
+        let straight =
+            axes.iter().zip(apart.clone()).map(|(&axis, apart)| if apart < 0 { -axis } else { axis }).collect();
+        Some(Errand {
+            start,
+            goal,
+            straight,
+            distance: apart.map(|apart| apart.unsigned_abs() as usize).sum(),
+            step_cost,
+        })
+    }
+
+    pub(super) fn by_detours(&self, walk: &Walk, plain: &Plain) -> Found<Option<Trail>> {
+        let Errand { start, goal, straight, distance, step_cost } = self.errand(walk, plain).ok_or(Halt::Declined)?;
+        let detours = plain.maze.detours(start, goal, &straight)?;
+        Ok(detours.count.map(|count| distance + 2 * count).map(|moves| {
+            let trail = Trail::costing(moves as i64 * step_cost);
             match self.request.reads_routes {
-                true => Trail {
-                    cost,
-                    width: 1,
-                    states: detours.path(start, moves),
-                    steps: vec![(step, 0); moves],
-                    choices: None,
-                },
-                false => Trail::costing(cost),
+                true => {
+                    Trail { width: 1, states: detours.path(start, moves), steps: vec![(step_cost, 0); moves], ..trail }
+                }
+                false => trail,
             }
         }))
     }

@@ -40,8 +40,10 @@ impl Query<'_> {
         let all = [
             (true, "the moves are fixed steps through a grid, so cells that look alike are tried once"),
             (
-                question == Question::Shortest && space.variables.len() == 1 && space.deadline.is_none(),
-                "in a large maze with one start and one goal, the paths with the fewest steps the wrong way are tried first",
+                question == Question::Shortest
+                    && space.variables.len() == 1
+                    && walk.plain(&self.bound).is_ok_and(|plain| self.errand(walk, &plain).is_some()),
+                "there is one start and one goal, so the paths with the fewest steps the wrong way are tried first",
             ),
             (question == Question::Reachable, "cells are reached 64 at a time, unless a goal stops the search"),
             (
@@ -69,12 +71,11 @@ impl Query<'_> {
             };
         }
         let map = walk.walker.deadlines.as_ref().map(|map| self.bound.given(map).ok_or(Halt::Declined)).transpose()?;
-        let Plain { mut maze, costs, is_goal, mut starts } = walk.plain(&self.bound)?;
-        if let (None, Costs::Equal(step), &[start]) = (&map, &costs, &starts[..])
-            && let Some(trail) = tried(self.by_detours(walk, &maze, start as usize, &is_goal, *step))?
-        {
+        let plain = walk.plain(&self.bound)?;
+        if let Some(trail) = tried(self.by_detours(walk, &plain))? {
             return Ok(trail);
         }
+        let Plain { mut maze, costs, is_goal, mut starts } = plain;
         let onward = |class: u8| if is_goal[usize::from(class) % CLASSES] { Onward::Stop } else { Onward::Spread };
         let traced = |arrival: Arrival| onward(std::mem::replace(arrival.cell, arrival.step));
         let found = match map.as_ref().map(Value::map) {
