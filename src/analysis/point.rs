@@ -1,11 +1,14 @@
 //! Goals that hold in just one state.
 //!
 //! A goal is a *point* when it is a conjunction of equations, each between a variable and an expression of the
-//! captures, with one equation for every variable. A tuple of variables may stand on one side.
+//! captures, with one equation for every variable. A tuple of variables may stand on one side, and
+//! `len(set) == 0`, `flag` and `not flag` count as equations.
 
 use super::given::is_given;
 use crate::ir::{Kind, Node, Space};
 use crate::library::Op;
+use crate::types::Type;
+use crate::value::{Set, Value};
 
 /// The value of each variable in the goal state.
 pub fn point_goal(space: &Space) -> Option<Vec<Node>> {
@@ -18,11 +21,18 @@ fn gather(space: &Space, test: &Node, values: &mut [Option<Node>]) -> Option<()>
     match (&test.kind, &test.args[..]) {
         (Kind::Call(Op::Equal), [place, value]) if is_given(space, value) => equate(space, place, value, values),
         (Kind::Call(Op::Equal), [value, place]) if is_given(space, value) => equate(space, place, value, values),
+        (Kind::Call(Op::Not), [place]) => equate(space, place, &Node::bool(false, test.span), values),
+        (Kind::Read(_), _) => equate(space, test, &Node::bool(true, test.span), values),
         _ => None,
     }
 }
 
 fn equate(space: &Space, place: &Node, value: &Node, values: &mut [Option<Node>]) -> Option<()> {
+    if let (Some([set]), Some(Value::Int(0))) = (place.call_of(Op::Size), value.value())
+        && matches!(set.ty, Type::Set(_))
+    {
+        return equate(space, set, &Node::constant(Set::default().into(), set.ty.clone(), value.span), values);
+    }
     if place.ty != value.ty {
         return None;
     }

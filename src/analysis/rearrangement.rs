@@ -40,6 +40,13 @@ pub fn rearrangement(space: &Space) -> Option<Rearrangement> {
     holds.then_some(Rearrangement { code, slots: carriers.slots, captures_read })
 }
 
+/// Whether code never looks at an element of the first variable, nor brings another into it.
+pub(super) fn only_carries(space: &Space, code: &Node) -> bool {
+    let mut carriers = Carriers { slots: space.slots.clone(), carrying: Vec::new() };
+    carriers.add(space.variables[0].slot);
+    carriers.carries(&mut code.clone()).is_some()
+}
+
 fn of_ints(ty: &Type) -> Type {
     if let Type::List(element) = ty { Type::list(of_ints(element)) } else { Type::Int }
 }
@@ -72,7 +79,7 @@ impl Carriers {
                 false
             }
             (Kind::Call(Op::Size) | Kind::Let(_) | Kind::For(_), _) | (Kind::Yield, [true]) => false,
-            (Kind::Return | Kind::Yield | Kind::Fold(_), _) => return None,
+            (Kind::Return | Kind::Yield | Kind::Fold(_) | Kind::Assign(..), _) => return None,
             (_, all) if is_plain(all) => false,
             _ => return None,
         };

@@ -10,8 +10,13 @@
 //! - *Slides*: the one variable is a permutation of distinct values, and moves only look for one fixed value in it,
 //!   the gap, and swap places. Which places they swap then depends only on where the gap is, so there is one
 //!   sample for each place.
+//! - *Shuffles*: the one variable is a list of a fixed length, and moves only carry its elements about, as in a
+//!   [`rearrangement`](super::rearrangement). The one sample is the list of its indices.
+//!
+//! *Toggles* need no second half: moves only change variables by `^=` with amounts that do not depend on the state.
 
 use super::given::is_given;
+use super::rearrangement::only_carries;
 use crate::ir::{Kind, Node, Slot, Space, Step};
 use crate::library::Op;
 use crate::types::Type;
@@ -22,10 +27,32 @@ pub enum Reversal {
     Steps(Box<Space>),
     /// The value that is the gap.
     Slides(Node),
+    /// The space without the checks of its domain.
+    Shuffles(Box<Space>),
+    Toggles,
 }
 
 pub fn reversal(space: &Space) -> Option<Reversal> {
-    steps(space).map(|bare| Reversal::Steps(Box::new(bare))).or_else(|| gap(space).map(Reversal::Slides))
+    let only = |ops: &[Op]| space.moves.iter().all(|each| only_changes_by(ops, space, &each.code));
+    steps(space)
+        .map(|bare| Reversal::Steps(Box::new(bare)))
+        .or_else(|| gap(space).map(Reversal::Slides))
+        .or_else(|| shuffles(space).map(|bare| Reversal::Shuffles(Box::new(bare))))
+        .or_else(|| only(&[Op::Toggle, Op::BitXor]).then_some(Reversal::Toggles))
+}
+
+fn shuffles(space: &Space) -> Option<Space> {
+    let [list] = &space.variables[..] else { return None };
+    let has_one_length = match &list.domain {
+        Domain::List { length: Some(length), .. } => length.ty == Type::Int,
+        other => matches!(other, Domain::Perm(..)),
+    };
+    let (mut bare, mut guards) = (space.clone(), Vec::new());
+    bare.moves.iter_mut().for_each(|each| strip(space, &mut each.code, &mut guards));
+    let holds = has_one_length
+        && guards.iter().all(Vec::is_empty)
+        && bare.moves.iter().all(|each| only_carries(space, &each.code));
+    holds.then_some(bare)
 }
 
 fn steps(space: &Space) -> Option<Space> {
@@ -38,7 +65,7 @@ fn steps(space: &Space) -> Option<Space> {
     let are_alike = |a: &Vec<Node>, b: &Vec<Node>| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same(b));
     let holds = space.variables.iter().all(|variable| is_vector(&variable.ty))
         && guards.windows(2).all(|pair| are_alike(&pair[0], &pair[1]))
-        && bare.moves.iter().all(|each| only_steps(space, &each.code));
+        && bare.moves.iter().all(|each| only_changes_by(&[Op::Add, Op::Subtract], space, &each.code));
     holds.then_some(bare)
 }
 
@@ -74,15 +101,15 @@ fn changes_state(space: &Space, node: &Node) -> bool {
     space.variables.iter().any(|variable| node.assigns(variable.slot))
 }
 
-fn only_steps(space: &Space, node: &Node) -> bool {
+fn only_changes_by(ops: &[Op], space: &Space, node: &Node) -> bool {
     match &node.kind {
         Kind::Read(slot) => space.variable_at(*slot).is_none(),
         Kind::Assign(slot, path) if space.variable_at(*slot).is_some() => {
             !path.contains(&Step::Index)
-                && matches!(node.updates_in_place(), Some(Op::Add | Op::Subtract))
-                && only_steps(space, &node.args[0].args[1])
+                && node.updates_in_place().is_some_and(|op| ops.contains(&op))
+                && only_changes_by(ops, space, &node.args[0].args[1])
         }
-        _ => node.args.iter().all(|arg| only_steps(space, arg)),
+        _ => node.args.iter().all(|arg| only_changes_by(ops, space, arg)),
     }
 }
 

@@ -4,7 +4,8 @@ use super::lock;
 use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
-use crate::diagnostic::plural;
+use crate::diagnostic::{Span, plural};
+use crate::ir::Space;
 use crate::layout::Codec;
 use crate::native::{self, Mode};
 use crate::search::marks::MARK_BITS;
@@ -28,6 +29,15 @@ fn packed_as(codec: &Codec) -> &'static str {
         Codec::Tuple(_) | Codec::Optional(_) | Codec::List { .. } => "its parts side by side",
         Codec::Interned => "a number given to each value when it is first seen; a bounded domain would be quicker",
     }
+}
+
+/// The start of the code at a place in the source, on one line.
+fn excerpt(space: &Space, spot: Span) -> Option<String> {
+    const LONGEST: usize = 60;
+    let mut found = None;
+    space.code().for_each(|code| code.walk(&mut |node| found = found.or(Some(node).filter(|node| node.span == spot))));
+    let text = space.printer().node(found?, 0).split_whitespace().collect::<Vec<_>>().join(" ");
+    Some(text.chars().take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).collect())
 }
 
 impl Query<'_> {
@@ -163,8 +173,9 @@ impl Query<'_> {
         match native::compile_space(bound.space(), inputs, &native::Experience::default(), options) {
             Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
             Ok(instance) => {
-                let calls = instance.call_outs().into_iter().map(|what| {
-                    format!("{what} calls the interpreter's library, since it has no native form for these values")
+                let calls = instance.call_outs().into_iter().map(|(what, spot)| {
+                    let place = spot.and_then(|spot| excerpt(bound.space(), spot)).map(|code| format!(", in `{code}`"));
+                    format!("{what} calls the interpreter's library{}", place.unwrap_or_default())
                 });
                 std::iter::once("native, once the interpreter has worked for about as long as compiling takes".into())
                     .chain(calls)

@@ -5,7 +5,7 @@ use super::plan::Strategy;
 use super::query::Query;
 use super::solve::tried;
 use crate::analysis::is_chain;
-use crate::layout::Codec;
+use crate::layout::{Codec, Field};
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
 use crate::search::graph::Graph;
@@ -13,8 +13,13 @@ use crate::search::layers::Layered;
 use crate::search::measure::Measure;
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
+use crate::search::sweep::Ends;
 use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
+use crate::value::domain::Domain;
+use crate::value::{List, Value};
 
+/// With more outcomes of a game than this, a player seldom finds the very best.
+const FEW_OUTCOMES: usize = 8;
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
 
@@ -76,13 +81,17 @@ impl Query<'_> {
             return Ok(best);
         }
         if aim == Aim::Game || route {
-            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route };
+            let (cost, pays) = (self.facts.cost, self.facts.pays);
+            let extremes =
+                (cost.single() == Some(0) && !route && pays.size() <= FEW_OUTCOMES).then_some([pays.low, pays.high]);
+            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes };
             let best = match self.sweeps(strategy) && self.can_fuse(expander) {
                 true => tried(sweep::backwards(
                     expander,
                     plan,
                     self.bound.layout().shape.flips(&self.facts.progress),
                     self.window(),
+                    self.ends_of_fields().as_deref(),
                 ))?,
                 false => None,
             };
@@ -154,6 +163,27 @@ impl Query<'_> {
             return Ok(None);
         }
         tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
+    }
+
+    /// Which keys are states, if each variable takes all the numbers from one to another.
+    fn ends_of_fields(&self) -> Option<Vec<Ends>> {
+        let (layout, domains) = (self.bound.layout(), &self.bound.packing.domains);
+        let ends = |((codec, at), domain): (&(Codec, usize), &Domain)| {
+            let (least, most) = match (codec, domain) {
+                (&Codec::Int { low, high, .. }, Domain::All(_)) => (0, high.abs_diff(low)),
+                (&Codec::Int { low, high, .. }, Domain::Among(Value::List(range), _))
+                    if let List::Range(first, last) = **range =>
+                {
+                    (first.max(low).abs_diff(low), last.clamp(low, high).abs_diff(low))
+                }
+                (&Codec::Bits { universe, .. }, _) => {
+                    (0, Field { at: 0, bits: layout.universes[universe].size() }.mask())
+                }
+                _ => return None,
+            };
+            Some((Field { at: *at, bits: codec.bits() }, least, most))
+        };
+        layout.shape.variables.iter().zip(domains).map(ends).collect()
     }
 
     /// Of a variable that rises, or else falls.

@@ -133,6 +133,7 @@ impl Layout {
                 Field { at: at + inner.bits(), bits: 1 }.write(words, 1);
                 return self.write(inner, at, value, words);
             }
+            Codec::Tuple(_) | Codec::List { .. } if value.is_none() => None,
             Codec::Tuple(parts) => {
                 for ((part, offset), field) in parts.iter().zip(offsets(parts)).zip(value.fields()) {
                     if self.write(part, at + offset, field, words)?.is_none() {

@@ -149,8 +149,9 @@ impl Compiler<'_> {
                 let first = self.append(Val::Items([].into()), ty, a, a_ty)?;
                 self.append(first, ty, b, b_ty)?
             }
-            Op::Zip | Op::Enumerate | Op::Reversed | Op::Sorted | Op::Repeat => {
-                return self.rearranged(op, (a, a_ty), (b, b_ty), ty);
+            Op::Sorted => return self.sorted(a, a_ty),
+            Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat => {
+                return self.rearranged(op, (a, a_ty), (b, b_ty));
             }
             Op::StartsWith if matches!(b_ty, Type::List(_)) && !values().any(|list| matches!(list, Val::Boxed(_))) => {
                 let (length, wanted) = (self.open(a, a_ty)?.1, self.open(b, b_ty)?.1);
@@ -236,13 +237,7 @@ impl Compiler<'_> {
     }
 
     /// Functions that make a list from the elements of short ones.
-    fn rearranged(
-        &mut self,
-        op: Op,
-        (a, a_ty): (&Val, &Type),
-        (b, b_ty): (&Val, &Type),
-        ty: &Type,
-    ) -> Flow<Option<Val>> {
+    fn rearranged(&mut self, op: Op, (a, a_ty): (&Val, &Type), (b, b_ty): (&Val, &Type)) -> Flow<Option<Val>> {
         let mut short = |value: &Val, ty: &Type| -> Flow<Option<Vec<Val>>> {
             if matches!(value, Val::Boxed(_) | Val::Bits(..)) {
                 return Ok(None);
@@ -254,9 +249,9 @@ impl Compiler<'_> {
                 .map(|length| self.items(&list, length as usize, &element_of(ty)))
                 .transpose()
         };
-        let Some(mut items) = short(a, a_ty)? else { return Ok(None) };
+        let Some(items) = short(a, a_ty)? else { return Ok(None) };
         let pair = |(a, b): (Val, Val)| Val::Tuple([a, b].into());
-        let items = match op {
+        let items: Vec<Val> = match op {
             Op::Zip if let Some(others) = short(b, b_ty)? => items.into_iter().zip(others).map(pair).collect(),
             Op::Enumerate => (0..).map(Val::int).zip(items).map(pair).collect(),
             Op::Reversed => items.into_iter().rev().collect(),
@@ -265,14 +260,6 @@ impl Compiler<'_> {
                     && let Some(count @ 0..=24) = count.known() =>
             {
                 items.iter().cycle().take(items.len() * count as usize).cloned().collect()
-            }
-            Op::Sorted if items.len() <= 8 && element_of(ty).is_scalar() => {
-                for (end, at) in (1..items.len()).flat_map(|end| (0..end).map(move |at| (end, at))) {
-                    let (x, y) = (self.num(&items[at], &element_of(ty))?, self.num(&items[end], &element_of(ty))?);
-                    (items[at], items[end]) =
-                        (Val::Num(self.extreme(Op::Min, x, y)), Val::Num(self.extreme(Op::Max, x, y)));
-                }
-                items
             }
             _ => return Ok(None),
         };

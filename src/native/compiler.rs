@@ -7,6 +7,7 @@ use super::merge::Arrival;
 use super::statics::{Id, Statics};
 use super::val::{Num, Val};
 use crate::analysis::Interval;
+use crate::diagnostic::Span;
 use crate::ir::Slot;
 use crate::layout::Layout;
 use crate::types::Type;
@@ -61,6 +62,7 @@ pub struct Compiler<'a> {
     pub choices: Vec<Choice>,
     /// The address of the node being compiled.
     pub here: usize,
+    pub spot: Option<Span>,
     /// How many copies unrolling is making of it, and in how many real loops it lies.
     pub copies: usize,
     pub depth: usize,
@@ -72,6 +74,8 @@ pub struct Compiler<'a> {
     /// How many elements the lists that the next loop carries are likely to get.
     pub expected_length: Option<Num>,
     pub failure: Block,
+    /// How many ways to a fault have been made.
+    pub faults: usize,
     /// The slot of the flag that says whether a short move is alive. See [`super::predicate`].
     pub life: Option<Slot>,
     /// Where every failed test leads while both sides of an `if` are run.
@@ -303,7 +307,13 @@ impl Compiler<'_> {
         }
         let (number, place) = (self.call_outs.len(), self.get(self.pool, LENGTHS));
         let inputs = inputs.iter().map(|&(value, ty)| (value.clone(), ty.clone())).collect();
-        self.call_outs.push(CallOut { name: name.into(), inputs, is_scalar: ty.is_scalar(), run: Box::new(run) });
+        self.call_outs.push(CallOut {
+            name: name.into(),
+            spot: self.spot,
+            inputs,
+            is_scalar: ty.is_scalar(),
+            run: Box::new(run),
+        });
         let [callee, number, address, top] =
             [(call_out as *const () as usize).into(), number.into(), words, place].map(|n| self.register(n));
         let call =

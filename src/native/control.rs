@@ -1,6 +1,7 @@
 //! Compiles each kind of node.
 
 use super::compiler::{Compiler, Exits, Flow, Stop};
+use super::statics::Id;
 use super::val::{Val, element_of};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot, Step};
@@ -48,8 +49,9 @@ impl Compiler<'_> {
 
     pub fn emit_node(&mut self, node: &Node) -> Flow {
         let outer = std::mem::replace(&mut self.here, std::ptr::from_ref(node) as usize);
+        let around = self.spot.replace(node.span);
         let value = self.emit_kind(node);
-        self.here = outer;
+        (self.here, self.spot) = (outer, around);
         value
     }
 
@@ -149,7 +151,7 @@ impl Compiler<'_> {
 
     /// Refuses the move unless a condition holds.
     pub fn demand(&mut self, condition: &Node) -> Flow<()> {
-        if self.life.is_some() {
+        if self.life.is_some() && !self.sweeps() && !self.is_foreseeable(condition) {
             let holds = self.eval(condition).and_then(|truth| self.num(&truth, &Type::Bool))?;
             return self.require(holds).map(drop);
         }
@@ -223,6 +225,12 @@ impl Compiler<'_> {
                     let Some(Val::Num(n)) = own.slot().map(|slot| &mut self.slots[slot]) else { continue };
                     *n = n.within(match test {
                         IntCC::Equal => other,
+                        IntCC::NotEqual if other.single() == Some(n.range.high) => {
+                            Interval::new(i64::MIN, n.range.high.saturating_sub(1))
+                        }
+                        IntCC::NotEqual if other.single() == Some(n.range.low) => {
+                            Interval::new(n.range.low.saturating_add(1), i64::MAX)
+                        }
                         IntCC::SignedLessThan => Interval::new(i64::MIN, other.high.saturating_sub(1)),
                         IntCC::SignedLessThanOrEqual => Interval::new(i64::MIN, other.high),
                         IntCC::SignedGreaterThan => Interval::new(other.low.saturating_add(1), i64::MAX),
@@ -309,10 +317,8 @@ impl Compiler<'_> {
         let (value, ty) = (&node.args[0], self.types[slot].clone());
         let in_place = node.updates_in_place().filter(|_| path.is_empty());
         self.slots[slot] = match (in_place, self.slots[slot].clone()) {
-            // The check of its domain comes next, and the domain is the universe.
-            (Some(Op::Insert), Val::Bits(universe, bits)) if self.is_domain_of(slot, universe) => {
-                let (member, refusal) = (self.eval(&value.args[1])?, self.refusal());
-                self.with_bit(universe, &bits, &member, &value.args[1].ty, Some(refusal))?
+            (_, Val::Bits(universe, _)) if path.is_empty() && self.is_domain_of(slot, universe) => {
+                self.grown(value, universe)?
             }
             (Some(Op::Concat), _) => {
                 let more = self.eval(&value.args[1])?;
@@ -326,6 +332,19 @@ impl Compiler<'_> {
             }
         };
         Ok(())
+    }
+
+    /// The new value of a set whose domain is this universe, and is checked next. Adding another element can therefore
+    /// refuse the move at once.
+    fn grown(&mut self, node: &Node, universe: Id) -> Flow {
+        let Some([set, element]) = node.call_of(Op::Insert) else { return self.eval(node) };
+        let (before, member) = (self.grown(set, universe)?, self.eval(element)?);
+        match &before {
+            Val::Bits(own, bits) if *own == universe => {
+                self.with_bit(universe, bits, &member, &element.ty, Some(self.refusal()))
+            }
+            _ => self.apply(Op::Insert, &[(&before, &set.ty), (&member, &element.ty)], &node.ty),
+        }
     }
 
     fn updated(&mut self, old: &Val, ty: &Type, path: &[Step], keys: &[(Val, Type)], new: Val) -> Flow {

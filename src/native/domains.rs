@@ -125,6 +125,9 @@ impl Compiler<'_> {
     fn confine(&mut self, domain: &Domain<Id>, codec: &Codec, value: &Val, ty: &Type) -> Flow {
         Ok(match (domain, codec) {
             (Domain::All(_), _) => value.clone(),
+            _ if matches!(value, Val::Boxed(_)) && !ty.is_scalar() => {
+                self.check_by_library(domain, value, ty, false).map(|()| value.clone())?
+            }
             (Domain::Among(members, _), Codec::Int { low, high, .. }) => {
                 let n = self.num(value, ty)?;
                 let is_inside = match self.scalar_bounds(domain) {

@@ -3,6 +3,7 @@
 use super::statics::Statics;
 use super::val::{Reader, Val};
 use super::{Choice, Experience, Inputs, Mode};
+use crate::diagnostic::Span;
 use crate::layout::Layout;
 use crate::limits::{self, Guard};
 use crate::search::dense::{Job, Pause};
@@ -59,6 +60,8 @@ type Work = Box<dyn Fn(&mut [Value], Option<&Layout>) -> Option<Value> + Send + 
 
 pub struct CallOut {
     pub name: String,
+    /// The innermost node that needs it.
+    pub spot: Option<Span>,
     pub inputs: Vec<(Val, Type)>,
     pub is_scalar: bool,
     pub run: Work,
@@ -157,10 +160,12 @@ impl Instance {
     }
 
     /// What the code leaves to the interpreter's library.
-    pub fn call_outs(&self) -> Vec<&str> {
-        let names: std::collections::BTreeSet<&str> =
-            self.host.call_outs.iter().map(|call| call.name.as_str()).collect();
-        names.into_iter().collect()
+    pub fn call_outs(&self) -> Vec<(&str, Option<Span>)> {
+        let mut calls = Vec::new();
+        for call in self.host.call_outs.iter().map(|call| (call.name.as_str(), call.spot)) {
+            calls.extend(Some(call).filter(|call| !calls.contains(call)));
+        }
+        calls
     }
 
     /// Gives [`Exit::ShortOfScratch`] only once it has made more.

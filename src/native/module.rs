@@ -192,6 +192,8 @@ fn build(
             pool,
             expected_length: None,
             failure: fault,
+            faults: 0,
+            spot: None,
             life: None,
             retreat: None,
             detours: Vec::new(),

@@ -9,9 +9,12 @@ use crate::analysis::Interval;
 use crate::layout::{Codec, Field, offsets};
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::sync::Arc;
+
+/// Picking an element of a longer list is quicker from memory.
+const MOST_CHOSEN_FROM: usize = 5;
 
 /// Some words, and where a copy of them lies if they hold a long list.
 #[derive(Clone, Copy)]
@@ -103,10 +106,13 @@ impl Compiler<'_> {
             return Ok(Val::Stored(Stored { address: self.plus(from.address, (at / 8).into()), length, ..form }));
         }
         if least == most && *most <= MOST_ITEMS {
-            return (0..*most)
-                .map(|index| self.decode(element, at + index * stride, from, ty))
-                .collect::<Flow<_>>()
-                .map(Val::Items);
+            let items = (0..*most).map(|index| self.decode(element, at + index * stride, from, ty));
+            let items = Val::Items(items.collect::<Flow<_>>()?);
+            if *most <= MOST_CHOSEN_FROM {
+                return Ok(items);
+            }
+            let form = Self::stored_form(self.element_form(&items, ty)?, lengths, false);
+            return Ok(Val::Stored(self.copy(&items, &form, ZERO, &Type::list(ty.clone()))?).shared());
         }
         let (list_ty, count) = (Type::list(ty.clone()), element.bits().div_ceil(64).max(1));
         let slot = self.temporary(Val::Items([].into()), list_ty.clone());
@@ -149,6 +155,9 @@ impl Compiler<'_> {
 
     /// Sets a value's bits in `words`, where they are zero. Faults if it does not fit.
     pub fn encode(&mut self, codec: &Codec, at: usize, value: &Val, ty: &Type, words: &mut [Num]) -> Flow<()> {
+        if matches!(value, Val::Boxed(_)) && *codec != Codec::Interned && self.kernel.is_some() {
+            return self.encode_by_library(codec, at, value, ty, words);
+        }
         let number = match codec {
             Codec::Int { low, high, .. } => {
                 let n = self.num(value, ty)?;
@@ -202,6 +211,24 @@ impl Compiler<'_> {
             Codec::List { .. } => return self.encode_list(codec, at, value, ty, words),
         };
         self.write_field(words, at, number);
+        Ok(())
+    }
+
+    /// One call for each word, where taking the value apart would make several for each element.
+    fn encode_by_library(&mut self, codec: &Codec, at: usize, value: &Val, ty: &Type, words: &mut [Num]) -> Flow<()> {
+        let (codec, count) = (Arc::new(codec.clone()), (at % 64 + codec.bits()).div_ceil(64).max(1));
+        let packed =
+            self.call_out("packing a state", &[(value, ty)], &Type::list(Type::Int), move |values, layout| {
+                let mut words = vec![0; count];
+                layout?.write(&codec, at % 64, &values[0], &mut words).ok()??;
+                Some(List::Ints(words.into_iter().map(|word| word as i64).collect()).into())
+            })?;
+        for index in 0..count {
+            let word = self.call_out("packing a state", &[(&packed, ty)], &Type::Int, move |values, _| {
+                Some(values[0].list().at(index))
+            })?;
+            self.write_field(words, at / 64 * 64 + 64 * index, word.leaves()[0]);
+        }
         Ok(())
     }
 

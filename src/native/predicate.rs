@@ -5,6 +5,7 @@
 //! because a dead move keeps only values that are safe to compute with, its faults count as refusals, and it is
 //! left before any loop.
 
+use super::Mode;
 use super::compiler::{Compiler, Flow};
 use super::numbers::ONE;
 use super::val::{Num, Val};
@@ -44,8 +45,23 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether a test comes out alike in every round of a loop, so that the processor will soon guess it.
+    pub fn is_foreseeable(&self, test: &Node) -> bool {
+        self.retreat.is_none() && self.steady_loop(test, test.free_slots()).is_some()
+    }
+
+    /// Whether states come in the order of their keys, in which most refusals make a pattern.
+    pub fn sweeps(&self) -> bool {
+        self.retreat.is_none()
+            && self
+                .kernel
+                .as_ref()
+                .is_some_and(|kernel| matches!(kernel.options.mode, Mode::Sweep(..) | Mode::Reach | Mode::Back(..)))
+    }
+
     /// Where to go on an error.
     pub fn fault(&mut self) -> Block {
+        self.faults += 1;
         let alive = self.alive();
         if alive == ONE || self.retreat.is_some() {
             return self.retreat.unwrap_or(self.failure);
@@ -74,7 +90,7 @@ impl Compiler<'_> {
 
     /// Refuses the move unless `condition` holds. Gives whether the code that follows runs even if it does not.
     pub fn require(&mut self, condition: Num) -> Flow<bool> {
-        match self.life.filter(|_| condition.known().is_none()) {
+        match self.life.filter(|_| condition.known().is_none() && !self.sweeps()) {
             Some(life) => self.slots[life] = Val::Num(self.and(self.alive(), condition)),
             None => return self.guard(condition, self.refusal()).map(|()| false),
         }
@@ -86,6 +102,7 @@ impl Compiler<'_> {
         let is_plain = |ty: &Type| ty.is_scalar() || *ty == Type::Never || ty.position_rank().is_some();
         let changes_more = |inner: &Node| matches!(&inner.kind, Kind::Assign(slot, path) if !path.is_empty() || !(self.types[*slot].is_scalar() || matches!(self.slots[*slot], Val::Bits(..) | Val::Unset)));
         if self.life.is_none()
+            || self.is_foreseeable(&node.args[0])
             || !is_plain(&node.ty)
             || node.size() > SHORT_BRANCH
             || !is_straight(node)

@@ -1,6 +1,6 @@
 //! Loops over a range that go straight to the values that can pass their first tests.
 //!
-//! Sound for the tests that come before any other in a round and have the form `±x + e in set`, or `not in`, where
+//! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or `not in`, where
 //! neither `e` nor the set changes with the round. Each is then a shift of the set's bits.
 
 use super::Mode;
@@ -54,6 +54,7 @@ impl Compiler<'_> {
                 _ if !is_steady || has_effect => break,
                 Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
                 _ if let Some(bits) = self.passing(test, slot, count)? => passing = self.and(passing, bits),
+                _ if test.ty == Type::Bool && self.is_harmless(test, slot, range)? => {}
                 _ => break,
             }
         }
@@ -74,6 +75,18 @@ impl Compiler<'_> {
         });
         self.settled.truncate(settled);
         ended.map(Some)
+    }
+
+    /// Whether a test is sure to give an answer for every value in the range, so that leaving it out hides no error.
+    fn is_harmless(&mut self, test: &Node, slot: Slot, range: Id) -> Flow<bool> {
+        let (scope, faults) = (self.slots.clone(), self.faults);
+        self.aside(|this| {
+            let place = this.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
+            this.slots[slot] = Val::Pick(range, this.placed(range, place));
+            this.eval(test)
+        })?;
+        self.slots = scope;
+        Ok(self.faults == faults)
     }
 
     /// Runs the first rounds of a short move's loop whether or not there are so many, since the processor cannot guess

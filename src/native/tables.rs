@@ -325,7 +325,8 @@ impl Compiler<'_> {
                 })?;
                 Some((subsets, words[0]))
             }
-            Val::Tuple(parts) => {
+            Val::Tuple(_) | Val::Cell(_) => {
+                let parts = self.parts(value, ty)?;
                 let inputs: Vec<_> = parts.iter().zip(ty.present().fields()).collect();
                 match self.tabulate("tuple", &inputs, ty, |parts| Op::Tuple.apply(parts).ok())? {
                     Some(Val::Pick(table, index)) => Some((table, index)),
@@ -444,6 +445,7 @@ impl Compiler<'_> {
             {
                 return self.locate(universe, &Val::Pick(table, index), ty);
             }
+            _ if let Some(rank) = self.rank_by_hash(universe, value, ty)? => rank,
             _ => {
                 let inputs = [(value, ty), (&Val::Static(universe), &Type::Never)];
                 let rank = self.call_out("a search of a set or map", &inputs, &Type::Int, move |values, _| {

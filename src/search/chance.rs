@@ -32,7 +32,11 @@ pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
         pulse.beat(part.len(), count, 0)?;
         match *part {
             [only] if graph.links(only).all(|link| link.to != only) => game.values[only as usize] = game.plain(only),
-            [only] if game.turn(only) == Player::Chance => game.values[only as usize] = game.once_it_leaves(only),
+            [only] if game.turn(only) == Player::Chance => {
+                // The state's own value is still 0 here.
+                let moves = graph.links(only).map(|link| (game.prospect(link), link.to == only));
+                game.values[only as usize] = once_it_leaves(totals, moves);
+            }
             _ => game.solve_part(part)?,
         }
         Ok(())
@@ -65,6 +69,22 @@ pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator
         }
     };
     best.unwrap_or(if totals { f64::INFINITY } else { 0.0 })
+}
+
+/// The value of a state where `CHANCE` draws again and again until play moves on. Each move comes with whether it
+/// stays, and one that does must have the value 0.
+#[inline]
+pub(super) fn once_it_leaves(totals: bool, moves: impl Iterator<Item = (Prospect, bool)>) -> f64 {
+    let (mut leaving, mut gain) = (0.0, 0.0);
+    for (each, stays) in moves.filter(|(each, _)| each.odds != 0) {
+        leaving += if stays { 0.0 } else { each.odds as f64 };
+        gain += each.odds as f64 * (each.value + if totals { each.cost as f64 } else { 0.0 });
+    }
+    match leaving > 0.0 {
+        true => gain / leaving,
+        false if totals => f64::INFINITY,
+        false => 0.0,
+    }
 }
 
 /// Tarjan's algorithm: a part comes after every part that it leads to.
@@ -114,22 +134,14 @@ impl Game<'_> {
         self.values[link.to as usize] + if self.totals { link.cost as f64 } else { 0.0 }
     }
 
-    fn plain(&self, number: u32) -> f64 {
-        let head = self.graph.head(number);
-        let prospects = self.graph.links(number).map(|link| Prospect {
-            odds: link.note,
-            cost: link.cost,
-            value: self.values[link.to as usize],
-        });
-        plain(self.totals, head.turn, (head.status == Status::Goal).then_some(head.pays), prospects)
+    fn prospect(&self, link: Link) -> Prospect {
+        Prospect { odds: link.note, cost: link.cost, value: self.values[link.to as usize] }
     }
 
-    /// The value of a state where `CHANCE` draws again and again until play moves on.
-    fn once_it_leaves(&self, number: u32) -> f64 {
-        let leaving: f64 = self.moves(number).filter(|link| link.to != number).map(|link| link.note as f64).sum();
-        // The state's own value is still 0 here, so staying counts for its cost alone.
-        let gain: f64 = self.moves(number).map(|link| link.note as f64 * self.through(link)).sum();
-        if leaving > 0.0 { gain / leaving } else { self.lost() }
+    fn plain(&self, number: u32) -> f64 {
+        let head = self.graph.head(number);
+        let prospects = self.graph.links(number).map(|link| self.prospect(link));
+        plain(self.totals, head.turn, (head.status == Status::Goal).then_some(head.pays), prospects)
     }
 
     fn solve_part(&mut self, part: &[u32]) -> Found<()> {

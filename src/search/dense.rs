@@ -30,8 +30,9 @@ pub struct Backwards {
     /// `None` in a game, where it depends on whose turn it is.
     pub sum: Option<Sum>,
     pub has_route: bool,
+    /// The least and the greatest worth, if they are known. A player who has found the one that suits looks no further.
+    pub extremes: Option<[i64; 2]>,
 }
-
 impl Backwards {
     /// A worth has the cost above this many bits, in which a route's ties are broken by its number of moves.
     pub fn shift(self) -> u32 {

@@ -2,6 +2,7 @@
 
 pub mod ahead;
 pub mod atlas;
+pub mod averaging;
 pub mod bounding;
 pub mod breadth;
 pub mod buckets;

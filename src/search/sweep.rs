@@ -11,6 +11,10 @@ use super::{Batch, Edge, Found, Halt, NEVER, Pulse, Source, Trail};
 use crate::layout::Field;
 use crate::limits;
 
+/// Whether most keys are reached is judged by one state for so many keys, and by this many states at least.
+const TRIED_SHARE: u64 = 32;
+const LEAST_TRIED: u64 = 1 << 10;
+
 /// The highest field of a key, which no move changes by much, and the bits of a table that holds all that lies ahead.
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -66,20 +70,55 @@ fn run(cursor: &mut Cursor, mut resume: impl FnMut(&mut Cursor) -> Option<Pause>
     }
 }
 
-/// The best path, or that of best play. One sweep marks the states that are reached, and a second solves those.
-pub fn backwards(source: &mut dyn Source, plan: Backwards, flips: u64, window: Option<Window>) -> Found<Option<Trail>> {
-    let (bits, starts) = (source.words().key_bits, source.starts()?);
-    let (first, size) =
-        (starts.iter().map(|start| start ^ flips).min().unwrap_or(0), 1 << window.map_or(bits, |window| window.bits));
-    let mut reached = limits::filled(0, (1usize << bits).div_ceil(64)).map_err(|_| Halt::Declined)?;
-    let mut table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
+/// A field, and the least and the greatest number that a state has in it.
+pub type Ends = (Field, u64, u64);
+
+/// A bit for each state that is reached, by its key with `flips` flipped, and whether no other has one.
+fn reach(source: &mut dyn Source, starts: &[u64], flips: u64, ends: Option<&[Ends]>) -> Found<(Vec<u64>, bool)> {
+    let keys = 1u64 << source.words().key_bits;
+    let mut reached = limits::filled(0, keys.div_ceil(64) as usize).map_err(|_| Halt::Declined)?;
     starts.iter().map(|start| start ^ flips).for_each(|index| reached[index as usize / 64] |= 1 << (index % 64));
-    run(&mut Cursor { next: first, ..Cursor::default() }, |cursor| {
-        source.fused(Job::Reach { reached: &mut reached, cursor })
+    let first = starts.iter().map(|start| start ^ flips).min().unwrap_or(0);
+    let mut cursor = Cursor { next: first, ..Cursor::default() };
+    let (mut trial, mut is_dense) = (((keys - first) / TRIED_SHARE).max(LEAST_TRIED), false);
+    let wanted = trial;
+    run(&mut cursor, |cursor| {
+        cursor.fuel = if trial > 0 { cursor.fuel.min(trial) } else { cursor.fuel };
+        let (fuel, paused) = (cursor.fuel, source.fused(Job::Reach { reached: &mut reached, cursor }));
+        is_dense = trial > 0 && trial == fuel - cursor.fuel && ends.is_some() && cursor.next - first <= 3 * wanted;
+        trial = trial.saturating_sub(fuel - cursor.fuel);
+        if is_dense && paused == Some(Pause::Again) { Some(Pause::Done) } else { paused }
     })?;
-    run(&mut Cursor::default(), |cursor| {
+    let Some(ends) = ends.filter(|_| is_dense) else { return Ok((reached, true)) };
+    for index in cursor.next..keys {
+        let is_state = ends.iter().all(|&(field, low, high)| (low..=high).contains(&field.read(&[index ^ flips])));
+        reached[index as usize / 64] |= u64::from(is_state) << (index % 64);
+    }
+    Ok((reached, false))
+}
+
+/// The best path, or that of best play. One sweep marks the states that are reached, and a second solves those.
+/// If most keys are reached and `ends` tells which are states, the first sweep is cut short and all those are solved.
+pub fn backwards(
+    source: &mut dyn Source,
+    plan: Backwards,
+    flips: u64,
+    window: Option<Window>,
+    ends: Option<&[Ends]>,
+) -> Found<Option<Trail>> {
+    let (bits, starts) = (source.words().key_bits, source.starts()?);
+    let size = 1 << window.map_or(bits, |window| window.bits);
+    let (reached, is_exact) = reach(source, &starts, flips, ends)?;
+    let mut table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
+    match run(&mut Cursor::default(), |cursor| {
         source.fused(Job::Back { plan, reached: &reached, table: &mut table, cursor })
-    })?;
+    }) {
+        Err(Halt::Declined) if !is_exact => {
+            drop((reached, table));
+            return backwards(source, plan, flips, window, None);
+        }
+        ended => ended?,
+    };
     let (shift, worth) =
         (plan.shift(), |state: u64| Some(table[state as usize & (size - 1)]).filter(|&worth| worth != NEVER));
     let (flip, mut batch) = (if plan.sum == Some(Sum::Most) { -1 << shift } else { 0 }, Batch::default());

@@ -3,7 +3,7 @@
 //! Invariant: all that is remembered here was learnt with the present values of the captures that the moves and
 //! the domains read. It is forgotten as soon as one of them changes.
 
-use crate::analysis::{self, Reversal};
+use crate::analysis::{self, Reversal, is_chain};
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::{Level, Query};
@@ -147,8 +147,12 @@ impl Query<'_> {
     /// Whether meeting is likely to beat one search, which is hard to do where that has a table of marks.
     pub fn prefers_meeting(&self) -> bool {
         let may_be_endless = self.bound.packing.guess.is_some() && !guess::is_reliable(&self.bound.captures);
+        // Toggles and shuffles reach many times as many states with each move.
+        let reversal = self.point().and_then(|point| point.reversal.as_ref());
+        let fans_out =
+            matches!(reversal, Some(Reversal::Toggles | Reversal::Shuffles(_))) && !is_chain(self.bound.space());
         self.level == Level::Fast
-            && (may_be_endless || self.bound.layout().shape.key_bits > MARK_BITS)
+            && (may_be_endless || self.bound.layout().shape.key_bits > if fans_out { KEPT_BITS } else { MARK_BITS })
             && !self.shared.settings.stats
     }
 
@@ -163,6 +167,8 @@ impl Query<'_> {
         let (space, samples) = match reversal {
             Reversal::Steps(bare) => (&**bare, vec![bare.variables.iter().map(|each| origin(&each.ty)).collect()]),
             Reversal::Slides(gap) => (self.bound.space(), self.gap_in_each_place(gap)?),
+            Reversal::Shuffles(bare) => (&**bare, vec![vec![self.indices()?]]),
+            Reversal::Toggles => return Some(true),
         };
         let successors = |state: &[Value]| {
             let (mut slots, mut found) = (self.bound.slots(), Vec::new());
@@ -175,12 +181,23 @@ impl Query<'_> {
         };
         for sample in samples {
             for after in successors(&sample)? {
-                if !successors(&after)?.contains(&sample) {
+                let is_as_long = after.iter().zip(&sample).all(|(after, before)| after.size() == before.size());
+                if !is_as_long || !successors(&after)?.contains(&sample) {
                     return Some(false);
                 }
             }
         }
         Some(true)
+    }
+
+    /// Those of the one variable, a list.
+    fn indices(&self) -> Option<Value> {
+        let length = match &self.bound.packing.domains[0] {
+            Domain::Perm(members, _) => members.size() as i64,
+            Domain::List { length: Some(length), .. } => length.scalar()?,
+            _ => return None,
+        };
+        (length <= MOST_TILES as i64).then(|| List::Range(0, length - 1).into())
     }
 
     fn gap_in_each_place(&self, gap: &Node) -> Option<Vec<Vec<Value>>> {

@@ -48,6 +48,8 @@ pub struct Kernel<'a> {
     tie: Variable,
     again: Block,
     refusal: Block,
+    /// Where to go once no further move of the state is wanted.
+    finish: Block,
     /// The state being expanded: its words, its variables, and what the mode has noted of it.
     words: Vec<Num>,
     pub variables: Vec<Val>,
@@ -110,6 +112,7 @@ impl<'a> Compiler<'a> {
             tie,
             again,
             refusal,
+            finish: self.block(),
             words,
             variables,
             spent,
@@ -230,7 +233,7 @@ impl<'a> Compiler<'a> {
         }
         kernel.variables = space.variables.iter().map(|variable| self.slots[variable.slot].clone()).collect();
         self.kernel = Some(kernel.clone());
-        let [goal, open, moves, finish] = [(); 4].map(|()| self.block());
+        let ([goal, open, moves], finish) = ([(); 3].map(|()| self.block()), kernel.finish);
         let (deadline, next) = (self.member(&space.deadline, NEVER)?, self.get(kernel.next, Interval::NATURAL));
         let report =
             if mode == Mode::Edges { self.indexed(offset_of!(Context, table), next, size_of::<Head>()) } else { ZERO };
@@ -282,6 +285,10 @@ impl<'a> Compiler<'a> {
         }
         self.enter(moves);
         let ran = self.survives(|this| {
+            if let Some(goal) = space.goal.as_ref().filter(|_| style.compiled(mode).goals != Goals::Pass) {
+                this.assume(goal, false)?;
+            }
+            let scope = this.slots.clone();
             space.moves.iter().try_for_each(|each| {
                 this.slots.clone_from(&scope);
                 this.eval(&each.code).map(drop)

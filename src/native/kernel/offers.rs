@@ -41,7 +41,9 @@ impl Compiler<'_> {
         let better = self.extreme(Op::Min, best, total);
         let best = self.choose(counts, better, best);
         self.set(kernel.best, best);
-        Ok(())
+        let Some([least, most]) = plan.extremes else { return Ok(()) };
+        let ideal = self.choose(flip, Num::constant(!most), Num::constant(least));
+        self.guard_that(IntCC::NotEqual, best, ideal, kernel.finish)
     }
 
     pub(super) fn close_offers(&mut self, kernel: &Kernel, plan: Backwards, size: usize) -> Flow<()> {

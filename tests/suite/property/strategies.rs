@@ -157,6 +157,17 @@ fn a_move_that_looks_at_an_element_is_no_rearrangement() {
 }
 
 #[test]
+fn a_move_that_brings_in_an_element_is_no_rearrangement() {
+    let space = "space s { state xs: list[2] of 0..5 = [3, 4]\nmove m { § }\ngoal xs == [0, 4] }\nprint shortest(s)?.cost ?? -1";
+    stops_short(
+        space,
+        "only rearranges",
+        "xs = reversed(xs)",
+        &[("xs[0] = 0", "1"), ("xs = [0, 4]", "1"), ("xs = [1, 0]", "-1")],
+    );
+}
+
+#[test]
 fn a_move_that_only_looks_reversible_is_not_searched_backwards() {
     // From 6 the way back is one step, but the way there is round the ring.
     let source = "space s {

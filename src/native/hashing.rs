@@ -1,0 +1,132 @@
+//! Finds a string, a short list or a far-flung number in a static list, by a hash table that is made beforehand.
+//!
+//! Values are packed as a state would be. Each lies in one of two slots, so that a look-up needs no branch.
+
+use super::compiler::{Compiler, Flow};
+use super::numbers::ZERO;
+use super::statics::Id;
+use super::val::{Num, Val, element_of};
+use crate::analysis::Interval;
+use crate::layout::{Codec, Field, Layout, Scalar, Shape};
+use crate::limits;
+use crate::types::Type;
+use crate::value::{List, Value};
+
+const MOST_WORDS: usize = 8;
+const LONGEST_LIST: i64 = 64;
+const MOST_MEMBERS: usize = 1 << 22;
+const FACTORS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+
+fn slots_of(key: &[u64], mask: usize) -> [usize; 2] {
+    let hash = key.iter().fold(0, |hash: u64, word| {
+        let product = (hash ^ word).wrapping_mul(FACTORS[0]);
+        (product ^ product >> 32).wrapping_mul(FACTORS[1])
+    });
+    [hash >> 38, hash >> 12].map(|half| half as usize & mask)
+}
+
+/// A slot is the words of a member, and then one more than its rank. A member that does not fit the codec is left out.
+fn table(members: &List, codec: &Codec) -> Option<Vec<u64>> {
+    let layout = Layout::new(Shape::new(vec![codec.clone()], &[vec![0]], 1).into(), Vec::new());
+    let (width, mut rows) = (layout.shape.width, Vec::new());
+    (members.len() <= MOST_MEMBERS).then_some(())?;
+    for (member, rank) in members.iter().zip(1..) {
+        if layout.encode(&[member], &mut rows).is_ok() {
+            limits::push(&mut rows, rank).ok()?;
+        }
+    }
+    let filled = |size: usize| {
+        let mut table = limits::filled(0, size * (width + 1)).ok()?;
+        for row in rows.chunks_exact_mut(width + 1) {
+            let (mut homeless, mut slot) = (row.to_vec(), slots_of(&row[..width], size - 1)[0]);
+            // Each takes its slot, and whatever was there moves to its other one.
+            (0..200).find(|_| {
+                table[slot * (width + 1)..][..=width].swap_with_slice(&mut homeless);
+                slot ^= slots_of(&homeless[..width], size - 1).into_iter().fold(0, |both, one| both ^ one);
+                homeless[width] == 0
+            })?;
+        }
+        Some(table)
+    };
+    [3, 6, 12].map(|room| (room * members.len()).next_power_of_two()).into_iter().find_map(filled)
+}
+
+impl Compiler<'_> {
+    /// A packing that holds whatever this value may be, if it is made of a few scalars.
+    pub fn codec_of(&mut self, value: &Val, ty: &Type) -> Flow<Option<Codec>> {
+        Ok(match (value, ty) {
+            (Val::Boxed(_), _) => None,
+            _ if let Some(kind) = Scalar::of(ty) => {
+                let Interval { low, high } = self.num(value, ty)?.range;
+                Some(Codec::Int { low, high, kind })
+            }
+            (_, Type::Tuple(_) | Type::Record(_)) => {
+                let parts = self.parts(value, ty)?.into_iter().zip(ty.fields());
+                parts.map(|(part, ty)| self.codec_of(&part, ty)).collect::<Flow<Option<_>>>()?.map(Codec::Tuple)
+            }
+            (_, Type::List(_)) => {
+                let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
+                let scalars = |low: i64, bits| {
+                    let high = low.saturating_add_unsigned(Field { at: 0, bits }.mask());
+                    Scalar::of(&element).map(|kind| Codec::Int { low, high, kind })
+                };
+                let element = match &list {
+                    _ if length.range.high > LONGEST_LIST => None,
+                    Val::Packed(list) => scalars(list.low, list.bits),
+                    Val::Stored(list) if list.is_bytes => scalars(0, 8),
+                    _ => self.codec_of_elements(&list, &element)?,
+                };
+                let [least, most] = [length.range.low, length.range.high].map(|end| end.max(0) as usize);
+                element.map(|element| Codec::List { least, most, element: Box::new(element), extent: None })
+            }
+            _ => None,
+        })
+    }
+
+    /// The same for every element of an opened list.
+    pub fn codec_of_elements(&mut self, list: &Val, ty: &Type) -> Flow<Option<Codec>> {
+        let (form, mut codec) = (self.element_form(list, ty)?, None);
+        self.aside(|this| {
+            let element = this.blank(&form);
+            codec = if form == Val::Unset { None } else { this.codec_of(&element, ty)? };
+            Ok(Val::Unset)
+        })?;
+        Ok(codec)
+    }
+
+    /// A value's place in a static list with no repeats, or -1.
+    pub fn rank_by_hash(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
+        let Some(codec) = self.codec_of(value, ty)?.filter(|codec| codec.bits() <= 64 * MOST_WORDS) else {
+            return Ok(None);
+        };
+        let (width, packing) = (codec.bits().div_ceil(64).max(1), codec.clone());
+        let slots = self.statics.derive(&format!("hashed {codec:?}"), &[universe], move |from| {
+            Some(List::Ints(table(from[0].list(), &packing)?.into_iter().map(|word| word as i64).collect()).into())
+        });
+        let Some(slots) = slots else { return Ok(None) };
+        let mask = self
+            .derived("last slot", &[slots], move |from| Some(Value::Int((from[0].size() / (width + 1)) as i64 - 1)))?;
+        let (mut key, mask) = (vec![ZERO; width], self.static_word(mask, 0, Interval::new(0, 1 << 26)));
+        self.encode(&codec, 0, value, ty, &mut key)?;
+        let hash = key.iter().fold(ZERO, |hash, &word| {
+            let mixed = self.xor(hash, word);
+            let product = self.times(mixed, Num::constant(FACTORS[0] as i64));
+            let high = self.right(product, Num::constant(32));
+            let folded = self.xor(product, high);
+            self.times(folded, Num::constant(FACTORS[1] as i64))
+        });
+        let (base, ranks) =
+            (self.static_word(slots, 0, Interval::ALL), Interval::new(0, self.size_of(universe).range.high));
+        let mark = [38, 12].into_iter().fold(ZERO, |mark, by| {
+            let half = self.right(hash, Num::constant(by));
+            let slot = self.and(half, mask);
+            let offset = self.times(slot, (8 * (width + 1)).into());
+            let address = self.plus(base, offset);
+            let stored: Vec<Num> = (0..width).map(|word| self.load(address, 8 * word, 8, Interval::ALL)).collect();
+            let (differs, own) = (self.differ(&key, &stored), self.load(address, 8 * width, 8, ranks));
+            let own = self.choose(differs, ZERO, own);
+            self.or(mark, own).within(ranks)
+        });
+        Ok(Some(self.minus(mark, Num::constant(1))))
+    }
+}
