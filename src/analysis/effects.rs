@@ -1,11 +1,9 @@
-//! What the moves of a space can cost, and whether they make progress, by running them on intervals.
-//!
-//! Progress is proved when some variables (ints, positions, or sets by their size) each move one way only, and every move
-//! changes at least one of them. No path can then return to a state.
+//! What the moves of a space can cost, and how far they change each variable, by running them on intervals.
 
 use super::bounds::{Bounds, Interval, Summaries};
 use super::given::constant;
 use super::moment::Moment;
+use super::progress::{Progress, forks};
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -15,12 +13,7 @@ use crate::value::Value;
 pub struct Facts {
     pub cost: Interval,
     pub pays: Interval,
-    /// The variables that show progress, each with whether it rises. Empty if there is no proof.
-    pub progress: Vec<(usize, bool)>,
-    /// The most that one move changes the last of them, which is the int that moves least.
-    pub longest_step: u64,
-    /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
-    pub is_in_key_order: bool,
+    pub progress: Progress,
     /// For each move, how far it changes each variable.
     pub changes: Vec<Vec<Interval>>,
 }
@@ -29,7 +22,8 @@ struct Run<'a> {
     summaries: &'a mut Summaries,
     domains: Vec<Bounds>,
     cost: Option<Interval>,
-    attempts: Vec<Vec<Interval>>,
+    /// The changes of the latest attempt. A loop is run again until its guesses hold, so that is the one that counts.
+    attempt: Option<Vec<Interval>>,
     /// What the enclosing folds have yielded and the enclosing functions have returned.
     results: Vec<(bool, Bounds)>,
     /// The slots that go through a constant collection, and those.
@@ -46,7 +40,7 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         .iter()
         .zip(captures.unwrap_or(&[]))
         .for_each(|(&slot, value)| moment.slots[slot] = Bounds::of(value));
-    let mut run = Run { summaries, domains: vec![], cost: None, attempts: vec![], results: vec![], listed: vec![] };
+    let mut run = Run { summaries, domains: vec![], cost: None, attempt: None, results: vec![], listed: vec![] };
     for variable in &space.variables {
         let domain = variable.domain.map(|part| run.eval(part, &mut moment));
         let bounds = run.summaries.domain(&domain);
@@ -55,72 +49,33 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
     }
     // The cost so far is not negative if no move's is, by induction along the path.
     let spent = space.variables.last().filter(|_| space.tracks_spent);
+    let mut changes = Vec::new();
     for guess in [Interval::NATURAL, Interval::ALL] {
         spent.inspect(|spent| moment.slots[spent.slot] = Bounds::Number(guess));
-        run.attempts.clear();
-        for each in &space.moves {
-            // A loop is run again until its guesses hold, so the last attempt is the one that counts.
-            let before = run.attempts.len();
-            run.eval(&each.code, &mut moment.clone());
-            run.attempts.drain(before..run.attempts.len().max(before + 1) - 1);
-            run.attempts.resize(before + 1, vec![Interval::ALL; space.variables.len()]);
-        }
+        changes = space.moves.iter().map(|each| run.changes(&each.code, &moment)).collect();
         if spent.is_none() || run.cost.is_none_or(|cost| cost.low >= 0) {
             break;
         }
     }
     let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut moment).interval());
-    let step = |&(variable, _): &(usize, bool)| {
-        let sizes = run
-            .attempts
-            .iter()
-            .map(|changes| changes[variable].low.unsigned_abs().max(changes[variable].high.unsigned_abs()));
-        if space.variables[variable].ty == Type::Int { sizes.max().unwrap_or(0) } else { u64::MAX }
-    };
-    let mut progress = progress(space, &run.attempts);
-    progress.sort_by_key(|way| std::cmp::Reverse(step(way)));
-    let is_in_key_order = !progress.iter().any(|&(variable, _)| gains_and_loses(space, space.variables[variable].slot));
-    Facts {
-        is_in_key_order,
-        cost: run.cost.unwrap_or(Interval::point(1)),
-        pays,
-        longest_step: progress.last().map_or(u64::MAX, step),
-        progress,
-        changes: run.attempts,
+    let cost = run.cost.unwrap_or(Interval::point(1));
+    let codes = space.moves.iter().map(|each| &each.code);
+    let mut progress = Progress::of(space, codes.clone().zip(changes.iter().map(Vec::as_slice)));
+    // Telling the sides of each `if` apart is too slow to do for every question.
+    if progress.variables.is_empty() && captures.is_none() {
+        let forks: Vec<Node> = codes.flat_map(forks).collect();
+        let changes: Vec<_> = forks.iter().map(|code| run.changes(code, &moment)).collect();
+        progress = Progress::of(space, forks.iter().zip(changes.iter().map(Vec::as_slice)));
     }
-}
-
-fn gains_and_loses(space: &Space, slot: Slot) -> bool {
-    let does = |ops: &[Op]| {
-        let mut is_one = |node: &Node| {
-            matches!(node.kind, Kind::Assign(target, _) if target == slot)
-                && node.updates_in_place().is_some_and(|op| ops.contains(&op))
-        };
-        space.moves.iter().any(|each| each.code.any(&mut is_one))
-    };
-    does(&[Op::Insert, Op::Union]) && does(&[Op::Remove, Op::Difference, Op::Intersection])
-}
-
-fn progress(space: &Space, attempts: &[Vec<Interval>]) -> Vec<(usize, bool)> {
-    let advance = |changes: &[Interval], (variable, rises): (usize, bool)| {
-        if rises { changes[variable].low } else { changes[variable].high.saturating_neg() }
-    };
-    let directions = (0..space.visible().len()).flat_map(|variable| [(variable, true), (variable, false)]);
-    let steady: Vec<_> = directions.filter(|&way| attempts.iter().all(|changes| advance(changes, way) >= 0)).collect();
-    let mut chosen = Vec::new();
-    for changes in attempts {
-        if !chosen.iter().any(|&way| advance(changes, way) > 0) {
-            let reach = |way: &&(usize, bool)| attempts.iter().filter(|changes| advance(changes, **way) > 0).count();
-            let Some(way) = steady.iter().filter(|&&way| advance(changes, way) > 0).max_by_key(reach) else {
-                return vec![];
-            };
-            chosen.push(*way);
-        }
-    }
-    chosen
+    Facts { cost, pays, progress, changes }
 }
 
 impl Run<'_> {
+    fn changes(&mut self, code: &Node, moment: &Moment) -> Vec<Interval> {
+        self.eval(code, &mut moment.clone());
+        self.attempt.take().unwrap_or_else(|| vec![Interval::ALL; moment.changes.len()])
+    }
+
     fn eval(&mut self, node: &Node, moment: &mut Moment) -> Bounds {
         let args = &node.args[..];
         match &node.kind {
@@ -187,7 +142,7 @@ impl Run<'_> {
                     let cost = inside.slots[space.cost].interval();
                     self.cost = Some(self.cost.map_or(cost, |others| others.hull(cost)));
                 }
-                self.attempts.push(inside.changes);
+                self.attempt = Some(inside.changes);
             }
             Kind::Require => moment.learn(&args[0], true),
             Kind::Check { variable, sets_only: false } => {

@@ -9,6 +9,7 @@ mod given;
 mod incremental;
 mod moment;
 mod point;
+mod progress;
 mod rearrangement;
 mod resource;
 mod reversal;

@@ -1,18 +1,17 @@
 //! Answers a question: tries the quickest way, and asks again more carefully if that meets trouble, so that an
 //! error is reported only where the reference would meet it.
 
-use super::expander::Expander;
 use super::lock;
-use super::plan::Strategy;
+
 use super::query::{Level, Query, Request, Shared};
 use super::route;
-use super::solve::tried;
+
 use super::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, Result, Status};
 use crate::ir::Question;
 use crate::limits::Guard;
 use crate::search::memo::Aim;
-use crate::search::{Found, Halt, Source, Store, TOO_MANY, averaging, chance};
+use crate::search::{Found, Halt, Source, Store, TOO_MANY};
 use crate::value::{Map, Set, Value};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -96,15 +95,6 @@ impl Query<'_> {
                 other => return other,
             }
         }
-    }
-
-    fn by_chance(&self, strategy: Strategy, expander: &mut Expander) -> Found<f64> {
-        if let Some(value) = tried(self.odds_by_lines(strategy))? {
-            return Ok(value);
-        }
-        let (source, totals) = (&mut *self.per_path(Box::new(expander))?, self.question() == Question::Expected);
-        let value = if self.level == Level::Fast { tried(averaging::value(source, totals))? } else { None };
-        value.map_or_else(|| chance::value(source, totals), Ok)
     }
 
     fn expect_one_start(&self, source: &mut dyn Source) -> Found<()> {

@@ -153,16 +153,23 @@ impl Variant {
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
         let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
-        let facts = match is_enough && !(needs_progress && known.progress.is_empty()) {
+        let facts = match is_enough && !(needs_progress && known.progress.variables.is_empty()) {
             true => known.clone(),
-            false => Arc::new(analysis::facts(original, Some(captures), &mut memory.summaries)),
+            false => {
+                let facts = analysis::facts(original, Some(captures), &mut memory.summaries);
+                Arc::new(if facts.progress.variables.is_empty() {
+                    Facts { progress: known.progress.clone(), ..facts }
+                } else {
+                    facts
+                })
+            }
         };
         let guess = || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|basis| basis.range(captures));
         let read = || variant.domains_read.iter().map(|&index| &captures[index]);
         let size = if let [only] = variant.domains_read[..] { captures[only].scalar() } else { None };
         let last = memory.last.as_ref().filter(|(last, _)| last.iter().zip(read()).all(|(a, b)| a.is_surely(b)));
         let earlier = last.map(|(_, packing)| packing).or_else(|| memory.by_size.get(&size?)).filter(|packing| {
-            packing.progress == facts.progress
+            packing.progress == facts.progress.variables
                 && !packing.has_guessed_list
                 && (!packing.is_endless || packing.guess == guess())
                 && !packing.layout.has_interned()
@@ -224,17 +231,29 @@ impl Variant {
         }
         inputs.extend(wanted.universes.iter().cloned());
         let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));
-        Ok(Packing { domains, layout, inputs, progress: facts.progress.clone(), guess, is_endless, has_guessed_list })
+        Ok(Packing {
+            domains,
+            layout,
+            inputs,
+            progress: facts.progress.variables.clone(),
+            guess,
+            is_endless,
+            has_guessed_list,
+        })
     }
 
     /// A shape that is already in use if one suits, since code is compiled for a shape.
     fn shape(&self, wanted: Vec<Codec>, facts: &Facts, memory: &mut Memory) -> Arc<Shape> {
-        let mut alike =
-            memory.shapes.iter().rev().filter(|(_, progress)| *progress == facts.progress).map(|(shape, _)| shape);
+        let mut alike = memory
+            .shapes
+            .iter()
+            .rev()
+            .filter(|(_, progress)| *progress == facts.progress.variables)
+            .map(|(shape, _)| shape);
         if let Some(shape) = alike.clone().find(|shape| shape.suits(&wanted)) {
             return shape.clone();
         }
-        let highest = if facts.progress.is_empty() { &self.resources } else { &facts.progress };
+        let highest = if facts.progress.variables.is_empty() { &self.resources } else { &facts.progress.variables };
         let is_late = |variable: &usize| highest.iter().any(|(other, _)| other == variable);
         let mut early: Vec<usize> = (0..self.visible).filter(|variable| !is_late(variable)).collect();
         // States that differ only in a direction or a flag then share a line of the cache.
@@ -254,7 +273,7 @@ impl Variant {
         let shape = Arc::new(widened.unwrap_or_else(|| Shape::new(wanted, &groups, key_groups)));
         memory.by_size.clear();
         memory.shapes.drain(..memory.shapes.len().saturating_sub(31));
-        memory.shapes.push((shape.clone(), facts.progress.clone()));
+        memory.shapes.push((shape.clone(), facts.progress.variables.clone()));
         shape
     }
 }

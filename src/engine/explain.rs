@@ -68,10 +68,17 @@ impl Query<'_> {
             };
             parts.iter().map(part).collect::<Vec<_>>().join(" and ")
         };
-        if self.is_acyclic() {
+        let progress = &self.facts.progress;
+        if !progress.variables.is_empty() {
+            let weightiest_first: Vec<_> =
+                progress.variables.iter().rev().map(|&way| named(&[way], ["falls", "rises"])).collect();
+            let ways = match progress.is_steady {
+                true => named(&progress.variables, ["only falls", "only rises"]),
+                false => weightiest_first.join(", or else stays while "),
+            };
             lines.push(format!(
-                "  proved: {}, and every move advances",
-                named(&self.facts.progress, ["only falls", "only rises"])
+                "  proved: {ways}, and every move advances{}",
+                if progress.may_stay { " or changes nothing" } else { "" }
             ));
         }
         if !self.dominance().is_empty() {
@@ -109,6 +116,7 @@ impl Query<'_> {
                 self.sweeps(strategy) && !in_layers && self.window().is_some(),
                 "that table rolls: it holds only the layers that a move can reach",
             ),
+            (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
             (
                 self.keeps_graph(strategy),
                 "the goal is one state, so while the moves stay the same their graph is kept for later questions",

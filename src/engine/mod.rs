@@ -10,6 +10,7 @@ mod explain;
 mod failure;
 mod guess;
 pub mod inspect;
+mod odds;
 mod optimal;
 mod plan;
 mod projection;

@@ -95,8 +95,8 @@ impl Query<'_> {
         let is_packed = |&(variable, _): &(usize, bool)| {
             !matches!(self.bound.layout().shape.variables[variable].0, Codec::Interned)
         };
-        self.is_acyclic()
-            && self.facts.progress.iter().all(is_packed)
+        !self.facts.progress.variables.is_empty()
+            && self.facts.progress.variables.iter().all(is_packed)
             && !self.is_narrowed()
             && !self.is_limited()
             && self.bound.variant.key.is_none()
@@ -104,7 +104,10 @@ impl Query<'_> {
 
     /// Whether DP goes a layer at a time, which pays where dominance prunes and there is no small table.
     pub fn takes_layers(&self) -> bool {
-        self.has_measure() && !self.dominance().is_empty() && !(self.can_sweep() && self.table_bits() <= 24)
+        self.has_measure()
+            && self.is_steady()
+            && !self.dominance().is_empty()
+            && !(self.can_sweep() && self.table_bits() <= 24)
     }
 
     pub fn ignores_costs(&self) -> bool {
@@ -117,15 +120,16 @@ impl Query<'_> {
     }
 
     pub fn needs_route(&self) -> bool {
-        self.request.reads_routes && self.question() != Question::Ways
+        self.request.reads_routes
+            && !matches!(self.question(), Question::Ways | Question::Expected | Question::Probability)
     }
 
     pub fn window(&self) -> Option<Window> {
-        let (&(variable, rises), shape) = (self.facts.progress.last()?, &self.bound.layout().shape);
+        let (&(variable, rises), shape) = (self.facts.progress.variables.last()?, &self.bound.layout().shape);
         let (Codec::Int { .. }, &[top]) = (&shape.variables[variable].0, &shape.fields(variable)[..]) else {
             return None;
         };
-        let bits = top.at + (64 - self.facts.longest_step.leading_zeros()) as usize;
+        let bits = top.at + (64 - self.facts.progress.longest_step.leading_zeros()) as usize;
         (bits < shape.first_bits && top.at >= 4 && !self.needs_route()).then_some(Window { top, rises, bits })
     }
 
@@ -140,7 +144,7 @@ impl Query<'_> {
             && question == Question::Shortest
             && self.dominance() == [(space.visible().len(), false)];
         self.has_measure()
-            && self.facts.is_in_key_order
+            && self.facts.progress.is_in_key_order
             && shape.width == 1 + usize::from(is_spent_in_cell)
             && shape.first_bits <= SWEEP_BITS
             && self.table_bits() <= TABLE_BITS
@@ -165,7 +169,7 @@ impl Query<'_> {
         let prefers_dp = !is_shortest
             || (!self.is_limited() && !self.costs_rise())
             || self.can_sweep()
-            || (self.has_measure() && !self.dominance().is_empty());
+            || (self.has_measure() && self.is_steady() && !self.dominance().is_empty());
         let choices = [
             (S::Dfs, question == Q::Solutions, "the paths are wanted one by one, in move order"),
             (
@@ -206,7 +210,7 @@ impl Query<'_> {
             choices.into_iter().find(|&(strategy, is_wanted, _)| is_wanted && self.objection(strategy).is_none());
         Ok(chosen.map(|(strategy, _, reason)| (strategy, reason)).unwrap_or((S::Exhaustive, match question {
             Q::PathsFrom => "every reachable state is listed, and one search runs backwards from the goals",
-            Q::Expected | Q::Probability => "every reachable state is solved from its successors, and each group that play can circle in as linear equations",
+            Q::Expected | Q::Probability => "every reachable state is listed, and each group that play can circle in is solved as linear equations",
             Q::Longest | Q::Ways | Q::Minimax => "progress is not proved, so every reachable state is solved once, with a watch for cycles",
             _ => "a cost may be negative, so every reachable state is explored, and improved until nothing changes",
         })))

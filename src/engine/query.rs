@@ -150,7 +150,12 @@ impl<'a> Query<'a> {
     }
 
     pub fn is_acyclic(&self) -> bool {
-        !self.facts.progress.is_empty()
+        !self.facts.progress.variables.is_empty() && !self.facts.progress.may_stay
+    }
+
+    /// Whether, besides, no variable that shows progress ever goes back.
+    pub fn is_steady(&self) -> bool {
+        self.is_acyclic() && self.facts.progress.is_steady
     }
 
     pub fn costs_rise(&self) -> bool {

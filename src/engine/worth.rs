@@ -53,7 +53,7 @@ impl Query<'_> {
         }
         if strategy == Strategy::Dp && self.takes_layers() {
             let dominance = &self.dominance_rule(expander);
-            let measures = self.facts.progress.iter().flat_map(|&way| self.measures(way));
+            let measures = self.facts.progress.variables.iter().flat_map(|&way| self.measures(way));
             let layered = Layered { measures: &measures.collect::<Vec<_>>(), dominance, sign, ends_anywhere, bounded };
             return Ok(layered.best(expander)?.map(Trail::costing));
         }
@@ -89,7 +89,7 @@ impl Query<'_> {
                 true => tried(sweep::backwards(
                     expander,
                     plan,
-                    self.bound.layout().shape.flips(&self.facts.progress),
+                    self.bound.layout().shape.flips(&self.facts.progress.variables),
                     self.window(),
                     self.ends_of_fields().as_deref(),
                 ))?,

@@ -1,114 +1,53 @@
-//! `expected` and `probability` depth-first, keeping only each state's value.
+//! `expected` and `probability` over a table indexed by the key, which is filled last state first.
 //!
-//! Sound when play never returns to a state, except that `CHANCE` may stay where it is. It declines at any other
-//! cycle, and at anything that [`chance`](super::chance) has to report.
+//! Sound when every move leads to a later key, once the bits of falling variables are flipped, except that `CHANCE`
+//! may stay where it is. It declines at anything that [`chance`](super::chance) has to solve or report.
 
 use super::chance::{Prospect, once_it_leaves, plain};
-use super::{Batch, Found, Halt, Head, Player, Pulse, Source, Status, Store, Words};
+use super::sweep::{Window, reach};
+use super::{BATCH, Batch, Found, Halt, Player, Pulse, Source, Status};
 use crate::limits;
 
-/// Keys that differ only in so many low bits keep their values side by side, in one line of the cache.
-const NEAR_BITS: usize = 3;
-/// No value is either of these, which are not numbers.
-const UNKNOWN: u64 = u64::MAX;
-const ON_PATH: u64 = u64::MAX - 1;
-
-struct Values {
-    lines: Store,
-    values: Vec<u64>,
-    key: Vec<u64>,
-}
-
-impl Values {
-    #[inline]
-    fn place(&mut self, state: &[u64]) -> Found<usize> {
-        let (line, is_new) = match state {
-            [only] => self.lines.insert(&[only >> NEAR_BITS])?,
-            _ => {
-                self.key.copy_from_slice(state);
-                self.key[0] >>= NEAR_BITS;
-                self.lines.insert(&self.key)?
-            }
-        };
-        if is_new {
-            limits::reserve(&mut self.values, 1 << NEAR_BITS)?;
-            self.values.extend([UNKNOWN; 1 << NEAR_BITS]);
-        }
-        Ok((line as usize) << NEAR_BITS | state[0] as usize % (1 << NEAR_BITS))
-    }
-}
-
-struct Frame {
-    place: usize,
-    head: Head,
-    /// Its edges on the stack, and the one being followed. That and those before it have a place for a first word.
-    start: usize,
-    next: usize,
-}
-
 /// As [`chance::value`](super::chance::value).
-pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
-    let (words, mut edges) = (source.words(), source.starts()?);
-    let (width, key_bits) =
-        (words.width, if words.width == 1 { words.key_bits.saturating_sub(NEAR_BITS) } else { words.key_bits });
-    let mut known = Values { lines: Store::new(Words { key_bits, ..words }), values: Vec::new(), key: vec![0; width] };
-    let (mut batch, mut pulse, mut work) = (Batch::default(), Pulse::default(), 0);
-    edges.truncate(width);
-    edges.extend([0, 0]);
-    let mut frames = vec![Frame { place: usize::MAX, head: Head::OPEN, start: 0, next: 0 }];
-    while let Some(frame) = frames.last_mut() {
-        let at = frame.next;
-        if at < edges.len() {
-            let (place, is_drawn) = (known.place(&edges[at..at + width])?, frame.head.turn == Player::Chance);
-            frame.next += width + 2;
-            if (edges[at + width + 1] as i64) < 0
-                || (known.values[place] == ON_PATH && !(place == frame.place && is_drawn))
-            {
-                return Err(Halt::Declined);
-            }
-            if known.values[place] == UNKNOWN {
-                work += 1;
-                pulse.beat(1, work, 0)?;
-                source.expand(&edges[at..at + width], &mut batch)?;
-                known.values[place] = ON_PATH;
-                limits::push(
-                    &mut frames,
-                    Frame { place, head: batch.heads[0], start: edges.len(), next: edges.len() },
-                )?;
-                limits::reserve(&mut edges, batch.words.len())?;
-                edges.extend_from_slice(&batch.words);
-            }
-            edges[at] = place as u64;
+pub fn value(source: &mut dyn Source, totals: bool, flips: u64, window: Option<Window>) -> Found<f64> {
+    let (starts, size) = (source.starts()?, 1usize << window.map_or(source.words().key_bits, |window| window.bits));
+    let reached = reach(source, &starts, flips, None)?.0;
+    let mut table = limits::filled(0.0, size).map_err(|_| Halt::Declined)?;
+    let (mut states, mut batch, mut pulse, mut work) = (Vec::new(), Batch::default(), Pulse::default(), 0);
+    for (at, mut word) in reached.into_iter().enumerate().rev() {
+        while word != 0 {
+            states.push((64 * at as u64 + u64::from(word.ilog2())) ^ flips);
+            word ^= 1 << word.ilog2();
+        }
+        if states.len() < BATCH && at > 0 {
             continue;
         }
-        let Frame { place, head, start, .. } = *frame;
-        if head.status == Status::Failed {
-            return Err(Halt::Declined);
+        work += states.len();
+        pulse.beat(states.len(), work, 0)?;
+        source.expand(&states, &mut batch)?;
+        for (index, (state, head)) in states.drain(..).zip(&batch.heads).enumerate() {
+            let edges = batch.edges(index, 1);
+            let (stays, odds) = edges
+                .clone()
+                .fold((false, 0), |(stays, odds), edge| (stays | (edge.to()[0] == state), odds | edge.note()));
+            if head.status == Status::Failed || (odds as i64) < 0 || (stays && head.turn != Player::Chance) {
+                return Err(Halt::Declined);
+            }
+            table[state as usize & (size - 1)] = 0.0;
+            let moves = edges.map(|edge| {
+                let value = table[edge.to()[0] as usize & (size - 1)];
+                (Prospect { odds: edge.note(), cost: edge.cost(), value }, edge.to()[0] == state)
+            });
+            table[state as usize & (size - 1)] = match stays {
+                true => once_it_leaves(totals, moves),
+                false => plain(
+                    totals,
+                    head.turn,
+                    (head.status == Status::Goal).then_some(head.pays),
+                    moves.map(|(each, _)| each),
+                ),
+            };
         }
-        frames.pop();
-        if frames.is_empty() {
-            break;
-        }
-        // Staying counts for its cost alone.
-        known.values[place] = 0f64.to_bits();
-        let moves = (start..edges.len()).step_by(width + 2).map(|at| {
-            let value = f64::from_bits(known.values[edges[at] as usize]);
-            (
-                Prospect { odds: edges[at + width + 1], cost: edges[at + width] as i64, value },
-                edges[at] as usize == place,
-            )
-        });
-        let value = match moves.clone().any(|(_, stays)| stays) {
-            true => once_it_leaves(totals, moves),
-            false => plain(
-                totals,
-                head.turn,
-                (head.status == Status::Goal).then_some(head.pays),
-                moves.map(|(each, _)| each),
-            ),
-        };
-        known.values[place] = if value.is_nan() { f64::NAN } else { value }.to_bits();
-        edges.truncate(start);
     }
-    Ok(f64::from_bits(known.values[edges[0] as usize]))
+    Ok(table[starts[0] as usize & (size - 1)])
 }

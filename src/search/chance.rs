@@ -3,7 +3,7 @@
 
 use super::graph::{Graph, Link};
 use super::linear::{Row, solve};
-use super::{Found, Halt, Player, Pulse, Source, Status};
+use super::{Found, Halt, Player, Pulse, Status};
 
 /// A change of choice must gain this share of the value, which rounding alone cannot.
 const WORTHWHILE: f64 = 1e-13;
@@ -19,16 +19,15 @@ struct Game<'a> {
 }
 
 /// The value of the single start, with `totals` its expected total and otherwise its chance of a goal.
-pub fn value(source: &mut dyn Source, totals: bool) -> Found<f64> {
-    let graph = Graph::whole(source)?;
+pub fn value(graph: &Graph, totals: bool) -> Found<f64> {
     let is_negative = |&number: &u32| graph.links(number).any(|link| (link.note as i64) < 0);
     if let Some(number) = graph.numbers().find(is_negative) {
         return Err(Halt::Stuck(graph.store.state(number).to_vec(), "a move from this state has negative `odds`"));
     }
     let count = graph.expanded();
-    let mut game = Game { graph: &graph, totals, values: vec![0.0; count], places: vec![OUTSIDE; count] };
+    let mut game = Game { graph, totals, values: vec![0.0; count], places: vec![OUTSIDE; count] };
     let mut pulse = Pulse::default();
-    for_each_part(&graph, |part| {
+    for_each_part(graph, |part| {
         pulse.beat(part.len(), count, 0)?;
         match *part {
             [only] if graph.links(only).all(|link| link.to != only) => game.values[only as usize] = game.plain(only),

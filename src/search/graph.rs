@@ -47,10 +47,14 @@ impl Reversed {
 impl Graph {
     /// Everything reachable. A failure anywhere is an error.
     pub fn whole(source: &mut dyn Source) -> Found<Graph> {
-        let graph = Graph::explore(source, usize::MAX)?;
-        match graph.statuses.iter().position(|&status| status == Status::Failed) {
-            Some(number) => Err(Halt::Failed(graph.store.state(number as u32).to_vec())),
-            None => Ok(graph),
+        Graph::explore(source, usize::MAX)?.sound()
+    }
+
+    /// The graph, unless a state in it fails.
+    pub fn sound(self) -> Found<Graph> {
+        match self.statuses.iter().position(|&status| status == Status::Failed) {
+            Some(number) => Err(Halt::Failed(self.store.state(number as u32).to_vec())),
+            None => Ok(self),
         }
     }
 

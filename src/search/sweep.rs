@@ -74,7 +74,12 @@ fn run(cursor: &mut Cursor, mut resume: impl FnMut(&mut Cursor) -> Option<Pause>
 pub type Ends = (Field, u64, u64);
 
 /// A bit for each state that is reached, by its key with `flips` flipped, and whether no other has one.
-fn reach(source: &mut dyn Source, starts: &[u64], flips: u64, ends: Option<&[Ends]>) -> Found<(Vec<u64>, bool)> {
+pub(super) fn reach(
+    source: &mut dyn Source,
+    starts: &[u64],
+    flips: u64,
+    ends: Option<&[Ends]>,
+) -> Found<(Vec<u64>, bool)> {
     let keys = 1u64 << source.words().key_bits;
     let mut reached = limits::filled(0, keys.div_ceil(64) as usize).map_err(|_| Halt::Declined)?;
     starts.iter().map(|start| start ^ flips).for_each(|index| reached[index as usize / 64] |= 1 << (index % 64));

@@ -22,6 +22,7 @@ impl Query<'_> {
     /// The accumulator with the widest domain, and the ends of that.
     pub fn accumulator(&self, strategy: Strategy) -> Option<(&Accumulator, [i64; 2])> {
         let applies = strategy == Strategy::Dp
+            && self.is_steady()
             && !self.needs_route()
             && self.question() != Question::Minimax
             && !self.is_limited();

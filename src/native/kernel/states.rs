@@ -164,9 +164,9 @@ impl Compiler<'_> {
         let scratch = self.setting(offset_of!(Context, scratch));
         self.set(self.scratch, scratch);
         self.set(self.pool, ZERO);
-        // Progress ends the loop, but only a narrow variable ends it soon.
+        // Progress ends the loop, but only narrow variables end it soon.
         let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
-        if bits.max().is_some_and(|bits| bits <= 20) { Ok(()) } else { self.poll() }
+        if (1..=20).contains(&bits.sum::<usize>()) { Ok(()) } else { self.poll() }
     }
 
     /// Moves `next` to the last of its line of cells if they are all empty.

@@ -159,7 +159,7 @@ fn ints_with_no_bounded_domain() {
         space s {
           state x: ‹int¦0..¦-5..› = ‹1¦k¦k * k * k›
           state y: int = 0
-          move grow { require abs(x) < ‹k¦k * k * k * k›; x = x * ‹2¦-3¦7› + 1 }
+          move grow { cost = 1; require abs(x) < ‹k¦k * k * k * k›; x = x * ‹2¦-3¦7› + 1 }
           move shrink { x /= 3; y = ‹(y + 1) % 3¦x % 2 - 1¦k * x % 1000› }
           goal x % 9 == t‹¦ and y == 0›
         }
@@ -436,6 +436,7 @@ fn sieved_loops() {
           state c: set of -n..n = {}
           move put(x in ‹0¦0¦-1¦1›..n if x not in a‹¦ and x + 1 not in b›) {
             let row = len(a)
+            ‹¦¦require x % 4 != 3¦require 6 / (x - row + 2) != 1›
             require ‹row + x¦x - 2¦70 - x¦2 * x› not in b and ‹row - x¦x - row¦-x› not in c
             ‹¦¦require 1 + row - x in b or x > 2¦require x + 1 - x in b¦require -(x - 4) ‹not ¦›in b›
             a += x
@@ -606,4 +607,117 @@ fn long_columns_and_many_short_strings() {
         format!("300 300 {pairs}{late} 1 {pairs}{}", dice.pick(&["⟦3 abc⟧ ", "⟦3 abc⟧‹¦¦d› "]).repeat(300))
     };
     agree(template, case, &[]);
+}
+
+#[test]
+fn variables_that_start_afresh() {
+    let template = "input until eof { n: int, w: grid[7, 7] of digit }
+        space s {
+          state col: 0..=n = 0
+          state row: 0..=n = ‹0¦any 0..2›
+          state held: 0..3 = 0
+          ‹move along(by in 1..=2) { col += by; § }
+           move down { row += ‹1¦1¦w[row, col] % 2›; col = ‹0¦col / 2›; § }\
+          ¦move on(x in 0..2) { § if col + x < n { col += ‹1¦1¦x› } else { col = 0; row += ‹1¦1¦x› } }›
+          ‹¦move shed { cost = 1; held -= 1 }¦move shed { cost = 1; held -= 1 }¦move shed { cost = 1; held = 0 }›
+          goal row == n‹¦ pays col›
+        }
+        print ‹ways(s)¦ways(s, modulo: 5)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1¦longest(s)?.end.col ?? -1›";
+    let body = "cost = w[row, col]‹¦ - 4›; held = ‹held¦(held + w[row, col]) % 3›;";
+    agree(
+        &template.replace('§', body),
+        |_| format!("«1 6»\n{}", "⟦7 0123456789⟧\n".repeat(7)),
+        &["or else stays while"],
+    );
+}
+
+#[test]
+fn games_of_chance_that_only_go_on_or_stay() {
+    let template = "input until eof { n: int }
+        space s {
+          state ones: 0..=2 * n = n
+          state twos: 0..=n = n / 2
+          state spare: 0..=2 = 2
+          turn ‹CHANCE¦CHANCE¦if ones % 3 == 0 { MAX } else { CHANCE }¦if twos == 1 { MIN } else { CHANCE }›
+          ‹¦move stay { odds = ‹n - twos¦0¦ones - 1›; cost = «0 2» }›
+          move one { cost = 1; odds = ones; ones -= 1 }
+          move two { odds = twos; twos -= 1; ones += 1; cost = 3 }
+          move redo { cost = 1; odds = ‹1¦0›; spare -= 1; twos = n / 3; ‹¦¦¦spare = 2› }
+          goal ones + twos == ‹0¦1›‹¦ pays spare›
+        }
+        print fixed(‹expected(s) ?? -1.0¦probability(s)›, 7)";
+    agree(template, |_| "«1 9»".into(), &["play cannot circle"]);
+}
+
+#[test]
+fn games_with_few_outcomes() {
+    let template = "input until eof { k: int, takes: list[3] of int }
+        space s {
+          state left: 0..=k = k
+          state first: bool = true
+          turn if first { MAX } else { MIN }
+          move take(a in takes) { ‹¦¦require left != k - 1 or not first;› left -= max(a, 1); first = not first; cost = ‹0¦0¦0¦a % 2› }
+          goal left < min(takes) pays ‹if first { -1 } else { 1 }¦left % 3¦int(first) + left % 2›
+        }
+        print minimax(s).cost";
+    agree(template, |_| "‹«5 60»¦«1500 2500»› «1 4» «2 9» «2 9»".into(), &[]);
+}
+
+#[test]
+fn toggles_and_shuffles() {
+    let toggles = "input until eof { a: int, b: int, flips: list[4] of int }
+        space s {
+          state lit: set of 0..30 = {a % 5, b % 7}
+          state x: 0..‹16¦11› = a % 8
+          move press(f in flips) { lit ^= {f % 5, f % 7}; ‹¦x ^= f % 16¦x = x ^ (x + 1) % 4¦require f != x›  }
+          ‹¦move poke { x ^= 3 }¦move drop { lit -= 2 }›
+          goal ‹len(lit) == 0¦lit == {1, 2}› and x == b % 4
+        }
+        if let path = shortest(s) { print path.cost‹¦, join(path.moves, ' ')› } else { print \"no\" }";
+    agree(toggles, |_| "«0 40» ".repeat(6), &["strategy: bidirectional"]);
+    let shuffles = "input until eof { given: list[5] of int }
+        space s {
+          state xs: list[5] of 0..999 = given
+          move flip(k in 2..=‹5¦4›) { xs = ‹reversed(xs[..k]) + xs[k..]¦swap(xs, 0, k - 1)¦xs[1..k] + [xs[0]] + xs[k..]› }
+          ‹¦¦move copy { xs[0] = xs[1] }¦move set { xs[2] = 1 }¦move test { require xs[0] > 2; xs = reversed(xs) }›
+          goal xs == sorted(given)
+        }
+        if let path = shortest(s) { print path.cost‹¦, join(path.moves, ' ')› } else { print \"no\" }";
+    agree(shuffles, |_| "«0 5» ".repeat(5), &["strategy: bidirectional"]);
+}
+
+#[test]
+fn short_values_that_are_looked_up_or_sorted() {
+    let template = "input until eof { banned: list[40] of word, far: list[3] of int }
+        let dead = set(banned)
+        let prices = {w: len(w) + 1 for w in banned}
+        let pairs = {(w[0], far[len(w) % 3] * 100003) for w in banned}
+        space s {
+          state code: list[‹3..=3¦2..=4¦3..=11›] of \"abc\" = \"aaa\"
+          move spin(i in 0..3, c in \"abc\") {
+            code[i] = c
+            require ‹code not in dead¦code[1..] not in dead¦[c, code[0]] not in dead¦(c, far[i] * 100003) not in pairs¦sorted(code) not in dead›
+            cost = prices.get(code) ?? 1
+          }
+          ‹¦move grow { cost = 1; require len(code) == 3 and code[0] == 'b'; code += \"c\" }›
+        }
+        print len(reachable(s)), sum(values(distances(s)))";
+    let case = |_: &mut Dice| {
+        "‹⟦2 abcz⟧¦⟦3 abcd⟧¦⟦4 abc⟧¦⟦12 ab⟧› ".repeat(12) + &"zzz ".repeat(28) + "«-999 999» «0 9» «0 9999»"
+    };
+    agree(template, case, &[]);
+    let blocks = "input until eof { n: int, given: list[n] of (0..2, -2..=1) }
+        space s {
+          state xs: list[‹n¦0..=9›] of (0..2, -2..=1) = sorted(given)
+          move slide(i in 0..len(xs) if xs[i].0 == 1) { xs[i].1 += 1; xs = ‹sorted(xs)¦reversed(sorted(xs))[..len(xs)]¦sorted(set(xs)) + xs[len(set(xs))..]› }
+        }
+        print len(reachable(s)), sum(x.xs[1].1 * x.xs[0].0 + x.xs[n - 1].1 for x in reachable(s))";
+    agree(
+        blocks,
+        |dice| {
+            let n = dice.pick(&[2, 3, 6, 7]);
+            format!("{n} {}", "‹0¦0¦1› «-2 1» ".repeat(n))
+        },
+        &[],
+    );
 }

@@ -30,16 +30,20 @@ impl Query<'_> {
             |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
         let is_by_chance = matches!(self.question(), Question::Expected | Question::Probability);
         let applies = (strategy == Strategy::Dp || is_by_chance)
-            && self.is_acyclic()
+            && self.is_steady()
             && self.forms().is_some_and(|forms| !forms.is_no_lattice.load(Relaxed))
-            && (is_by_chance || !self.needs_route())
+            && !self.needs_route()
             && !self.is_limited()
             && !space.tracks_spent
             && matches!(&space.variables[..], [a, b] if a.ty == Type::Int && b.ty == Type::Int)
             && layout.shape.variables.iter().all(is_long);
         let start = applies.then(|| self.bound.starts().ok())?.filter(|starts| starts.len() == layout.shape.width)?;
         let mut signs = [0; 2];
-        self.facts.progress.iter().for_each(|&(variable, rises)| signs[variable] = if rises { 1 } else { -1 });
+        self.facts
+            .progress
+            .variables
+            .iter()
+            .for_each(|&(variable, rises)| signs[variable] = if rises { 1 } else { -1 });
         let (axes, start) = (Axes::new(signs), [0, 1].map(|variable| layout.decode(variable, &start).int()));
         let is_near = start.iter().all(|n| n.unsigned_abs() < 1 << 40);
         is_near.then(|| (Runner::new(&self.bound, axes, self.question().is_game()), axes.locate(start)))

@@ -1,0 +1,128 @@
+//! Variables that show that no path returns to a state.
+//!
+//! Holds when one variable (an int, a position, or a set by its size) moves one way only, and the same holds again for
+//! the moves that may leave it alone, until none is left. A column may thus start afresh whenever its row advances.
+
+use super::bounds::Interval;
+use crate::ir::{Kind, Node, Slot, Space};
+use crate::library::Op;
+use crate::types::Type;
+
+const MOST_FORKS: usize = 16;
+
+/// A variable, and whether it rises.
+pub type Way = (usize, bool);
+
+#[derive(Debug, Clone, Default)]
+pub struct Progress {
+    /// The weightiest is last. Empty if there is no proof.
+    pub variables: Vec<Way>,
+    /// Whether each moves one way in every move, so that their sum shows progress too.
+    pub is_steady: bool,
+    /// Whether the proof leaves out moves of a game that change nothing. Those alone then return to a state.
+    pub may_stay: bool,
+    /// The most that one move changes the last variable, if that is an int.
+    pub longest_step: u64,
+    /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
+    pub is_in_key_order: bool,
+}
+
+fn advance(changes: &[Interval], (variable, rises): Way) -> i64 {
+    if rises { changes[variable].low } else { changes[variable].high.saturating_neg() }
+}
+
+/// The ways in which none of the moves goes back.
+fn steady(space: &Space, moves: &[&[Interval]]) -> Vec<Way> {
+    let ways = (0..space.visible().len()).flat_map(|variable| [(variable, true), (variable, false)]);
+    ways.filter(|&way| moves.iter().all(|changes| advance(changes, way) >= 0)).collect()
+}
+
+/// Ways that between them advance in every move, weightiest first. Only those that `allowed` gives for the moves
+/// that are left are taken.
+fn cover(mut moves: Vec<&[Interval]>, allowed: impl Fn(&[&[Interval]]) -> Vec<Way>) -> Option<Vec<Way>> {
+    let mut chosen = Vec::new();
+    while !moves.is_empty() {
+        let reach = |way: &Way| moves.iter().filter(|changes| advance(changes, *way) > 0).count();
+        let way = allowed(&moves).into_iter().max_by_key(reach).filter(|way| reach(way) > 0)?;
+        moves.retain(|changes| advance(changes, way) <= 0);
+        chosen.push(way);
+    }
+    Some(chosen)
+}
+
+impl Progress {
+    /// From the code of each move, and how far it changes each variable.
+    pub(super) fn of<'a>(space: &Space, all: impl Iterator<Item = (&'a Node, &'a [Interval])>) -> Progress {
+        let stays =
+            |code: &Node| space.turn.is_some() && !space.variables.iter().any(|variable| code.assigns(variable.slot));
+        let (staying, moves): (Vec<_>, Vec<_>) = all.partition(|(code, _)| stays(code));
+        let moves: Vec<&[Interval]> = moves.into_iter().map(|(_, changes)| changes).collect();
+        let step = |&(variable, _): &Way| {
+            let sizes = moves
+                .iter()
+                .map(|changes| changes[variable].low.unsigned_abs().max(changes[variable].high.unsigned_abs()));
+            if space.variables[variable].ty == Type::Int { sizes.max().unwrap_or(0) } else { u64::MAX }
+        };
+        let always = steady(space, &moves);
+        let (variables, is_steady) = match cover(moves.clone(), |_| always.clone()) {
+            Some(mut ways) => {
+                // Any order will do, and the int that moves least lets a table roll.
+                ways.sort_by_key(|way| std::cmp::Reverse(step(way)));
+                (ways, true)
+            }
+            None => (cover(moves.clone(), |left| steady(space, left)).into_iter().flatten().rev().collect(), false),
+        };
+        Progress {
+            is_steady,
+            may_stay: !staying.is_empty(),
+            longest_step: variables.last().map_or(u64::MAX, step),
+            is_in_key_order: !variables
+                .iter()
+                .any(|&(variable, _)| gains_and_loses(space, space.variables[variable].slot)),
+            variables,
+        }
+    }
+}
+
+fn gains_and_loses(space: &Space, slot: Slot) -> bool {
+    let does = |ops: &[Op]| {
+        let mut is_one = |node: &Node| {
+            matches!(node.kind, Kind::Assign(target, _) if target == slot)
+                && node.updates_in_place().is_some_and(|op| ops.contains(&op))
+        };
+        space.moves.iter().any(|each| each.code.any(&mut is_one))
+    };
+    does(&[Op::Insert, Op::Union]) && does(&[Op::Remove, Op::Difference, Op::Intersection])
+}
+
+/// A move as several, each of which requires one side of the `if`s in its body that assign.
+pub(super) fn forks(code: &Node) -> Vec<Node> {
+    fn first_fork(node: &mut Node) -> Option<&mut Node> {
+        match node.kind {
+            Kind::If if node.ty == Type::Never && node.any(&mut |inner| matches!(inner.kind, Kind::Assign(..))) => {
+                Some(node)
+            }
+            Kind::Block => node.args.iter_mut().find_map(first_fork),
+            _ => None,
+        }
+    }
+    let side = |code: &Node, holds: bool| {
+        let mut code = code.clone();
+        let fork = first_fork(code.attempted_mut()?)?;
+        let (test, span) = (fork.args[0].clone(), fork.span);
+        let test = if holds { test } else { Node::call(Op::Not, vec![test], Type::Bool, span) };
+        *fork = Node::after(
+            vec![Node::statement(Kind::Require, vec![test], span)],
+            fork.args[2 - usize::from(holds)].clone(),
+        );
+        Some(code)
+    };
+    let (mut done, mut open) = (Vec::new(), vec![code.clone()]);
+    while let Some(code) = open.pop() {
+        match side(&code, true).zip(side(&code, false)).filter(|_| done.len() + open.len() + 2 <= MOST_FORKS) {
+            Some(sides) => open.extend(<[Node; 2]>::from(sides)),
+            None => done.push(code),
+        }
+    }
+    done
+}
