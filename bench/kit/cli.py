@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import build, report
-from .cache import PROJECT, BenchError
+from .cache import BENCH, PROJECT, BenchError
 from .race import race
 from .suites import SUITES, WORKLOADS, Workload
 
@@ -57,10 +57,11 @@ def select(suite: str | None, names: Sequence[str]) -> list[Workload]:
 
 
 def source_file(puzzles: Path, name: str) -> Path:
-    for folder in (puzzles, puzzles / "gallery"):
+    folders = (puzzles, puzzles / "gallery", BENCH / "drafts")
+    for folder in folders:
         if (path := folder / f"{name}.puz").exists():
             return path
-    raise BenchError(f"no {name}.puz in {puzzles} or {puzzles / 'gallery'}")
+    raise BenchError(f"no {name}.puz in {' or '.join(map(str, folders))}")
 
 
 def benchmark(options: argparse.Namespace) -> bool:

@@ -7,7 +7,7 @@ from random import Random
 
 from . import answers
 from .cache import BENCH, cache_dir, digest, draft_of
-from .workloads import fifteen, gallery
+from .workloads import drafts, fifteen, gallery
 
 COUNTED = "{count}\n{cases}"
 PLAIN = "{cases}"
@@ -65,7 +65,7 @@ def _both_sizes(
     ]
 
 
-SUITES = ("judge", "large", "gallery")
+SUITES = ("judge", "large", "gallery", "drafts")
 
 WORKLOADS = [
     *_both_sizes("dungeon", fifteen.dungeon, 700, 5, "{cases}0 0 0\n"),
@@ -94,4 +94,18 @@ WORKLOADS = [
     Workload("gallery", "removal-game", gallery.removal_game),
     Workload("gallery", "queens", gallery.queens, frame="{cases}0\n"),
     Workload("gallery", "grid-paths", gallery.grid_paths),
+    Workload("drafts", "pancake-sort", drafts.pancake_sort, 10, COUNTED),
+    Workload("drafts", "lights-out", drafts.lights_out),
+    Workload("drafts", "stone-game", drafts.stone_game, 20, COUNTED),
+    Workload("drafts", "sushi-dice", drafts.sushi_dice),
+    Workload("drafts", "domino-tilings", drafts.domino_tilings),
+    Workload("drafts", "divisible-digits", drafts.divisible_digits),
+    Workload("drafts", "klotski", drafts.klotski, 60, COUNTED),
+    Workload("drafts", "open-the-lock", drafts.open_the_lock, 8, COUNTED),
+    Workload("drafts", "letter-ladder", drafts.letter_ladder),
+    Workload("drafts", "all-keys", drafts.all_keys),
+    Workload("drafts", "four-jugs", drafts.four_jugs),
+    Workload("drafts", "divisible-paths", drafts.divisible_paths),
+    Workload("drafts", "pig-dice", drafts.pig_dice),
+    Workload("drafts", "tic-tac-toe-4x4", drafts.tic_tac_toe_4x4),
 ]
