@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, Interval, Summaries};
 use super::given::constant;
 use super::moment::Moment;
-use super::progress::{Progress, forks};
+use super::progress::{PER_CELL, Progress, forks};
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -244,11 +244,14 @@ impl Run<'_> {
 
     /// Above 0 for a step that goes forwards along some axis and backwards along none, and below 0 for the reverse.
     fn heading(&self, step: &Node, space: &Space) -> Interval {
-        let of = |step: &Value| match [1, -1].map(|sign| step.fields().iter().any(|part| part.int().signum() == sign)) {
-            [true, true] => Interval::ALL,
-            [true, false] => Interval::new(1, i32::MAX.into()),
-            [false, true] => Interval::new(i32::MIN.into(), -1),
-            [false, false] => Interval::point(0),
+        let of = |step: &Value| {
+            let longest = step.fields().iter().map(|part| part.int().saturating_abs()).max().unwrap_or(0);
+            match [1, -1].map(|sign| step.fields().iter().any(|part| part.int().signum() == sign)) {
+                [true, true] => Interval::ALL,
+                [true, false] => Interval::new(1, longest.saturating_mul(PER_CELL)),
+                [false, true] => Interval::new(-longest.saturating_mul(PER_CELL), -1),
+                [false, false] => Interval::point(0),
+            }
         };
         let listed = self.listed.iter().find(|(slot, _)| step.slot() == Some(*slot));
         let each = listed.and_then(|(_, steps)| steps.iter().map(|step| of(&step)).reduce(Interval::hull));

@@ -7,6 +7,7 @@ mod collector;
 mod effects;
 mod given;
 mod incremental;
+mod loops;
 mod moment;
 mod point;
 mod progress;
@@ -21,22 +22,9 @@ pub use bounds::{Interval, Summaries};
 pub use collector::{Collector, collector};
 pub use effects::{Facts, facts};
 pub use given::{captures_of_moves, is_given};
+pub use loops::{has_tame_loops, is_chain};
 pub use point::point_goal;
 pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::resources;
 pub use reversal::{Reversal, reversal};
 pub use walker::{Probe, Walker, walker};
-
-use crate::ir::{Kind, Space};
-
-/// Whether a state has at most one successor: there is one move, and it has no parameters.
-pub fn is_chain(space: &Space) -> bool {
-    fn has_choice(node: &crate::ir::Node) -> bool {
-        match node.kind {
-            Kind::Attempt(_) => false,
-            Kind::For(_) => true,
-            _ => node.args.iter().any(has_choice),
-        }
-    }
-    matches!(&space.moves[..], [only] if !has_choice(&only.code))
-}

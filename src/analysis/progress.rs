@@ -9,6 +9,8 @@ use crate::library::Op;
 use crate::types::Type;
 
 const MOST_FORKS: usize = 16;
+/// A step of a position counts from 1 up to this much for each cell, so that steps along two axes never cancel.
+pub(super) const PER_CELL: i64 = 1 << 32;
 
 /// A variable, and whether it rises.
 pub type Way = (usize, bool);
@@ -21,7 +23,7 @@ pub struct Progress {
     pub is_steady: bool,
     /// Whether the proof leaves out moves of a game that change nothing. Those alone then return to a state.
     pub may_stay: bool,
-    /// The most that one move changes the last variable, if that is an int.
+    /// The most that one move changes the last variable, if that is an int, or one axis of it if it is a position.
     pub longest_step: u64,
     /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
     pub is_in_key_order: bool,
@@ -61,13 +63,18 @@ impl Progress {
             let sizes = moves
                 .iter()
                 .map(|changes| changes[variable].low.unsigned_abs().max(changes[variable].high.unsigned_abs()));
-            if space.variables[variable].ty == Type::Int { sizes.max().unwrap_or(0) } else { u64::MAX }
+            let (ty, longest) = (&space.variables[variable].ty, sizes.max().unwrap_or(0));
+            match ty.position_rank() {
+                Some(_) => longest.div_ceil(PER_CELL as u64),
+                None if *ty == Type::Int => longest,
+                None => u64::MAX,
+            }
         };
         let always = steady(space, &moves);
         let (variables, is_steady) = match cover(moves.clone(), |_| always.clone()) {
             Some(mut ways) => {
                 // Any order will do, and the int that moves least lets a table roll.
-                ways.sort_by_key(|way| std::cmp::Reverse(step(way)));
+                ways.sort_by_key(|way| (space.variables[way.0].ty == Type::Int, std::cmp::Reverse(step(way))));
                 (ways, true)
             }
             None => (cover(moves.clone(), |left| steady(space, left)).into_iter().flatten().rev().collect(), false),

@@ -30,10 +30,8 @@ pub fn rearrangement(space: &Space) -> Option<Rearrangement> {
     let statements = body[0].statements().into_iter().filter(|statement| statement.checked_variable().is_none());
     let result = Node::new(Kind::Read(list.slot), vec![], list.ty.clone(), list.span);
     let mut code = Node::after(statements.cloned().collect(), result);
-    let mut carriers = Carriers { slots: space.slots.clone(), carrying: Vec::new() };
-    carriers.add(list.slot);
-    let holds = matches!(&list.ty, Type::List(element) if element.is_scalar())
-        && !code.any(&mut |node| matches!(node.kind, Kind::Require | Kind::Check { .. }))
+    let mut carriers = Carriers::of(space)?;
+    let holds = !code.any(&mut |node| matches!(node.kind, Kind::Require | Kind::Check { .. }))
         && code.free_slots().iter().all(|slot| *slot == list.slot || space.captures.contains(slot))
         && carriers.carries(&mut code)?;
     let captures_read = space.captures_read([&code]);
@@ -42,9 +40,7 @@ pub fn rearrangement(space: &Space) -> Option<Rearrangement> {
 
 /// Whether code never looks at an element of the first variable, nor brings another into it.
 pub(super) fn only_carries(space: &Space, code: &Node) -> bool {
-    let mut carriers = Carriers { slots: space.slots.clone(), carrying: Vec::new() };
-    carriers.add(space.variables[0].slot);
-    carriers.carries(&mut code.clone()).is_some()
+    Carriers::of(space).and_then(|mut carriers| carriers.carries(&mut code.clone())).is_some()
 }
 
 fn of_ints(ty: &Type) -> Type {
@@ -52,6 +48,13 @@ fn of_ints(ty: &Type) -> Type {
 }
 
 impl Carriers {
+    /// Of the first variable, if it is a list of scalars. The parts of any other element could be looked at or moved.
+    fn of(space: &Space) -> Option<Carriers> {
+        let (list, mut carriers) = (&space.variables[0], Carriers { slots: space.slots.clone(), carrying: Vec::new() });
+        carriers.add(list.slot);
+        matches!(&list.ty, Type::List(element) if element.is_scalar()).then_some(carriers)
+    }
+
     fn add(&mut self, slot: Slot) {
         self.slots[slot].ty = of_ints(&self.slots[slot].ty);
         self.carrying.push(slot);

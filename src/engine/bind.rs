@@ -153,11 +153,11 @@ impl Variant {
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
         let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
-        let facts = match is_enough && !(needs_progress && known.progress.variables.is_empty()) {
+        let facts = match is_enough && !(needs_progress && !known.progress.is_steady) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(original, Some(captures), &mut memory.summaries);
-                Arc::new(if facts.progress.variables.is_empty() {
+                Arc::new(if !facts.progress.is_steady && !known.progress.variables.is_empty() {
                     Facts { progress: known.progress.clone(), ..facts }
                 } else {
                     facts

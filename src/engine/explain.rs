@@ -116,6 +116,14 @@ impl Query<'_> {
                 self.sweeps(strategy) && !in_layers && self.window().is_some(),
                 "that table rolls: it holds only the layers that a move can reach",
             ),
+            (
+                self.budget_for_near_goal(strategy).is_some(),
+                "a short search, cheapest first, looks for a near goal before that",
+            ),
+            (
+                self.extremes().is_some(),
+                "there are few outcomes, so a player who has found one that is good enough looks no further",
+            ),
             (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
             (
                 self.keeps_graph(strategy),

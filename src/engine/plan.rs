@@ -126,10 +126,12 @@ impl Query<'_> {
 
     pub fn window(&self) -> Option<Window> {
         let (&(variable, rises), shape) = (self.facts.progress.variables.last()?, &self.bound.layout().shape);
-        let (Codec::Int { .. }, &[top]) = (&shape.variables[variable].0, &shape.fields(variable)[..]) else {
-            return None;
+        let (stride, top) = match (&shape.variables[variable].0, &shape.fields(variable)[..]) {
+            (Codec::Int { .. }, &[top]) => (1, top),
+            (Codec::Cell { frame, .. }, &[top]) => (frame.strides().iter().sum::<usize>() as u64, top),
+            _ => return None,
         };
-        let bits = top.at + (64 - self.facts.progress.longest_step.leading_zeros()) as usize;
+        let bits = top.at + (64 - self.facts.progress.longest_step.saturating_mul(stride).leading_zeros()) as usize;
         (bits < shape.first_bits && top.at >= 4 && !self.needs_route()).then_some(Window { top, rises, bits })
     }
 
@@ -168,7 +170,7 @@ impl Query<'_> {
         let is_shortest = question == Q::Shortest;
         let prefers_dp = !is_shortest
             || (!self.is_limited() && !self.costs_rise())
-            || self.can_sweep()
+            || (self.can_sweep() && (self.is_steady() || self.bound.layout().shape.first_bits <= 24))
             || (self.has_measure() && self.is_steady() && !self.dominance().is_empty());
         let choices = [
             (S::Dfs, question == Q::Solutions, "the paths are wanted one by one, in move order"),

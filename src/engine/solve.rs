@@ -11,7 +11,7 @@ use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
 use crate::search::dense::{self, Marks};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
-use crate::search::narrow::{Restarted, Tight};
+use crate::search::narrow::{Rationed, Restarted, Tight};
 use crate::search::towards::Towards;
 use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative};
 use std::sync::atomic::Ordering::Relaxed;
@@ -58,10 +58,24 @@ impl Query<'_> {
             && !self.bound.variant.repeats_states.load(Relaxed)
     }
 
+    /// A sweep goes through its whole table, so before a large one so many states are searched cheapest first.
+    pub(super) fn budget_for_near_goal(&self, strategy: Strategy) -> Option<usize> {
+        let bits = self.bound.layout().shape.first_bits;
+        let is_chosen = self.question() == Question::Shortest && self.shared.settings.strategy.is_none();
+        (is_chosen && bits > 22 && self.costs_rise() && self.sweeps(strategy)).then(|| 1 << (bits - 12).min(17))
+    }
+
     pub fn shortest(&self, strategy: Strategy, expander: &mut Expander) -> Found<Option<Trail>> {
         let (route, step) = (self.request.reads_routes, self.facts.cost.low);
         if self.shares_optimal(strategy) {
             return self.shortest_in(strategy, &mut self.kept_optimal(expander)?);
+        }
+        if let Some(left) = self.budget_for_near_goal(strategy) {
+            let mut rationed = Rationed { inner: expander, left, has_run_out: false };
+            let trail = self.shortest_in(Strategy::Dijkstra, &mut rationed);
+            if !rationed.has_run_out {
+                return trail;
+            }
         }
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
             return self.best(strategy, Aim::Cheapest, expander);

@@ -2,9 +2,10 @@
 
 use super::expander::Expander;
 use super::plan::Strategy;
-use super::query::Query;
+use super::query::{Level, Query};
 use super::solve::tried;
-use crate::analysis::is_chain;
+use crate::analysis::{has_tame_loops, is_chain};
+use crate::ir::Question;
 use crate::layout::{Codec, Field};
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
@@ -81,25 +82,48 @@ impl Query<'_> {
             return Ok(best);
         }
         if aim == Aim::Game || route {
-            let (cost, pays) = (self.facts.cost, self.facts.pays);
-            let extremes =
-                (cost.single() == Some(0) && !route && pays.size() <= FEW_OUTCOMES).then_some([pays.low, pays.high]);
-            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes };
+            let plan =
+                Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes: self.extremes() };
             let best = match self.sweeps(strategy) && self.can_fuse(expander) {
                 true => tried(sweep::backwards(
                     expander,
                     plan,
                     self.bound.layout().shape.flips(&self.facts.progress.variables),
                     self.window(),
-                    self.ends_of_fields().as_deref(),
+                    self.ends_of_fields().filter(|_| has_tame_loops(self.bound.space())).as_deref(),
                 ))?,
                 false => None,
             };
-            return best.map_or_else(|| self.with_memo(strategy, aim, expander, solve), Ok);
+            return match (best, plan.extremes) {
+                (Some(best), _) => Ok(best),
+                (None, Some(extremes)) => self.by_thresholds(strategy, expander, extremes),
+                (None, None) => self.with_memo(strategy, aim, expander, solve),
+            };
         }
         match self.swept(strategy, sum, expander)? {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
             None => self.with_memo(strategy, aim, expander, solve),
+        }
+    }
+
+    /// Narrows down the value of a game, by asking each time only on which side of a threshold it lies.
+    fn by_thresholds(
+        &self,
+        strategy: Strategy,
+        expander: &mut Expander,
+        [mut low, mut high]: [i64; 2],
+    ) -> Found<Option<Trail>> {
+        loop {
+            let threshold = high - (high - low) / 2;
+            let solve = |mut memo: Memo| {
+                memo.threshold = Some(threshold);
+                memo.best(false)
+            };
+            let Some(bound) = self.with_memo(strategy, Aim::Game, expander, solve)? else { return Ok(None) };
+            *(if bound.cost >= threshold { &mut low } else { &mut high }) = bound.cost;
+            if low == high {
+                return Ok(Some(bound));
+            }
         }
     }
 
@@ -165,6 +189,13 @@ impl Query<'_> {
         tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
     }
 
+    /// The least and the greatest value of a game in which only the goal pays, unless ties must be broken too.
+    pub(super) fn extremes(&self) -> Option<[i64; 2]> {
+        let (cost, pays) = (self.facts.cost, self.facts.pays);
+        let is_value = self.question() == Question::Minimax && self.level == Level::Fast && !self.request.reads_routes;
+        (is_value && cost.single() == Some(0) && pays.size() <= FEW_OUTCOMES).then_some([pays.low, pays.high])
+    }
+
     /// Which keys are states, if each variable takes all the numbers from one to another.
     fn ends_of_fields(&self) -> Option<Vec<Ends>> {
         let (layout, domains) = (self.bound.layout(), &self.bound.packing.domains);
@@ -196,6 +227,7 @@ impl Query<'_> {
     pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {
         let mut memo = Memo::new(source, aim, self.bound.space().goal.is_none());
         (memo.acyclic, memo.forgetful) = (strategy != Strategy::Exhaustive, strategy == Strategy::Dfs);
+
         memo
     }
 

@@ -9,6 +9,9 @@ use crate::ir::{Kind, Node};
 use crate::library::Op;
 use crate::types::Type;
 
+/// A union takes in every set, where the first might have settled the question.
+const MOST_SETS: usize = 64;
+
 /// The two sets, and whether the test is that they meet, as opposed to that they do not.
 pub fn overlap(test: &Node) -> Option<(&[Node], bool)> {
     let (Kind::Call(op), [first, rest @ ..]) = (&test.kind, &test.args[..]) else { return None };
@@ -26,11 +29,11 @@ pub fn overlap(test: &Node) -> Option<(&[Node], bool)> {
     Some((common.call_of(Op::Intersection)?, *op != Op::Equal))
 }
 
-/// What a fold yields, if it does so in one place.
+/// What the body of a fold's loop yields, if it does so in one place.
 fn only_yield(node: &Node) -> Option<&Node> {
     match (&node.kind, &node.args[..]) {
         (Kind::Yield, [element]) => Some(element),
-        (Kind::For(_), [_, inner]) | (Kind::Block, [inner]) => only_yield(inner),
+        (Kind::Block, [inner]) => only_yield(inner),
         (Kind::If, [_, inner, otherwise]) if otherwise.is_empty() => only_yield(inner),
         _ => None,
     }
@@ -39,7 +42,8 @@ fn only_yield(node: &Node) -> Option<&Node> {
 impl Compiler<'_> {
     /// The value of such an `all` or `any`.
     pub fn meets_union(&mut self, op: Op, node: &Node) -> Flow<Option<Val>> {
-        let Some((sets, meets)) = only_yield(&node.args[0]).and_then(overlap) else { return Ok(None) };
+        let [Node { kind: Kind::For(_), args: walk, .. }] = node.args[0].statements()[..] else { return Ok(None) };
+        let Some((sets, meets)) = only_yield(&walk[1]).and_then(overlap) else { return Ok(None) };
         let outer = node.free_slots();
         let steady =
             sets.iter().position(|set| set.free_slots().is_subset(&outer)).filter(|_| meets == (op == Op::Any));
@@ -52,6 +56,9 @@ impl Compiler<'_> {
         let Some(level) = self.steady_loop(node, outer.iter().copied().filter(is_read_elsewhere)) else {
             return Ok(None);
         };
+        if !self.is_short(&walk[0])? {
+            return Ok(None);
+        }
         let set = self.eval(one)?;
         let Some((universe, words)) = self.shared_universe(&set, &set, &one.ty)? else { return Ok(None) };
         let own = self.bits(&set, &one.ty, universe, words, None)?;
@@ -61,6 +68,13 @@ impl Compiler<'_> {
         let common: Vec<_> = own.into_iter().zip(union.leaves()).map(|(a, b)| self.and(a, b)).collect();
         let does_meet = self.any_bit(&common);
         Ok(Some(Val::Num(if meets { does_meet } else { self.not(does_meet) })))
+    }
+
+    fn is_short(&mut self, collection: &Node) -> Flow<bool> {
+        Ok(match self.eval(collection)? {
+            Val::Static(id) => self.statics.rely_on("is few sets", &[id], |from| from[0].size() <= MOST_SETS),
+            other => self.open(&other, &collection.ty)?.1.range.high <= MOST_SETS as i64,
+        })
     }
 
     /// Adds a set to bits, as far as their universe has its elements.

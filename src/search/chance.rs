@@ -7,6 +7,7 @@ use super::{Found, Halt, Player, Pulse, Status};
 
 /// A change of choice must gain this share of the value, which rounding alone cannot.
 const WORTHWHILE: f64 = 1e-13;
+const ROUGH_ROUNDS: usize = 24;
 const OUTSIDE: usize = usize::MAX;
 
 struct Game<'a> {
@@ -148,6 +149,9 @@ impl Game<'_> {
         let mut choices = vec![0; part.len()];
         let mut live = self.live(part, &mut choices, false);
         let may_end = live.clone();
+        if !self.totals {
+            self.guess(part, &mut choices, &may_end);
+        }
         loop {
             if !self.totals || part.iter().any(|&number| self.turn(number) == Player::Max) {
                 live = self.live(part, &mut choices, true);
@@ -163,6 +167,17 @@ impl Game<'_> {
         }
         part.iter().for_each(|&number| self.places[number as usize] = OUTSIDE);
         Ok(())
+    }
+
+    /// Any choices will do to begin with for a probability, and those that suit rough values need little improving.
+    fn guess(&mut self, part: &[u32], choices: &mut [usize], may_end: &[bool]) {
+        if part.iter().any(|&number| self.turn(number) != Player::Chance) {
+            for &number in (0..ROUGH_ROUNDS).flat_map(|_| part.iter().rev()) {
+                self.values[number as usize] = self.plain(number);
+            }
+            self.improve(part, choices, may_end, Player::Min);
+            self.improve(part, choices, may_end, Player::Max);
+        }
     }
 
     /// The states that are not lost, with choices that lead them out of the part. Once `max_has_chosen`, the

@@ -69,6 +69,9 @@ pub struct Memo<'a> {
     pub acyclic: bool,
     /// Whether it is always skipped.
     pub forgetful: bool,
+    /// In a game whose moves cost nothing, a player who gets to their side of this looks no further. A worth is then
+    /// only a bound: the true one is on the same side, and at least as far. The threshold itself is on `MAX`'s side.
+    pub threshold: Option<i64>,
     /// Declines after this many expansions.
     pub budget: u64,
     store: Store,
@@ -92,6 +95,7 @@ impl<'a> Memo<'a> {
             ends_anywhere,
             acyclic,
             forgetful,
+            threshold: None,
             budget,
             store,
             worths,
@@ -228,6 +232,10 @@ impl<'a> Memo<'a> {
             if let Some(beyond) = beyond {
                 Memo::offer(self.aim, frame.sign, &mut frame.worth, self.edges[frame.next + width] as i64, beyond)?;
                 frame.next += width + 2;
+                let suits = |threshold: i64| (frame.worth.total >= threshold) == (frame.sign < 0);
+                if self.threshold.is_some_and(suits) && frame.worth != NO_WAY {
+                    frame.next = self.edges.len();
+                }
             }
             if frame.next < self.edges.len() {
                 let next = frame.next;

@@ -395,3 +395,129 @@ fn best_paths_are_retraced_whatever_the_number_of_steps() {
         agrees(&source, "", &[]);
     }
 }
+
+#[test]
+fn shuffles_of_compound_elements_are_not_taken_for_reversible() {
+    let words = r#"["a", "bb", "ccc", "dddd", "e", "ff", "ggg", "hhhh", "i", "jj"]"#;
+    let by_length = format!(
+        r#"space s {{
+          state ws: perm of {words} = {words}
+          move exchange(i in 0..9 if len(ws[i]) <= len(ws[i + 1])) {{ ws = swap(ws, i, i + 1) }}
+          goal ws == ["ccc", "bb", "a", "dddd", "ff", "e", "hhhh", "ggg", "jj", "i"]
+        }}
+        print shortest(s)?.cost ?? -1"#
+    );
+    agrees(&by_length, "", &[]).prints("6\n");
+    let rows = "space s {
+          state rows: list[3] of list[3] of 0..9 = [[0, 1, 2], [3, 4, 5], [6, 7, 8]]
+          move flip(i in 0..3) { rows[i] = reversed(rows[i]) }
+          move exchange(i in 0..2) { rows = swap(rows, i, i + 1) }
+          goal rows == [[8, 7, 6], [3, 4, 5], [2, 1, 0]]
+        }
+        print shortest(s)!.cost";
+    agrees(rows, "", &[]).prints("5\n");
+}
+
+#[test]
+fn a_loop_is_not_run_in_a_state_that_no_path_reaches() {
+    for halving in ["while m % 2 == 0 { m /= 2; k += 1 }", "for i in 0..(2 - min(n, 2)) ** 60 { k = (k + i) % 9 + 1 }"]
+    {
+        let source = format!(
+            "space g {{
+              state n: 0..=30000 = 30000
+              state mine: bool = true
+              turn if mine {{ MAX }} else {{ MIN }}
+              move take(k in 1..=3 if k < n) {{ n -= k; mine = not mine; cost = 0 }}
+              move twos {{
+                var (m, k) = (n, 1)
+                {halving}
+                let by = max(1, min(k, 20))
+                require by < n
+                n -= by; mine = not mine; cost = 1
+              }}
+              goal n == 1 pays if mine {{ -1 }} else {{ 1 }}
+            }}
+            print minimax(g).cost"
+        );
+        agrees(&source, "", &[]);
+    }
+}
+
+#[test]
+fn a_set_is_tested_against_very_many_only_until_it_meets_one() {
+    let source = "space s {
+          state held: set of 0..16 = {0}
+          move add(k in 0..16) { require any(len((held + k) & {i % 16}) > 0 for i in 0..10 ** 11); held += k }
+        }
+        print len(reachable(s))";
+    run_with(source, "", &[]).prints("32768\n");
+}
+
+#[test]
+fn the_input_may_prove_that_progress_is_steady() {
+    let source = "input { step: int }
+        space s {
+          state i: 0..=9 = 0
+          state j: 0..=9 = 0
+          move down { i += 1 }
+          move right { j += 1 }
+          move both { i += 1; j += step }
+        }
+        print ways(s)";
+    assert!(explain(source, "1").contains("`j` only rises"));
+    assert!(explain(source, "-1").contains("or else stays while `j` rises"));
+}
+
+#[test]
+fn a_near_goal_is_found_before_a_large_table_is_swept() {
+    for (goal, cost) in [("r == 10 and c == 20", "47\n"), ("r == 300 and c == 900", "1800\n")] {
+        let source = format!(
+            "space s {{
+              state r: 0..1000000 = 0
+              state c: 0..1000 = 0
+              move right(k in 1..=3 if r <= 300) {{ c += k; cost = k + 1 }}
+              move down {{ require r < 300; r += 1; cost = 2 }}
+              goal {goal}
+            }}
+            print shortest(s)!.cost"
+        );
+        assert!(explain(&source, "").contains("looks for a near goal"));
+        run_with(&source, "", &[]).prints(cost);
+    }
+}
+
+#[test]
+fn a_table_rolls_with_a_position() {
+    for (steps, start) in [("DOWN, RIGHT", "(0, 0)"), ("UP, LEFT", "(59, 69)"), ("(2, 1), (1, 2), (0, 5)", "(0, 1)")] {
+        let source = format!(
+            "input {{ g: grid[60, 70] of 0..=100 }}
+            space s {{
+              state at: g.cells() = {start}
+              state rest: 0..20 = 0
+              move step(d in [{steps}]) {{ at += d; rest = (rest + g[at]) % 20; cost = rest }}
+            }}
+            print ways(s, modulo: 1000003), longest(s)!.cost"
+        );
+        let input: String = (0..4200).map(|cell| format!("{} ", cell * cell % 101)).collect();
+        agrees(&source, &input, &[]);
+        assert!(explain(&source, &input).contains("that table rolls"));
+    }
+}
+
+#[test]
+fn a_game_is_cut_short_only_by_the_best_outcome() {
+    for (question, is_cut) in [("minimax(s).cost", true), ("join(minimax(s).moves, \" \")", false)] {
+        let source = format!(
+            "space s {{
+              state piles: list[3] of 0..9 = [5, 7, 8]
+              state mine: bool = true
+              turn if mine {{ MAX }} else {{ MIN }}
+              move take(i in 0..3, k in 1..=piles[i]) {{ piles[i] -= k; mine = not mine; cost = 0 }}
+              goal sum(piles) < 3 pays if piles[0] == 1 {{ 0 }} else if mine {{ -1 }} else {{ 1 }}
+            }}
+            print {question}"
+        );
+        agrees(&source, "", &[]);
+        assert_eq!(explain(&source, "").contains("looks no further"), is_cut);
+    }
+}

@@ -8,6 +8,8 @@ use crate::layout::Field;
 use crate::search::{Batch, Found, Halt, Source, Status, Words};
 use foldhash::HashMap;
 
+const FEW_LEGS: usize = 1 << 10;
+
 pub struct Landmarks<'a> {
     /// Its one move does what happens on arriving at the state's own cell, and it goes on past goals.
     arrival: &'a mut dyn Source,
@@ -72,7 +74,9 @@ impl<'a> Landmarks<'a> {
             legs.push((arrival.number, arrival.cost - stand_in));
             Onward::Leave
         })?;
-        Ok(legs)
+        // Where each landmark leads to most of the others, there are more legs to try than steps between cells.
+        let is_shrunk = legs.len() * self.census.rare.len() <= self.maze.cells.len().max(FEW_LEGS);
+        if is_shrunk { Ok(legs) } else { Err(Halt::Declined) }
     }
 }
 

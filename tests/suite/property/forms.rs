@@ -159,7 +159,7 @@ fn ints_with_no_bounded_domain() {
         space s {
           state x: ‹int¦0..¦-5..› = ‹1¦k¦k * k * k›
           state y: int = 0
-          move grow { cost = 1; require abs(x) < ‹k¦k * k * k * k›; x = x * ‹2¦-3¦7› + 1 }
+          move grow { require abs(x) < ‹k¦k * k * k * k›; x = x * ‹2¦-3¦7› + 1 }
           move shrink { x /= 3; y = ‹(y + 1) % 3¦x % 2 - 1¦k * x % 1000› }
           goal x % 9 == t‹¦ and y == 0›
         }
@@ -720,4 +720,19 @@ fn short_values_that_are_looked_up_or_sorted() {
         },
         &[],
     );
+}
+
+#[test]
+fn games_without_a_table() {
+    let template = "input until eof { given: list[3] of int, w: list[5] of int }
+        space s {
+          state piles: list[3] of 0..6 = given
+          state first: bool = true
+          turn if first { MAX } else { MIN }
+          move take(i in 0..3, k in 1..=piles[i]) { piles[i] -= k; first = ‹not first¦k == 2›; cost = ‹0¦0¦0¦k % 2› }
+          ‹¦¦deadline if piles[0] == 1 and piles[1] > 1 { -1 } else { 0 }›
+          goal sum(piles) < 3 pays ‹if first { -1 } else { 1 }¦w[piles[0] + int(first)]¦piles[1] % 3 + 4¦7›
+        }
+        print minimax(s).cost";
+    agree(template, |_| format!("«2 5» «2 5» «0 5» {}", "«-3 3» ".repeat(5)), &["looks no further"]);
 }

@@ -3,7 +3,7 @@
 use super::walk::{Plain, Walk};
 use crate::engine::query::Query;
 use crate::search::maze::{CLASSES, Costs};
-use crate::search::{Found, Halt, Trail};
+use crate::search::{Found, Halt, NEVER, Trail};
 
 pub(super) struct Errand {
     start: usize,
@@ -42,8 +42,10 @@ impl Query<'_> {
     pub(super) fn by_detours(&self, walk: &Walk, plain: &Plain) -> Found<Option<Trail>> {
         let Errand { start, goal, straight, distance, step_cost } = self.errand(walk, plain).ok_or(Halt::Declined)?;
         let detours = plain.maze.detours(start, goal, &straight)?;
-        Ok(detours.count.map(|count| distance + 2 * count).map(|moves| {
-            let trail = Trail::costing(moves as i64 * step_cost);
+        let Some(moves) = detours.count.map(|count| distance + 2 * count) else { return Ok(None) };
+        let cost = step_cost.checked_mul(moves as i64).filter(|&cost| cost != NEVER).ok_or(Halt::Declined)?;
+        Ok(Some({
+            let trail = Trail::costing(cost);
             match self.request.reads_routes {
                 true => {
                     Trail { width: 1, states: detours.path(start, moves), steps: vec![(step_cost, 0); moves], ..trail }
