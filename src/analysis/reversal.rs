@@ -16,6 +16,7 @@
 //! *Toggles* need no second half: moves only change variables by `^=` with amounts that do not depend on the state.
 
 use super::given::is_given;
+use super::is_chain;
 use super::rearrangement::only_carries;
 use crate::ir::{Kind, Node, Slot, Space, Step};
 use crate::library::Op;
@@ -49,7 +50,9 @@ fn shuffles(space: &Space) -> Option<Space> {
     };
     let (mut bare, mut guards) = (space.clone(), Vec::new());
     bare.moves.iter_mut().for_each(|each| strip(space, &mut each.code, &mut guards));
+    // A single shuffle is a rearrangement, which needs no search.
     let holds = has_one_length
+        && !is_chain(space)
         && guards.iter().all(Vec::is_empty)
         && bare.moves.iter().all(|each| only_carries(space, &each.code));
     holds.then_some(bare)

@@ -19,6 +19,7 @@ use crate::search::{Found, Halt, Source, Trail, meeting};
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{List, Value};
+use foldhash::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -179,10 +180,18 @@ impl Query<'_> {
             });
             tried.ok().map(|_| found)
         };
+        if let (Reversal::Shuffles(_), [identity]) = (reversal, &samples[..]) {
+            let shuffles: HashSet<_> =
+                successors(identity)?.iter().map(|after| after[0].list().ints().into_owned()).collect();
+            return Some(
+                shuffles
+                    .iter()
+                    .all(|order| inverse(order, identity[0].size()).is_some_and(|back| shuffles.contains(&back))),
+            );
+        }
         for sample in samples {
             for after in successors(&sample)? {
-                let is_as_long = after.iter().zip(&sample).all(|(after, before)| after.size() == before.size());
-                if !is_as_long || !successors(&after)?.contains(&sample) {
+                if !successors(&after)?.contains(&sample) {
                     return Some(false);
                 }
             }
@@ -212,6 +221,13 @@ impl Query<'_> {
         let slid = |place| Op::Swap.apply(&mut [board.clone(), Value::Int(home as i64), Value::Int(place as i64)]);
         (0..tiles.len()).map(|place| Some(vec![slid(place).ok()?])).collect()
     }
+}
+
+/// What undoes an order of the indices below `size`, unless it loses one of them.
+fn inverse(order: &[i64], size: usize) -> Option<Vec<i64>> {
+    let mut back = vec![-1; size];
+    order.iter().zip(0..).for_each(|(&from, to)| back[from as usize] = to);
+    (order.len() == size && !back.contains(&-1)).then_some(back)
 }
 
 fn origin(ty: &Type) -> Value {
