@@ -5,11 +5,9 @@
 //! up, by *probes*. Cells that no probe tells apart behave alike, so one of them can be tried for all.
 
 use super::given::{constant, is_given};
-
 use crate::ir::{Kind, Move, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
-
 use crate::value::domain::Domain;
 
 /// A way in which the code looks at the position. Each node reads nothing but captures.

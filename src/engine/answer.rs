@@ -2,10 +2,8 @@
 //! error is reported only where the reference would meet it.
 
 use super::lock;
-
 use super::query::{Level, Query, Request, Shared};
 use super::route;
-
 use super::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, Result, Status};
 use crate::ir::Question;

@@ -153,7 +153,7 @@ impl Variant {
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
         let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
-        let facts = match is_enough && !(needs_progress && !known.progress.is_steady) {
+        let facts = match is_enough && (known.progress.is_steady || !needs_progress) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(original, Some(captures), &mut memory.summaries);

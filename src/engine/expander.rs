@@ -89,6 +89,7 @@ pub struct Expander {
     tabulates_inputs: bool,
     expanded: usize,
 }
+
 impl Expander {
     pub fn new(bound: Arc<Bound>, style: Style) -> Expander {
         Expander {

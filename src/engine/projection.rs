@@ -2,7 +2,6 @@
 
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
-
 use crate::value::{List, MANY_TUPLES, Set, Value};
 use std::sync::Arc;
 

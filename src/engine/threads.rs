@@ -1,12 +1,10 @@
 //! Spreads one large search over several threads, where that cannot change its answer.
 
 use super::expander::Expander;
-
 use super::query::{Level, Query};
 use crate::ir::Narrowing;
 use crate::search::cheapest::Tree;
 use crate::search::dominance::Front;
-
 use crate::search::{Found, Source, Trail, ahead, breadth, probing};
 
 impl Query<'_> {

@@ -5,24 +5,25 @@
 use super::compiler::{Compiler, Flow};
 use super::numbers::ZERO;
 use super::statics::Id;
-use super::val::{Num, Val, element_of};
+use super::val::{Num, Val};
 use crate::analysis::Interval;
-use crate::layout::{Codec, Field, Layout, Scalar, Shape};
+use crate::layout::{Codec, Layout, Shape};
 use crate::limits;
 use crate::types::Type;
 use crate::value::{List, Value};
 
 const MOST_WORDS: usize = 8;
-const LONGEST_LIST: i64 = 64;
 const MOST_MEMBERS: usize = 1 << 22;
 const FACTORS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+/// Where in a hash each of the two slots is read.
+const SHIFTS: [i64; 2] = [38, 12];
 
 fn slots_of(key: &[u64], mask: usize) -> [usize; 2] {
     let hash = key.iter().fold(0, |hash: u64, word| {
         let product = (hash ^ word).wrapping_mul(FACTORS[0]);
         (product ^ product >> 32).wrapping_mul(FACTORS[1])
     });
-    [hash >> 38, hash >> 12].map(|half| half as usize & mask)
+    SHIFTS.map(|by| (hash >> by) as usize & mask)
 }
 
 /// A slot is the words of a member, and then one more than its rank. A member that does not fit the codec is left out.
@@ -52,48 +53,6 @@ fn table(members: &List, codec: &Codec) -> Option<Vec<u64>> {
 }
 
 impl Compiler<'_> {
-    /// A packing that holds whatever this value may be, if it is made of a few scalars.
-    pub fn codec_of(&mut self, value: &Val, ty: &Type) -> Flow<Option<Codec>> {
-        Ok(match (value, ty) {
-            (Val::Boxed(_), _) => None,
-            _ if let Some(kind) = Scalar::of(ty) => {
-                let Interval { low, high } = self.num(value, ty)?.range;
-                Some(Codec::Int { low, high, kind })
-            }
-            (_, Type::Tuple(_) | Type::Record(_)) => {
-                let parts = self.parts(value, ty)?.into_iter().zip(ty.fields());
-                parts.map(|(part, ty)| self.codec_of(&part, ty)).collect::<Flow<Option<_>>>()?.map(Codec::Tuple)
-            }
-            (_, Type::List(_)) => {
-                let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
-                let scalars = |low: i64, bits| {
-                    let high = low.saturating_add_unsigned(Field { at: 0, bits }.mask());
-                    Scalar::of(&element).map(|kind| Codec::Int { low, high, kind })
-                };
-                let element = match &list {
-                    _ if length.range.high > LONGEST_LIST => None,
-                    Val::Packed(list) => scalars(list.low, list.bits),
-                    Val::Stored(list) if list.is_bytes => scalars(0, 8),
-                    _ => self.codec_of_elements(&list, &element)?,
-                };
-                let [least, most] = [length.range.low, length.range.high].map(|end| end.max(0) as usize);
-                element.map(|element| Codec::List { least, most, element: Box::new(element), extent: None })
-            }
-            _ => None,
-        })
-    }
-
-    /// The same for every element of an opened list.
-    pub fn codec_of_elements(&mut self, list: &Val, ty: &Type) -> Flow<Option<Codec>> {
-        let (form, mut codec) = (self.element_form(list, ty)?, None);
-        self.aside(|this| {
-            let element = this.blank(&form);
-            codec = if form == Val::Unset { None } else { this.codec_of(&element, ty)? };
-            Ok(Val::Unset)
-        })?;
-        Ok(codec)
-    }
-
     /// A value's place in a static list with no repeats, or -1.
     pub fn rank_by_hash(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
         let Some(codec) = self.codec_of(value, ty)?.filter(|codec| codec.bits() <= 64 * MOST_WORDS) else {
@@ -117,7 +76,7 @@ impl Compiler<'_> {
         });
         let (base, ranks) =
             (self.static_word(slots, 0, Interval::ALL), Interval::new(0, self.size_of(universe).range.high));
-        let mark = [38, 12].into_iter().fold(ZERO, |mark, by| {
+        let mark = SHIFTS.into_iter().fold(ZERO, |mark, by| {
             let half = self.right(hash, Num::constant(by));
             let slot = self.and(half, mask);
             let offset = self.times(slot, (8 * (width + 1)).into());

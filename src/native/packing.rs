@@ -6,7 +6,7 @@ use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
-use crate::layout::{Codec, Field, offsets};
+use crate::layout::{Codec, Field, Scalar, offsets};
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::{List, Value};
@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 /// Picking an element of a longer list is quicker from memory.
 const MOST_CHOSEN_FROM: usize = 5;
+/// The longest list that is packed for the sake of hashing or sorting it.
+const LONGEST_LIST: i64 = 64;
 
 /// Some words, and where a copy of them lies if they hold a long list.
 #[derive(Clone, Copy)]
@@ -39,6 +41,48 @@ fn packed_range(list: &Codec) -> Option<Interval> {
 impl Compiler<'_> {
     pub fn universe(&self, index: usize) -> Id {
         self.kernel.as_ref().map_or(0, |kernel| kernel.first_universe + index)
+    }
+
+    /// A packing that holds whatever this value may be, if it is made of a few scalars.
+    pub fn codec_of(&mut self, value: &Val, ty: &Type) -> Flow<Option<Codec>> {
+        Ok(match (value, ty) {
+            (Val::Boxed(_), _) => None,
+            _ if let Some(kind) = Scalar::of(ty) => {
+                let Interval { low, high } = self.num(value, ty)?.range;
+                Some(Codec::Int { low, high, kind })
+            }
+            (_, Type::Tuple(_) | Type::Record(_)) => {
+                let parts = self.parts(value, ty)?.into_iter().zip(ty.fields());
+                parts.map(|(part, ty)| self.codec_of(&part, ty)).collect::<Flow<Option<_>>>()?.map(Codec::Tuple)
+            }
+            (_, Type::List(_)) => {
+                let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
+                let scalars = |low: i64, bits| {
+                    let high = low.saturating_add_unsigned(Field { at: 0, bits }.mask());
+                    Scalar::of(&element).map(|kind| Codec::Int { low, high, kind })
+                };
+                let element = match &list {
+                    _ if length.range.high > LONGEST_LIST => None,
+                    Val::Packed(list) => scalars(list.low, list.bits),
+                    Val::Stored(list) if list.is_bytes => scalars(0, 8),
+                    _ => self.codec_of_elements(&list, &element)?,
+                };
+                let [least, most] = [length.range.low, length.range.high].map(|end| end.max(0) as usize);
+                element.map(|element| Codec::List { least, most, element: Box::new(element), extent: None })
+            }
+            _ => None,
+        })
+    }
+
+    /// The same for every element of an opened list.
+    pub fn codec_of_elements(&mut self, list: &Val, ty: &Type) -> Flow<Option<Codec>> {
+        let (form, mut codec) = (self.element_form(list, ty)?, None);
+        self.aside(|this| {
+            let element = this.blank(&form);
+            codec = if form == Val::Unset { None } else { this.codec_of(&element, ty)? };
+            Ok(Val::Unset)
+        })?;
+        Ok(codec)
     }
 
     pub fn read_field(&mut self, words: &[Num], field: Field) -> Num {

@@ -33,6 +33,7 @@ pub struct Backwards {
     /// The least and the greatest worth, if they are known. A player who has found the one that suits looks no further.
     pub extremes: Option<[i64; 2]>,
 }
+
 impl Backwards {
     /// A worth has the cost above this many bits, in which a route's ties are broken by its number of moves.
     pub fn shift(self) -> u32 {

@@ -3,7 +3,6 @@
 
 use super::{BATCH, Found};
 use crate::limits;
-
 use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -6,7 +6,6 @@ use super::cheapest::estimate;
 use super::dominance::{Dominance, Front};
 use super::measure::{Measure, progress};
 use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, Store, add};
-
 use crate::limits;
 use std::collections::BTreeMap;
 

@@ -44,12 +44,11 @@ pub use frontier::Order;
 pub use store::{Glance, Store};
 pub use sum::{Sum, TOO_MANY};
 
-use sum::add_counts;
-
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Guard};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use sum::add_counts;
 
 /// How many states are expanded in one call.
 const BATCH: usize = 256;
