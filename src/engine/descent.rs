@@ -13,7 +13,19 @@ use std::sync::{Arc, OnceLock};
 pub struct Descents {
     pub bound: Arc<Bound>,
     pub towards: Towards,
-    pub choices: Arc<[Choice]>,
+    choices: Arc<[Choice]>,
+    /// By note, the label that is one ASCII character, or else 0.
+    letters: Vec<u8>,
+}
+
+impl Descents {
+    pub fn new(bound: Arc<Bound>, towards: Towards, choices: Arc<[Choice]>) -> Descents {
+        let letter = |choice: &Choice| {
+            if let Some(&[letter]) = choice.label.as_ref().map(String::as_bytes) { letter } else { 0 }
+        };
+        let letters = [0].into_iter().chain(choices.iter().map(letter)).collect();
+        Descents { bound, towards, choices, letters }
+    }
 }
 
 /// One of those paths. Its states are listed only if more than its labels is read.
@@ -30,7 +42,7 @@ pub fn path(all: &Arc<Descents>, start: u32) -> Value {
 
 impl Descent {
     fn listed(&self) -> &Replay {
-        let Descents { bound, towards, choices } = &*self.all;
+        let Descents { bound, towards, choices, .. } = &*self.all;
         self.listed.get_or_init(|| {
             let choices = (!choices.is_empty()).then(|| (choices.clone(), towards.notes(self.start).collect()));
             Box::new(Replay::new(bound, Trail { choices, ..towards.trail(self.start) }))
@@ -60,11 +72,17 @@ impl Route for Descent {
     }
 
     fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
-        let before = out.len();
+        let (before, Descents { towards, choices, letters, .. }) = (out.len(), &*self.all);
         out.reserve(64);
         let is_written = indices == (0..self.moves())
             && indices.len() < 1024
-            && self.all.towards.notes(self.start).all(|note| Choice::write_label(&self.all.choices, note, end, out));
+            && towards.notes(self.start).all(|note| match letters.get(note as usize) {
+                Some(&letter @ 1..0x80) if end.is_empty() => {
+                    out.push(letter.into());
+                    true
+                }
+                _ => Choice::write_label(choices, note, end, out),
+            });
         if is_written {
             return Ok(());
         }

@@ -116,11 +116,7 @@ impl Table {
         let records = Table::project(query, &towards.graph.store, towards.graph.numbers().collect(), |row| {
             towards.remaining(row)
         })?;
-        Ok(Table::new(
-            query,
-            Rows::Towards(Arc::new(Descents { bound: query.bound.clone(), towards, choices })),
-            records,
-        ))
+        Ok(Table::new(query, Rows::Towards(Arc::new(Descents::new(query.bound.clone(), towards, choices))), records))
     }
 
     pub fn trails(query: &Query, keys: Store, trails: Vec<Option<Trail>>) -> Table {

@@ -164,12 +164,11 @@ impl Layout {
                 if let (List::Bytes(_, bytes), &Codec::Int { low, high, .. }, 1..=64) =
                     (list, &**element, stride * most)
                 {
-                    let (mut word, mut fits) = (0u64, true);
-                    for n in bytes.iter().rev().map(|&byte| i64::from(byte)) {
-                        word = word.unbounded_shl(stride as u32) | n.wrapping_sub(low) as u64;
-                        fits &= (low <= n) & (n <= high);
-                    }
-                    return Ok(fits.then(|| Field { at, bits: stride * most }.write(words, word)));
+                    let word = bytes.iter().rev().try_fold(0u64, |word, &byte| {
+                        let above = i64::from(byte).wrapping_sub(low) as u64;
+                        (above <= high.abs_diff(low)).then(|| word.wrapping_shl(stride as u32) | above)
+                    });
+                    return Ok(word.map(|word| Field { at, bits: stride * most }.write(words, word)));
                 }
                 for (index, item) in list.iter().enumerate() {
                     if self.write(element, at + index * stride, &item, words)?.is_none() {

@@ -60,7 +60,7 @@ pub fn be_thrifty() {
 /// Asks for a large block to get huge pages, which spares it most page faults and many cache misses.
 pub fn use_huge_pages(block: *const u8, size: usize) {
     #[cfg(target_os = "linux")]
-    if size >= 4 << 20 && !block.is_null() {
+    if size >= 1 << 19 && !block.is_null() {
         let before = block as usize % 4096;
         // SAFETY: this advice changes no byte, and is harmless wherever it is refused.
         unsafe { libc::madvise(block.wrapping_sub(before).cast_mut().cast(), before + size, libc::MADV_HUGEPAGE) };

@@ -83,7 +83,7 @@ impl Store {
     /// Makes room in an empty store for about so many states.
     pub fn expect(&mut self, count: usize) -> Found<()> {
         if count > 1 << 8 && self.words.key_bits > DENSE_BITS {
-            self.hashed = limits::filled(0, (2 * count).next_power_of_two())?;
+            self.hashed = limits::filled(0, (3 * count).next_power_of_two())?;
         }
         Ok(())
     }

@@ -27,6 +27,8 @@ use std::sync::Arc;
 pub const PLAYERS: [&str; 3] = ["MIN", "MAX", "CHANCE"];
 
 #[derive(Clone, Default)]
+// With a whole word for the tag, a value is copied in whole words, which the processor can forward.
+#[repr(u64)]
 pub enum Value {
     #[default]
     None,
