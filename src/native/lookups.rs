@@ -158,7 +158,7 @@ impl Compiler<'_> {
             }
             (_, Type::List(_), _) => {
                 let ((list, length), index) = (self.open(from, from_ty)?, self.num(key, key_ty)?);
-                (list, index.within(index.range), self.compare(IntCC::UnsignedLessThan, index, length))
+                (list, index, self.compare(IntCC::UnsignedLessThan, index, length))
             }
             _ => return Ok(None),
         };

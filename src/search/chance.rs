@@ -52,11 +52,25 @@ pub struct Prospect {
     pub value: f64,
 }
 
+impl Prospect {
+    /// The value of making the move.
+    #[inline]
+    fn through(self, totals: bool) -> f64 {
+        self.value + if totals { self.cost as f64 } else { 0.0 }
+    }
+}
+
+/// The value of a state from which play reaches no goal.
+#[inline]
+fn lost(totals: bool) -> f64 {
+    if totals { f64::INFINITY } else { 0.0 }
+}
+
 /// The value of a state from those of its successors, where only a goal `pays`. Neither player chooses a total that
 /// does not exist. Every search uses this, so that they all round alike.
 #[inline]
 pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator<Item = Prospect> + Clone) -> f64 {
-    let through = |each: Prospect| each.value + if totals { each.cost as f64 } else { 0.0 };
+    let through = |each: Prospect| each.through(totals);
     let finite = moves.clone().map(through).filter(|value| value.is_finite());
     let best = match turn {
         _ if let Some(pays) = pays => Some(if totals { pays as f64 } else { 1.0 }),
@@ -68,7 +82,7 @@ pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator
             (odds > 0.0).then(|| drawn.map(|each| each.odds as f64 * through(each)).sum::<f64>() / odds)
         }
     };
-    best.unwrap_or(if totals { f64::INFINITY } else { 0.0 })
+    best.unwrap_or(lost(totals))
 }
 
 /// The value of a state where `CHANCE` draws again and again until play moves on. Each move comes with whether it
@@ -78,13 +92,9 @@ pub(super) fn once_it_leaves(totals: bool, moves: impl Iterator<Item = (Prospect
     let (mut leaving, mut gain) = (0.0, 0.0);
     for (each, stays) in moves.filter(|(each, _)| each.odds != 0) {
         leaving += if stays { 0.0 } else { each.odds as f64 };
-        gain += each.odds as f64 * (each.value + if totals { each.cost as f64 } else { 0.0 });
+        gain += each.odds as f64 * each.through(totals);
     }
-    match leaving > 0.0 {
-        true => gain / leaving,
-        false if totals => f64::INFINITY,
-        false => 0.0,
-    }
+    if leaving > 0.0 { gain / leaving } else { lost(totals) }
 }
 
 /// Tarjan's algorithm: a part comes after every part that it leads to.
@@ -120,10 +130,6 @@ impl Game<'_> {
         self.graph.head(number).turn
     }
 
-    fn lost(&self) -> f64 {
-        if self.totals { f64::INFINITY } else { 0.0 }
-    }
-
     /// The moves that can be made: `CHANCE` never draws one with no odds.
     fn moves(&self, number: u32) -> impl Iterator<Item = Link> + Clone {
         let is_drawn = self.turn(number) == Player::Chance;
@@ -131,7 +137,7 @@ impl Game<'_> {
     }
 
     fn through(&self, link: Link) -> f64 {
-        self.values[link.to as usize] + if self.totals { link.cost as f64 } else { 0.0 }
+        self.prospect(link).through(self.totals)
     }
 
     fn prospect(&self, link: Link) -> Prospect {
@@ -196,7 +202,7 @@ impl Game<'_> {
             while let Some(place) = waiting.pop() {
                 let number = part[place];
                 let is = |inside: &[bool], link: Link| match self.places[link.to as usize] {
-                    OUTSIDE => self.values[link.to as usize] != self.lost(),
+                    OUTSIDE => self.values[link.to as usize] != lost(self.totals),
                     other => inside[other],
                 };
                 let mut moves = self.moves(number);
@@ -223,7 +229,7 @@ impl Game<'_> {
     }
 
     fn evaluate(&mut self, part: &[u32], choices: &[usize], live: &[bool]) -> Found<()> {
-        part.iter().for_each(|&number| self.values[number as usize] = self.lost());
+        part.iter().for_each(|&number| self.values[number as usize] = lost(self.totals));
         let row = |(place, &number): (usize, &u32)| {
             let mut row = Row::default();
             let is_drawn = self.turn(number) == Player::Chance;

@@ -168,35 +168,35 @@ impl Query<'_> {
         let (space, samples) = match reversal {
             Reversal::Steps(bare) => (&**bare, vec![bare.variables.iter().map(|each| origin(&each.ty)).collect()]),
             Reversal::Slides(gap) => (self.bound.space(), self.gap_in_each_place(gap)?),
-            Reversal::Shuffles(bare) => (&**bare, vec![vec![self.indices()?]]),
+            Reversal::Shuffles(bare) => return self.has_each_inverse(bare),
             Reversal::Toggles => return Some(true),
         };
-        let successors = |state: &[Value]| {
-            let (mut slots, mut found) = (self.bound.slots(), Vec::new());
-            space.variables.iter().zip(state).for_each(|(variable, value)| slots[variable.slot] = value.clone());
-            let tried = attempt_moves(space, &self.bound.packing.domains, &mut slots, &mut |_, _, outcome| {
-                let Outcome::Taken(after) = outcome else { return Ok(()) };
-                limits::push(&mut found, after.to_vec())
-            });
-            tried.ok().map(|_| found)
-        };
-        if let (Reversal::Shuffles(_), [identity]) = (reversal, &samples[..]) {
-            let shuffles: HashSet<_> =
-                successors(identity)?.iter().map(|after| after[0].list().ints().into_owned()).collect();
-            return Some(
-                shuffles
-                    .iter()
-                    .all(|order| inverse(order, identity[0].size()).is_some_and(|back| shuffles.contains(&back))),
-            );
-        }
         for sample in samples {
-            for after in successors(&sample)? {
-                if !successors(&after)?.contains(&sample) {
+            for after in self.successors(space, &sample)? {
+                if !self.successors(space, &after)?.contains(&sample) {
                     return Some(false);
                 }
             }
         }
         Some(true)
+    }
+
+    /// Whether the inverse of each shuffle is one too.
+    fn has_each_inverse(&self, space: &Space) -> Option<bool> {
+        let identity = self.indices()?;
+        let (size, shuffled) = (identity.size(), self.successors(space, &[identity])?);
+        let orders: HashSet<_> = shuffled.iter().map(|after| after[0].list().ints().into_owned()).collect();
+        Some(orders.iter().all(|order| inverse(order, size).is_some_and(|back| orders.contains(&back))))
+    }
+
+    fn successors(&self, space: &Space, state: &[Value]) -> Option<Vec<Vec<Value>>> {
+        let (mut slots, mut found) = (self.bound.slots(), Vec::new());
+        space.variables.iter().zip(state).for_each(|(variable, value)| slots[variable.slot] = value.clone());
+        let tried = attempt_moves(space, &self.bound.packing.domains, &mut slots, &mut |_, _, outcome| {
+            let Outcome::Taken(after) = outcome else { return Ok(()) };
+            limits::push(&mut found, after.to_vec())
+        });
+        tried.ok().map(|_| found)
     }
 
     /// Those of the one variable, a list.

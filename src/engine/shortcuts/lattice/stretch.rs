@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
         let is_goal = self.member(&space.goal)?;
         let pays = if is_goal.is(0) { Lanes::Same(0) } else { self.member(&space.pays)? };
         let turn = if self.is_game && !is_goal.is(1) { self.member(&space.turn)? } else { Lanes::Same(0) };
-        let turn = fit([Player::Min, Player::Max, Player::Chance].into_iter().find(|&player| turn.is(player as i64)))?;
+        let turn = fit(Player::ALL.into_iter().find(|&player| turn.is(player as i64)))?;
         self.steps.clear();
         if !is_goal.is(1) {
             self.allowed = self.allowed.and(&is_goal, false, self.operators.count());

@@ -44,14 +44,10 @@ impl Query<'_> {
         let detours = plain.maze.detours(start, goal, &straight)?;
         let Some(moves) = detours.count.map(|count| distance + 2 * count) else { return Ok(None) };
         let cost = step_cost.checked_mul(moves as i64).filter(|&cost| cost != NEVER).ok_or(Halt::Declined)?;
-        Ok(Some({
-            let trail = Trail::costing(cost);
-            match self.request.reads_routes {
-                true => {
-                    Trail { width: 1, states: detours.path(start, moves), steps: vec![(step_cost, 0); moves], ..trail }
-                }
-                false => trail,
-            }
-        }))
+        let trail = Trail::costing(cost);
+        if !self.request.reads_routes {
+            return Ok(Some(trail));
+        }
+        Ok(Some(Trail { width: 1, states: detours.path(start, moves), steps: vec![(step_cost, 0); moves], ..trail }))
     }
 }
