@@ -13,7 +13,7 @@ use crate::search::dominance::{Dominance, Front};
 use crate::search::memo::Aim;
 use crate::search::narrow::{Rationed, Restarted, Tight};
 use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, buckets, deepening, negative};
+use crate::search::{Found, Halt, NEVER, Order, Source, Trail, breadth, buckets, deepening, depth, negative};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
@@ -148,7 +148,14 @@ impl Query<'_> {
         };
         match strategy {
             Strategy::Bfs => {
-                let (tree, goal) = self.breadth_first(source, self.facts.cost.low, true, front)?;
+                let step = self.facts.cost.low;
+                let is_plain = self.level == Level::Fast && !route && front.is_none() && !self.is_limited();
+                if is_plain
+                    && let Some(cost) = tried(self.with_help(source, |source| depth::cost_of_goal(source, step)))?
+                {
+                    return Ok(cost.map(Trail::costing));
+                }
+                let (tree, goal) = self.with_help(source, |source| breadth::search(source, step, true, front))?;
                 let cost = |goal: u32| tree.labels.costs[goal as usize];
                 Ok(goal.map(|goal| if route { tree.trail(goal, cost(goal)) } else { Trail::costing(cost(goal)) }))
             }
@@ -208,9 +215,14 @@ impl Query<'_> {
         }
         let source = &mut *self.narrowed(Box::new(expander))?;
         let labels = match strategy {
-            Strategy::Bfs => return Table::tree(self, self.breadth_first(source, step, false, None)?.0),
+            Strategy::Bfs => {
+                return Table::tree(
+                    self,
+                    self.with_help(source, |source| breadth::search(source, step, false, None))?.0,
+                );
+            }
             Strategy::Exhaustive if ignores_costs => {
-                return Table::tree(self, self.breadth_first(source, 0, false, None)?.0);
+                return Table::tree(self, self.with_help(source, |source| breadth::search(source, 0, false, None))?.0);
             }
             Strategy::Exhaustive => negative::label(source, true)?,
             _ => cheapest::label(source, self.order(strategy), Until::Exhausted, None)?,

@@ -3,9 +3,7 @@
 use super::expander::Expander;
 use super::query::{Level, Query};
 use crate::ir::Narrowing;
-use crate::search::cheapest::Tree;
-use crate::search::dominance::Front;
-use crate::search::{Found, Source, Trail, ahead, breadth, probing};
+use crate::search::{Found, Source, Trail, ahead, probing};
 
 impl Query<'_> {
     pub(super) fn threads(&self) -> usize {
@@ -22,18 +20,12 @@ impl Query<'_> {
         !self.request.ask.narrowings.contains(&Narrowing::Optimal)
     }
 
-    /// [`breadth::search`] in a source that has the successors of the narrowed space.
-    pub fn breadth_first(
-        &self,
-        source: &mut dyn Source,
-        step: i64,
-        to_goal: bool,
-        front: Option<Front>,
-    ) -> Found<(Tree, Option<u32>)> {
+    /// Runs a breadth-first search in a source that has the successors of the narrowed space.
+    pub fn with_help<T>(&self, source: &mut dyn Source, search: impl FnOnce(&mut dyn Source) -> T) -> T {
         if self.threads() == 1 || !self.can_expand_ahead() {
-            return breadth::search(source, step, to_goal, front);
+            return search(source);
         }
         let (threads, fork) = (self.shared.settings.threads, || self.narrowed(Box::new(self.expander())));
-        ahead::with_help(source, threads, &fork, |source| breadth::search(source, step, to_goal, front))
+        ahead::with_help(source, threads, &fork, search)
     }
 }

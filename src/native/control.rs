@@ -106,7 +106,8 @@ impl Compiler<'_> {
                 } else {
                     self.peek(&args[0])?
                 };
-                self.in_loop(|this| this.for_each(*slot, &collection, &args[0].ty, &args[1]))?;
+                let bounds = self.bounds_of_range(&args[0], &collection)?;
+                self.in_loop(|this| this.for_each(*slot, (&collection, &args[0].ty), bounds, &args[1]))?;
             }
             Kind::While => {
                 let carried = self.carried(&args[1]);
@@ -278,7 +279,26 @@ impl Compiler<'_> {
         carried
     }
 
-    pub fn for_each(&mut self, slot: Slot, collection: &Val, ty: &Type, body: &Node) -> Flow<()> {
+    /// Where the ints of a range lie, which its first and its count would only tell roughly.
+    fn bounds_of_range(&mut self, node: &Node, range: &Val) -> Flow<Interval> {
+        let (Kind::Call(op @ (Op::Until | Op::Through)), Val::Range(first, _)) = (&node.kind, range) else {
+            return Ok(Interval::ALL);
+        };
+        let end = self.eval(&node.args[1]).and_then(|end| self.num(&end, &Type::Int))?;
+        let last = end.range.high.saturating_sub((*op == Op::Until).into());
+        Ok(Interval::new(first.range.low, last.max(first.range.low)))
+    }
+
+    /// The form that a loop's variable takes.
+    pub fn as_element(&mut self, item: Val, ty: &Type, bounds: Interval) -> Flow {
+        Ok(match item {
+            Val::Pick(table, index) if ty.is_scalar() && index.known().is_some() => Val::Num(self.entry(table, index)?),
+            Val::Num(n) => Val::Num(n.within(bounds)),
+            other => other,
+        })
+    }
+
+    pub fn for_each(&mut self, slot: Slot, (collection, ty): (&Val, &Type), bounds: Interval, body: &Node) -> Flow<()> {
         let (carried, element) = (self.carried(body), element_of(ty));
         if let Val::Static(range) = collection
             && self.sieved(slot, *range, body, &carried)?.is_some()
@@ -302,13 +322,11 @@ impl Compiler<'_> {
                 this.eval(then).map(drop)
             });
         }
+        if self.filtered(slot, (collection, ty), bounds, body)?.is_some() {
+            return Ok(());
+        }
         self.each(collection, ty, &carried, body.size(), &mut |this, item| {
-            this.slots[slot] = match item {
-                Val::Pick(table, index) if element.is_scalar() && index.known().is_some() => {
-                    Val::Num(this.entry(table, index)?)
-                }
-                other => other,
-            };
+            this.slots[slot] = this.as_element(item, &element, bounds)?;
             this.eval(body).map(drop)
         })
     }

@@ -346,9 +346,29 @@ impl Compiler<'_> {
         }))
     }
 
+    /// [`Compiler::find`], in all the fields of a word at once.
+    fn find_packed(&mut self, list: &Packed, n: Num) -> Flow<Num> {
+        let ones = (0..64 / list.bits).fold(0, |ones, place| ones | 1 << (place * list.bits));
+        let (fits, sought) = (self.lies_in(n, list.elements), self.minus(n, Num::constant(list.low)));
+        let everywhere = self.times(sought, Num::constant(ones));
+        let differences = self.xor(list.word, everywhere);
+        // Taking one from each field borrows first in the lowest that is zero.
+        let borrowed = self.minus(differences, Num::constant(ones));
+        let flipped = self.and_not(borrowed, differences);
+        let zeros = self.and(flipped, Num::constant(ones << (list.bits - 1)));
+        let (bit, is_any) = (self.lowest_bit(zeros), self.any_bit(&[zeros]));
+        let place = self.divmod(bit, list.bits.into())?.0;
+        let is_inside = self.compare(IntCC::SignedLessThan, place, list.length);
+        let is_found = [is_any, is_inside].into_iter().fold(fits, |all, one| self.and(all, one));
+        Ok(self.choose(is_found, place, Num::constant(-1)).within(Interval::new(-1, list.length.range.high - 1)))
+    }
+
     /// The first place of `item` in a collection, or -1.
     pub fn find(&mut self, value: &Val, ty: &Type, item: &Val, item_ty: &Type) -> Flow<Num> {
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
+        if let (Val::Packed(list @ Packed { bits: 1.., .. }), true) = (&list, item_ty.is_scalar()) {
+            return self.num(item, item_ty).and_then(|n| self.find_packed(list, n));
+        }
         let both = element.join(item_ty).unwrap_or(Type::Never);
         let found = self.variable(Num::constant(-1));
         // Backwards, so that the first match is the last one kept, with no branch.

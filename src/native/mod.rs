@@ -11,6 +11,7 @@ mod comparisons;
 mod compiler;
 mod control;
 mod domains;
+mod filters;
 mod folds;
 mod hashing;
 mod instance;

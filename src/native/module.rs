@@ -5,6 +5,7 @@ use super::instance::{Code, Context, Exit, Instance};
 use super::statics::Statics;
 use super::val::Val;
 use super::{Experience, Inputs, Mode, Options, Refusal};
+use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot, SlotInfo, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -102,7 +103,9 @@ impl Compiler<'_> {
         self.survives(|this| {
             let value = match node.kind {
                 Kind::For(slot) => this
-                    .in_loop(|this| this.for_each(slot, &Val::Static(free.len()), &node.args[0].ty, &node.args[1]))
+                    .in_loop(|this| {
+                        this.for_each(slot, (&Val::Static(free.len()), &node.args[0].ty), Interval::ALL, &node.args[1])
+                    })
                     .map(|()| Val::Unset)?,
                 _ => this.emit_node(node)?,
             };
@@ -196,6 +199,7 @@ fn build(
             spot: None,
             life: None,
             retreat: None,
+
             detours: Vec::new(),
             settled: Vec::new(),
             short_of_scratch,
@@ -217,6 +221,7 @@ fn build(
         builder.seal_all_blocks();
         builder.finalize(module.target_config());
         super::pruning::drop_unused(&mut context.func);
+
         let failed = |error: cranelift_module::ModuleError| {
             debug_assert!(false, "{error:?}");
             lasting(&format!("code cannot be generated here: {error}"))

@@ -10,6 +10,8 @@ use crate::limits;
 
 /// How many states a piece of native code expands before it reports back.
 pub(super) const STRETCH: u64 = 1 << 16;
+/// With more key bits than this, a byte for each key would not stay in the cache.
+const BYTE_MARK_BITS: usize = 21;
 
 /// A field of which more, or if false less, is never worse.
 pub type Resource = (Field, bool);
@@ -19,8 +21,8 @@ pub type Resource = (Field, bool);
 pub enum Marks {
     /// One more than its depth. Its entry has the index of its parent, under the tag of its move.
     Depths,
-    /// A byte that says whether it was seen. Here and below, its entry has one more than its depth.
-    Seen,
+    /// Whether it was seen, in a byte or else a bit. Here and below, its entry has one more than its depth.
+    Seen { in_bytes: bool },
     /// The best amount of the resource among the states that are otherwise the same, above the parity of its depth.
     Best(Resource),
 }
@@ -147,15 +149,21 @@ pub fn depth_of_goal(
     step: i64,
     resource: Option<Resource>,
 ) -> Found<Option<i64>> {
-    let (mut marked, kind) = (spare.take(source)?, resource.map_or(Marks::Seen, Marks::Best));
-    let place = |key: u32| resource.map_or(key / 4, |(field, _)| key & !(field.mask() << field.at) as u32) as usize;
+    let (mut marked, bits) = (spare.take(source)?, source.words().key_bits);
+    let (in_bytes, per_mark) = if bits <= BYTE_MARK_BITS { (true, 4) } else { (false, 32) };
+    let kind = resource.map_or(Marks::Seen { in_bytes }, Marks::Best);
+    let place =
+        |key: u32| resource.map_or(key / per_mark, |(field, _)| key & !(field.mask() << field.at) as u32) as usize;
+    if kind == (Marks::Seen { in_bytes: false }) {
+        limits::use_huge_pages(marked.marks.as_ptr().cast(), 1 << (bits - 3));
+    }
     for start in source.starts()? {
         let mark = &mut marked.marks[place(start as u32)];
         *mark = match resource {
             Some((field, high)) => {
                 (2 * (field.read(&[start]) ^ if high { 0 } else { field.mask() }) as u32 + 3).max(*mark)
             }
-            None => *mark | u32::from_le(1 << (8 * (start % 4))),
+            None => *mark | u32::from_le(1 << (start as u32 % per_mark * (32 / per_mark))),
         };
         limits::push(&mut marked.queue, start | 1 << 32)?;
     }
@@ -180,7 +188,7 @@ pub fn depth_of_goal(
     if marked.is_listed {
         marked.queue.drain(..).for_each(|entry| marked.marks[place(entry as u32)] = 0);
     } else {
-        clear(&mut marked.marks[..=place((1 << source.words().key_bits) - 1)]);
+        clear(&mut marked.marks[..=place((1 << bits) - 1)]);
         marked.queue.clear();
     }
     spare.give_back(marked.untouched());

@@ -52,7 +52,7 @@ impl Glance {
 
 /// A key of one word is only scrambled, into as many of the highest bits as it has.
 #[inline(always)]
-fn hash(state: &[u64], words: Words) -> u64 {
+pub(super) fn hash(state: &[u64], words: Words) -> u64 {
     let mix = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         (product >> 64) as u64 ^ product as u64

@@ -47,7 +47,7 @@ impl Compiler<'_> {
                     let counts = self.or(is_later, is_best);
                     self.guard(counts, skip)?;
                     mark
-                } else if mode == Mode::Flood(Marks::Seen) {
+                } else if matches!(mode, Mode::Flood(Marks::Seen { .. })) {
                     self.right(entry, Num::constant(32))
                 } else {
                     let place = self.indexed(offset_of!(Context, table), key, 4);

@@ -130,12 +130,18 @@ impl Compiler<'_> {
 
     /// Marks `key` if this is the best way to it yet, and clears `is_new` if not. Gives its entry.
     fn mark(&mut self, kernel: &Kernel, key: Num, cost: Num, is_new: &mut Num) -> Num {
-        if kernel.options.mode == Mode::Flood(Marks::Seen) {
-            let place = self.indexed(offset_of!(Context, table), key, 1);
-            let was_seen = self.load(place, 0, 1, Interval::BIT);
-            let is_seen = self.or(was_seen, *is_new);
-            self.store(place, 0, 1, is_seen);
-            *is_new = self.xor(is_seen, was_seen);
+        if let Mode::Flood(Marks::Seen { in_bytes }) = kernel.options.mode {
+            let (byte, bit) = if in_bytes {
+                (key, ZERO)
+            } else {
+                (self.right(key, Num::constant(3)), self.and(key, Num::constant(7)))
+            };
+            let place = self.indexed(offset_of!(Context, table), byte, 1);
+            let before = self.load(place, 0, 1, Interval::new(0, if in_bytes { 1 } else { 255 }));
+            let own = self.left(*is_new, bit);
+            let after = self.or(before, own);
+            self.store(place, 0, 1, after);
+            *is_new = if in_bytes { self.xor(after, before) } else { self.compare(IntCC::NotEqual, after, before) };
             let depth = self.left(kernel.note, Num::constant(32));
             return self.or(key, depth);
         }
