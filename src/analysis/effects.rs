@@ -67,6 +67,10 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         let changes: Vec<_> = forks.iter().map(|code| run.changes(code, &moment)).collect();
         progress = Progress::of(space, forks.iter().zip(changes.iter().map(Vec::as_slice)));
     }
+    if progress.variables.is_empty() {
+        let moves: Vec<_> = changes.iter().map(Vec::as_slice).collect();
+        progress = Progress::or_staying(space, &moves).unwrap_or(progress);
+    }
     Facts { cost, pays, progress, changes }
 }
 

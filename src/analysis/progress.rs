@@ -21,7 +21,7 @@ pub struct Progress {
     pub variables: Vec<Way>,
     /// Whether each moves one way in every move, so that their sum shows progress too.
     pub is_steady: bool,
-    /// Whether the proof leaves out moves of a game that change nothing. Those alone then return to a state.
+    /// Whether a move of a game may change nothing. Such moves alone then return to a state.
     pub may_stay: bool,
     /// The most that one move changes the last variable, if that is an int, or one axis of it if it is a position.
     pub longest_step: u64,
@@ -59,6 +59,24 @@ impl Progress {
             |code: &Node| space.turn.is_some() && !space.variables.iter().any(|variable| code.assigns(variable.slot));
         let (staying, moves): (Vec<_>, Vec<_>) = all.partition(|(code, _)| stays(code));
         let moves: Vec<&[Interval]> = moves.into_iter().map(|(_, changes)| changes).collect();
+        let always = steady(space, &moves);
+        let (variables, is_steady) = match cover(moves.clone(), |_| always.clone()) {
+            Some(ways) => (ways, true),
+            None => (cover(moves.clone(), |left| steady(space, left)).into_iter().flatten().rev().collect(), false),
+        };
+        Progress::by(space, &moves, variables, is_steady, !staying.is_empty())
+    }
+
+    /// For a game in which every variable moves one way or not at all, so that a move advances unless it changes nothing.
+    pub(super) fn or_staying(space: &Space, moves: &[&[Interval]]) -> Option<Progress> {
+        let always = steady(space, moves);
+        let way = |variable: usize| always.iter().copied().find(|way| way.0 == variable);
+        let ways = (0..space.variables.len()).map(way).collect::<Option<Vec<_>>>()?;
+        Some(Progress::by(space, moves, ways, true, true))
+            .filter(|progress| progress.is_in_key_order && space.turn.is_some())
+    }
+
+    fn by(space: &Space, moves: &[&[Interval]], mut variables: Vec<Way>, is_steady: bool, may_stay: bool) -> Progress {
         let step = |&(variable, _): &Way| {
             let sizes = moves
                 .iter()
@@ -70,24 +88,24 @@ impl Progress {
                 None => u64::MAX,
             }
         };
-        let always = steady(space, &moves);
-        let (variables, is_steady) = match cover(moves.clone(), |_| always.clone()) {
-            Some(mut ways) => {
-                // Any order will do, and the int that moves least lets a table roll.
-                ways.sort_by_key(|way| (space.variables[way.0].ty == Type::Int, std::cmp::Reverse(step(way))));
-                (ways, true)
-            }
-            None => (cover(moves.clone(), |left| steady(space, left)).into_iter().flatten().rev().collect(), false),
-        };
+        if is_steady {
+            // Any order will do, and the int that moves least lets a table roll.
+            variables.sort_by_key(|way| (space.variables[way.0].ty == Type::Int, std::cmp::Reverse(step(way))));
+        }
         Progress {
             is_steady,
-            may_stay: !staying.is_empty(),
+            may_stay,
             longest_step: variables.last().map_or(u64::MAX, step),
             is_in_key_order: !variables
                 .iter()
                 .any(|&(variable, _)| gains_and_loses(space, space.variables[variable].slot)),
             variables,
         }
+    }
+
+    /// A greater one says more.
+    pub fn strength(&self) -> (bool, bool, bool) {
+        (!self.variables.is_empty(), !self.may_stay, self.is_steady)
     }
 }
 

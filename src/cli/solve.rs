@@ -1,13 +1,10 @@
 //! `puzzle run` and `puzzle explain`.
 
 use super::arguments::{PuzzleAndInput, Solving};
-use super::files::{self, PuzzleFile};
-use super::{Outcome, console, fail, input, interrupt};
-use crate::diagnostic::{Diagnostic, printable};
-use crate::limits::Guard;
-use crate::run::{Observer, Options};
-use std::io::{self, IsTerminal};
-use std::sync::OnceLock;
+use super::{Outcome, console, fail, files, input, interrupt};
+use crate::diagnostic::printable;
+use crate::run::Options;
+use std::io::{self, IsTerminal, Write};
 
 pub fn run(paths: &PuzzleAndInput, solving: &Solving, stats: bool) -> Outcome {
     let (file, puzzle) = files::load_first(paths)?;
@@ -26,39 +23,31 @@ pub fn run(paths: &PuzzleAndInput, solving: &Solving, stats: bool) -> Outcome {
     outcome.map_err(|error| file.report(&error))
 }
 
-/// Keeps the report for standard output, even if the run then fails.
-struct Explaining<'a> {
-    file: &'a PuzzleFile,
-    report: OnceLock<String>,
-}
+/// Standard output, and whether anything has been written to it.
+struct Watched(bool);
 
-impl Observer for Explaining<'_> {
-    fn warn(&self, warning: &Diagnostic) {
-        self.file.warn(warning);
+impl Write for Watched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = true;
+        console::Stdout.write(bytes)
     }
 
-    fn report(&self, text: &str) {
-        self.report.get_or_init(|| printable(text));
-    }
-
-    fn tick(&self, guard: &Guard) {
-        self.file.tick(guard);
+    fn flush(&mut self) -> io::Result<()> {
+        console::Stdout.flush()
     }
 }
 
 pub fn explain(paths: &PuzzleAndInput, solving: &Solving) -> Outcome {
     let (file, puzzle) = files::load_first(paths)?;
     let input = input::open(paths.input.as_deref())?;
-    let mut options = Options { leak: true, ..solving.options() };
+    // The search that is being explained may well be one that never ends.
+    let (mut options, mut output) = (Options { leak: true, flush_lines: true, ..solving.options() }, Watched(false));
     options.settings.explain = true;
-    let observer = Explaining { file: &file, report: OnceLock::new() };
     interrupt::catch();
-    let outcome = puzzle.run_observed(&options, input.source, io::sink(), &observer);
+    let outcome = puzzle.run_observed(&options, input.source, &mut output, &file);
     console::end_progress();
-    match observer.report.get() {
-        Some(report) => console::print(report)?,
-        None if outcome.is_ok() => console::say("there is nothing to explain: the first case asks no question\n"),
-        None => {}
+    if outcome.is_ok() && !output.0 {
+        console::say("there is nothing to explain: the first case asks no question\n");
     }
     outcome.map_err(|error| file.report(&error))
 }

@@ -49,10 +49,7 @@ impl Query<'_> {
     }
 
     fn attempt(&self) -> Found<Value> {
-        let (strategy, reason) = self.plan()?;
-        if self.shared.settings.explain {
-            self.explain(strategy, reason);
-        }
+        let strategy = self.plan()?.0;
         let mut expander = self.expander();
         expander.restarts = !expander.is_hot() && !self.shared.settings.stats;
         loop {

@@ -153,15 +153,19 @@ impl Variant {
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
         let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
-        let facts = match is_enough && (known.progress.is_steady || !needs_progress) {
+        let facts = match is_enough && ((known.progress.is_steady && !known.progress.may_stay) || !needs_progress) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(original, Some(captures), &mut memory.summaries);
-                Arc::new(if !facts.progress.is_steady && !known.progress.variables.is_empty() {
-                    Facts { progress: known.progress.clone(), ..facts }
-                } else {
-                    facts
-                })
+                Arc::new(
+                    if facts.progress.strength() <= known.progress.strength()
+                        && facts.progress.strength() != (true, true, true)
+                    {
+                        Facts { progress: known.progress.clone(), ..facts }
+                    } else {
+                        facts
+                    },
+                )
             }
         };
         let guess = || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|basis| basis.range(captures));

@@ -1,10 +1,9 @@
 //! The text of `puzzle explain` for one question.
 
-use super::lock;
 use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
-use crate::diagnostic::{Span, plural};
+use crate::diagnostic::{Result, Span, plural, printable};
 use crate::ir::Space;
 use crate::layout::Codec;
 use crate::native::{self, Mode};
@@ -41,11 +40,8 @@ fn excerpt(space: &Space, spot: Span) -> Option<String> {
 }
 
 impl Query<'_> {
-    pub fn explain(&self, strategy: Strategy, reason: &str) {
-        let (seen, text) = &mut *lock(&self.shared.explained);
-        if seen.contains(&self.request.span) {
-            return;
-        }
+    pub fn explanation(&self) -> Result<String> {
+        let (strategy, reason) = self.plan()?;
         let (space, shape, uses) = (self.bound.space(), &self.bound.layout().shape, self.bound.variant.uses);
         let mut lines = vec![
             format!("question: {}({})", self.question().name(), space.name()),
@@ -57,7 +53,12 @@ impl Query<'_> {
         } else {
             "a hash table"
         };
-        lines.push(format!("  layout: {} in {}; {table}", plural(shape.key_bits, "bit"), plural(shape.width, "word")));
+        let more = match shape.width - shape.key_width {
+            0 => String::new(),
+            more => format!(", and {} that a state carries along", plural(more, "word")),
+        };
+        let (bits, words) = (plural(shape.key_bits, "bit"), plural(shape.key_width, "word"));
+        lines.push(format!("  layout: {bits} in {words}{more}; {table}"));
         for (variable, (codec, _)) in space.variables.iter().zip(&shape.variables) {
             lines.push(format!("    {}: {}, as {}", variable.name, plural(codec.bits(), "bit"), packed_as(codec)));
         }
@@ -96,8 +97,7 @@ impl Query<'_> {
         let objections = Strategy::ALL.into_iter().filter_map(|other| Some((other, self.objection(other)?)));
         let relevant = objections.filter(|(_, objection)| *objection != OTHER_QUESTION);
         lines.extend(relevant.map(|(other, objection)| format!("  declined {}: {objection}", other.name())));
-        *text += &format!("{}{}\n", if seen.is_empty() { "" } else { "\n" }, lines.join("\n"));
-        seen.push(self.request.span);
+        Ok(printable(&lines.join("\n")) + "\n")
     }
 
     fn shortcuts(&self, strategy: Strategy) -> Vec<&'static str> {
@@ -123,6 +123,10 @@ impl Query<'_> {
             (
                 self.extremes().is_some(),
                 "there are few outcomes, so a player who has found one that is good enough looks no further",
+            ),
+            (
+                self.bound.variant.uses.at_most && !in_layers,
+                "a path is dropped once it cannot beat the best so far, even with all that may remain",
             ),
             (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
             (

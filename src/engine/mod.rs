@@ -33,7 +33,7 @@ use crate::interpret::{Host, Machine};
 use crate::ir::{Ask, Kind, Narrowing, Node, Program};
 use crate::limits::lock;
 use crate::value::Value;
-use query::{Request, Shared};
+use query::{Query, Request, Shared};
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]
@@ -48,6 +48,7 @@ pub struct Settings {
     pub threads: usize,
     pub check_claims: bool,
     pub stats: bool,
+    /// Prints how each question is searched, in place of what the program prints.
     pub explain: bool,
     /// Keeps each question and its answer, for [`Engine::take_asked`].
     pub record: bool,
@@ -79,6 +80,7 @@ pub struct Engine<'p> {
     asked: Vec<inspect::Asked>,
     /// The spaces of which the program takes `optimal`.
     optimised: Vec<usize>,
+    explained: Vec<Span>,
 }
 
 struct Session<'a, 'p> {
@@ -100,7 +102,14 @@ impl<'p> Engine<'p> {
                 optimised.push(ask.space.id)
             }
         });
-        Engine { program, shared: Arc::new(Shared::new(settings)), sites, asked: Vec::new(), optimised }
+        Engine {
+            program,
+            shared: Arc::new(Shared::new(settings)),
+            sites,
+            asked: Vec::new(),
+            optimised,
+            explained: Vec::new(),
+        }
     }
 
     /// Evaluates a node of the main program. `print` is given whole lines.
@@ -113,13 +122,14 @@ impl<'p> Engine<'p> {
         Machine::hosted(slots, &mut Session { engine: self, print }).run(node)
     }
 
-    /// What `explain` or `--stats` has to say so far.
-    pub fn take_report(&mut self) -> String {
-        let mut report = std::mem::take(&mut lock(&self.shared.explained).1);
-        if self.shared.settings.explain {
-            report += &self.sites.report();
-        }
-        report + &stats::report(&self.shared)
+    /// What `--stats` has to say so far.
+    pub fn report(&self) -> String {
+        stats::report(&self.shared)
+    }
+
+    /// The end of the text of `explain`.
+    pub fn explain_loops(&self) -> String {
+        self.sites.report()
     }
 
     pub fn take_asked(&mut self) -> Vec<inspect::Asked> {
@@ -129,17 +139,22 @@ impl<'p> Engine<'p> {
 
 impl Host for Session<'_, '_> {
     fn print(&mut self, line: &str) -> Result<()> {
-        (self.print)(line)
+        if self.engine.shared.settings.explain { Ok(()) } else { (self.print)(line) }
     }
 
     fn ask(&mut self, ask: &Arc<Ask>, span: Span, arguments: Vec<Value>) -> Result<Value> {
-        let Engine { program, shared, asked, optimised, .. } = &mut *self.engine;
+        let Engine { program, shared, asked, optimised, explained, .. } = &mut *self.engine;
         let reads_routes =
             shared.settings.record || program.routes_read.iter().any(|space| *space == ask.space.ty.declared);
         let request = Request {
             has_optimal: optimised.contains(&ask.space.id),
             ..Request::new(ask, span, arguments, reads_routes)?
         };
+        if shared.settings.explain && !explained.contains(&span) {
+            let text = Query::new(shared, &request, shared.first_level())?.explanation()?;
+            (self.print)(&format!("{}{text}", if explained.is_empty() { "" } else { "\n" }))?;
+            explained.push(span);
+        }
         if shared.settings.check_claims && ask.space.has_assumptions() {
             claims::check(shared, &request)?;
         }

@@ -69,6 +69,9 @@ impl Query<'_> {
             S::Dial if cost.high > DEAREST_FOR_BUCKETS => {
                 "a move may cost more than 4096, which needs too many buckets"
             }
+            S::AStar | S::IdaStar if variant.remaining.is_none() && self.dearest_allowed().is_none() => {
+                "an estimate serves neither `optimal` nor a bound on moves that differ in cost"
+            }
             S::AStar | S::IdaStar if variant.remaining.is_none() => "no `assume remaining >=` applies",
             _ => return None,
         })

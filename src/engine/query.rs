@@ -19,8 +19,6 @@ pub struct Shared {
     pub settings: Settings,
     pub variants: Mutex<Vec<Arc<Variant>>>,
     pub spare: Arc<Spare>,
-    /// The questions that are already explained, and the text.
-    pub explained: Mutex<(Vec<Span>, String)>,
 }
 
 #[derive(Clone)]
@@ -59,7 +57,7 @@ pub struct Query<'a> {
 
 impl Shared {
     pub fn new(settings: Settings) -> Shared {
-        Shared { settings, variants: Mutex::default(), spare: Arc::default(), explained: Mutex::default() }
+        Shared { settings, variants: Mutex::default(), spare: Arc::default() }
     }
 
     pub fn first_level(&self) -> Level {
@@ -106,7 +104,7 @@ impl Request {
             same: space.same.is_some() && is_plain && question.is_by_worth(),
             at_least: space.at_least.is_some()
                 && question == Question::Shortest
-                && self.ask.narrowings.iter().all(|&n| n == Narrowing::Cost),
+                && !self.ask.narrowings.contains(&Narrowing::Optimal),
             at_most: space.at_most.is_some()
                 && question == Question::Longest
                 && is_plain
@@ -121,7 +119,12 @@ impl<'a> Query<'a> {
         // A search from both ends needs the moves as they are written.
         let assumes = shared.settings.assume && shared.settings.strategy != Some(Strategy::Bidirectional);
         let uses = if level == Level::Fast && assumes { request.uses() } else { Uses::default() };
-        Query::using(shared, request, level, uses)
+        let query = Query::using(shared, request, level, uses)?;
+        // The estimate and a count of the moves would each have to be the last word of a state.
+        if uses.at_least && request.ask.narrowings.contains(&Narrowing::Moves) && query.step().is_none() {
+            return Query::using(shared, request, level, Uses { at_least: false, ..uses });
+        }
+        Ok(query)
     }
 
     pub fn using(shared: &'a Arc<Shared>, request: &'a Request, level: Level, uses: Uses) -> Result<Query<'a>> {
@@ -169,6 +172,20 @@ impl<'a> Query<'a> {
         outer > 0 || (!self.is_narrowed() && self.bound.space().deadline.is_some())
     }
 
+    /// What each move costs, if the cost of a path tells its number of moves.
+    fn step(&self) -> Option<i64> {
+        self.facts.cost.single().filter(|&step| step > 0 && self.bound.space().pays.is_none())
+    }
+
+    /// The most that a path may cost, unless the space is narrowed in some other way.
+    pub fn dearest_allowed(&self) -> Option<i64> {
+        let narrowings = &self.request.ask.narrowings;
+        (!narrowings.contains(&Narrowing::Optimal)).then_some(())?;
+        narrowings.iter().zip(&self.request.bounds).try_fold(NEVER, |most, (&narrowing, &bound)| {
+            Some(most.min(if narrowing == Narrowing::Cost { bound } else { bound.saturating_mul(self.step()?) }))
+        })
+    }
+
     pub fn expander(&self) -> Expander {
         let question = self.question();
         let goals = match question {
@@ -177,16 +194,17 @@ impl<'a> Query<'a> {
             _ => Goals::Block,
         };
         let odds = matches!(question, Question::Expected | Question::Probability);
-        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds })
+        let is_bounded = self.bound.variant.uses.at_most;
+        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds, is_bounded })
     }
 
     /// The space with its narrowings.
     pub fn narrowed<'s>(&self, mut source: Boxed<'s>) -> Found<Boxed<'s>> {
         let mut bounds = self.request.bounds.iter().copied();
-        let step = self.facts.cost.single().filter(|&step| step > 0 && self.bound.space().pays.is_none());
+
         for (depth, narrowing) in self.request.ask.narrowings.iter().enumerate() {
             let bound = if *narrowing == Narrowing::Optimal { 0 } else { bounds.next().unwrap_or(0) };
-            source = match (narrowing, step) {
+            source = match (narrowing, self.step()) {
                 (Narrowing::Cost, _) => Box::new(Capped(source, bound)),
                 (Narrowing::Moves, Some(step)) => Box::new(Capped(source, bound.saturating_mul(step))),
                 (Narrowing::Moves, None) => Box::new(Tallied::new(source, Tally::Moves(bound))),

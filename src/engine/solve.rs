@@ -53,7 +53,7 @@ impl Query<'_> {
             strategy == Strategy::IdaStar || (strategy == Strategy::AStar && self.shared.settings.strategy.is_none());
         is_wanted
             && self.facts.cost.low >= 1
-            && !self.is_limited()
+            && self.bound.space().deadline.is_none()
             && self.bound.space().pays.is_none()
             && !self.bound.variant.repeats_states.load(Relaxed)
     }
@@ -83,7 +83,7 @@ impl Query<'_> {
         if strategy == Strategy::Bidirectional {
             return tried(self.met())?.map_or_else(|| self.shortest(Strategy::Bfs, expander), Ok);
         }
-        if self.probes(strategy) && self.can_fuse(expander) {
+        if self.probes(strategy) && expander.is_hot() {
             match tried(self.probed(expander))? {
                 Some(trail) => return Ok(trail),
                 None => self.bound.variant.repeats_states.store(!self.shared.settings.eager, Relaxed),

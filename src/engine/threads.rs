@@ -3,7 +3,7 @@
 use super::expander::Expander;
 use super::query::{Level, Query};
 use crate::ir::Narrowing;
-use crate::search::{Found, Source, Trail, ahead, probing};
+use crate::search::{Found, Halt, Source, Trail, ahead, probing};
 
 impl Query<'_> {
     pub(super) fn threads(&self) -> usize {
@@ -12,7 +12,8 @@ impl Query<'_> {
 
     /// [`probing::search`], whose threads share out the subtrees under each bound.
     pub fn probed(&self, expander: &mut Expander) -> Found<Option<Trail>> {
-        probing::search(expander, self.request.reads_routes, self.threads(), &|| Ok(Box::new(self.expander())))
+        let dearest = self.dearest_allowed().ok_or(Halt::Declined)?;
+        probing::search(expander, dearest, self.request.reads_routes, self.threads(), &|| Ok(Box::new(self.expander())))
     }
 
     /// `optimal` is left out because each thread would have to search for it again.

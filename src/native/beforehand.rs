@@ -8,7 +8,7 @@ use crate::interpret::Machine;
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 /// The most rounds that the interpreter spends on one value that is worked out beforehand, and on a table's entry.
@@ -101,6 +101,21 @@ impl Compiler<'_> {
             return None;
         }
         self.statics.derive(&format!("node {node:p}"), &from, function_of(node, free, HOISTED_FUEL))
+    }
+
+    /// The value of a node for each entry of a table in a slot, if it depends on nothing else but static values.
+    pub fn table_over(&mut self, table: Id, slot: Slot, node: &Node, name: &str) -> Option<Id> {
+        let others: Vec<Slot> = node.free_slots().into_iter().filter(|&other| other != slot).collect();
+        let statics =
+            others.iter().map(|&other| self.as_static(&self.slots[other].clone(), &self.types[other].clone()));
+        let from: Vec<Id> = [Some(table)].into_iter().chain(statics).collect::<Option<_>>()?;
+        is_pure(node, &self.slots).then_some(())?;
+        let function = function_of(node, [vec![slot], others].concat(), ENTRY_FUEL);
+        self.statics.derive(name, &from, move |from| {
+            let mut values = from.to_vec();
+            let entries = from[0].iter().map(|entry| (values[0] = entry, function(&values)).1);
+            Some(List::packed(entries.collect::<Option<_>>()?).into())
+        })
     }
 
     /// The value of a look-up whose key is a plain variable or constant, and is proved to be in range.

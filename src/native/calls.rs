@@ -17,8 +17,8 @@ pub type Arguments<'v> = &'v [(&'v Val, &'v Type)];
 
 impl Compiler<'_> {
     pub fn call(&mut self, op: Op, node: &Node) -> Flow {
-        if let Some(&(_, holds)) = self.settled.iter().find(|(test, _)| *test == self.here) {
-            return Ok(Val::int(holds.into()));
+        if let Some(truth) = self.excluded(op, node)? {
+            return Ok(truth);
         }
         let looked_into = match op {
             Op::Index | Op::Get | Op::Size | Op::IndexOf => 0,

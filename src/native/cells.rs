@@ -126,6 +126,16 @@ impl Compiler<'_> {
             let number = self.cell_number(cell);
             return Ok(self.read_column(mask, number, 1, Interval::BIT));
         }
+        if let Val::Pick(table, index) = value {
+            let is_in = |entry: Value, set: &[Value]| Some(Value::Bool(!entry.is_none() && set[0].contains(&entry)));
+            let are_in = self.image("is in", *table, &[set], is_in)?;
+            let are_all = |are_in: &Value| are_in.iter().all(|is_in| is_in.is_true());
+            return if self.statics.bet_on("are all in", are_in, are_all) {
+                Ok(ONE)
+            } else {
+                self.entry(are_in, *index)
+            };
+        }
         let (parts, mask) = (
             self.position(value, ty)?,
             self.derived("mask", &[set], |from| Some(bytes([&cell_set(&from[0])?.mask[..], &[0]].concat())))?,
@@ -137,10 +147,18 @@ impl Compiler<'_> {
         Ok(self.and(is_held, is_inside))
     }
 
-    /// The number of a position that lies in the frame.
+    /// The number of a position that lies in the frame. An entry of a table that does not gives -1.
     pub fn number_in(&mut self, frame: Frame, value: &Val, ty: &Type) -> Flow<Num> {
         Ok(match value {
             Val::Cell(cell) if cell.frame == frame => self.cell_number(cell),
+            Val::Pick(table, index) => {
+                let number = move |entry: Value, _: &[Value]| {
+                    let index = Some(entry).filter(|entry| !entry.is_none()).and_then(|entry| frame.near_index(&entry));
+                    Some(Value::Int(index.map_or(-1, |index| index as i64)))
+                };
+                let numbers = self.image(&format!("numbers {frame:?}"), *table, &[], number)?;
+                self.entry(numbers, *index)?
+            }
             _ => {
                 let parts = self.position(value, ty)?;
                 self.linear(frame, frame.origin().into(), &parts)

@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
+use super::tables::SMALL_TABLE;
 use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
 use crate::library::Op;
@@ -42,6 +43,15 @@ impl Compiler<'_> {
                 let (a, b) = (self.cell_number(cell), self.static_word(number, 0, Interval::ALL));
                 return Ok(self.compare(IntCC::Equal, a, b));
             }
+            (Val::Cell(cell), entry @ Val::Pick(..), _) | (entry @ Val::Pick(..), Val::Cell(cell), _) => {
+                let (a, b) = (self.cell_number(cell), self.number_in(cell.frame, entry, ty)?);
+                return Ok(self.compare(IntCC::Equal, a, b));
+            }
+            (&Val::Pick(x, _), &Val::Pick(y, _), _) if let Some(table) = self.to_rank_by([x, y], ty) => {
+                let members = self.distinct(table)?;
+                let (a, b) = (self.locate(members, a, ty)?.0, self.locate(members, b, ty)?.0);
+                return Ok(self.compare(IntCC::Equal, a, b));
+            }
             (Val::Packed(x), Val::Packed(y), _) if (x.bits, x.low) == (y.bits, y.low) => {
                 let differs = self.differ(&[x.word, x.length], &[y.word, y.length]);
                 return Ok(self.not(differs));
@@ -78,6 +88,14 @@ impl Compiler<'_> {
         let truth =
             self.call_out("`==`", &[(a, ty), (b, ty)], &Type::Bool, |values, _| Op::Equal.apply(values).ok())?;
         self.num(&truth, &Type::Bool)
+    }
+
+    /// One of two tables, in which the entries of both are quicker found than compared.
+    fn to_rank_by(&self, tables: [Id; 2], ty: &Type) -> Option<Id> {
+        let is_ranked = |table: &Id| self.statics.distinct.contains(table);
+        let is_few = |table: &Id| is_ranked(table) || self.statics.values[*table].size() <= SMALL_TABLE;
+        let own = (tables[0] == tables[1] && ty.position_rank().is_some()).then_some(tables[0]);
+        tables.into_iter().find(is_ranked).filter(|_| tables.iter().all(is_few)).or(own)
     }
 
     /// A static list in the packing of `like`, if it fits.

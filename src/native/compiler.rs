@@ -84,6 +84,7 @@ pub struct Compiler<'a> {
     pub detours: Vec<(Block, Num, Block)>,
     /// The addresses of the tests whose outcome is known, and those outcomes. See [`super::sieve`].
     pub settled: Vec<(usize, bool)>,
+    pub exclusion: Option<super::exclusions::Exclusion>,
     pub short_of_scratch: Block,
     pub call_out_signature: ir::SigRef,
 }
@@ -204,10 +205,19 @@ impl Compiler<'_> {
 
     /// Reads `bytes` bytes, which are unsigned if there is one and signed otherwise.
     pub fn load(&mut self, address: Num, offset: usize, bytes: usize, range: Interval) -> Num {
+        self.load_with(MemFlagsData::new(), address, offset, bytes, range)
+    }
+
+    /// The same, from memory that never changes while the code runs.
+    pub fn load_static(&mut self, address: Num, bytes: usize, range: Interval) -> Num {
+        self.load_with(MemFlagsData::new().with_readonly(), address, 0, bytes, range)
+    }
+
+    fn load_with(&mut self, flags: MemFlagsData, address: Num, offset: usize, bytes: usize, range: Interval) -> Num {
         if let Some(n) = range.single() {
             return Num::constant(n);
         }
-        let (address, flags, offset) = (self.register(address), MemFlagsData::new().with_notrap(), offset as i32);
+        let (address, flags, offset) = (self.register(address), flags.with_notrap(), offset as i32);
         let loaded = match bytes {
             1 => self.builder.ins().uload8(I64, flags, address, offset),
             4 => self.builder.ins().sload32(flags, address, offset),

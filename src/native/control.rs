@@ -31,6 +31,9 @@ fn copies(node: &Node, slot: Slot) -> bool {
 
 impl Compiler<'_> {
     pub fn eval(&mut self, node: &Node) -> Flow {
+        if let Some(holds) = self.outcome_of(node) {
+            return Ok(Val::int(holds.into()));
+        }
         if let Some(id) = self.hoist(node) {
             return Ok(self.wrap(id));
         }
@@ -166,6 +169,10 @@ impl Compiler<'_> {
 
     /// Branches on a condition. Gives whether each of the two blocks can be reached.
     pub fn test(&mut self, node: &Node, yes: Block, no: Block) -> Flow<[bool; 2]> {
+        if let Some(holds) = self.outcome_of(node) {
+            self.jump(if holds { yes } else { no });
+            return Ok([holds, !holds]);
+        }
         if let Some([inner]) = node.call_of(Op::Not) {
             return self.test(inner, no, yes).map(|[a, b]| [b, a]);
         }

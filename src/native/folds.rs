@@ -50,6 +50,17 @@ impl Compiler<'_> {
         {
             return Ok(truth);
         }
+        if matches!(given, Op::Least | Op::Greatest)
+            && let Some(end) = self.end_of_set(given, node)?
+        {
+            return Ok(end);
+        }
+        if matches!(given, Op::Sum | Op::Count | Op::Len)
+            && node.ty == Type::Int
+            && let Some(sum) = self.sum_by_bytes(node)?
+        {
+            return Ok(sum);
+        }
         let element = yielded(&node.args[0]);
         let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
         let is_optional = matches!(element, Type::Optional(_) | Type::Never);

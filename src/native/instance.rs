@@ -298,7 +298,7 @@ impl Instance {
                 (context.input, context.end) = (states.as_ptr() as usize, (states.len() / self.width()) as u64);
                 (cursor, Some(successors), row, 1 << 13, false)
             }
-            Job::Walk { stack, cursor, .. } => (cursor, Some(stack), row, 1 << 13, true),
+            Job::Walk { stack, cursor, .. } | Job::Seek { stack, cursor } => (cursor, Some(stack), row, 1 << 13, true),
         };
         (context.next, context.fuel, context.count, context.best, context.tie) =
             (cursor.next, cursor.fuel, cursor.count, cursor.best, cursor.tie);

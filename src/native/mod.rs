@@ -11,6 +11,7 @@ mod comparisons;
 mod compiler;
 mod control;
 mod domains;
+mod exclusions;
 mod filters;
 mod folds;
 mod hashing;
@@ -27,10 +28,12 @@ mod overlaps;
 mod packing;
 mod predicate;
 mod pruning;
+mod repeats;
 mod sets;
 mod sieve;
 mod sorting;
 mod statics;
+mod sums;
 mod tables;
 mod val;
 
@@ -60,6 +63,8 @@ pub struct Style {
     pub goals: Goals,
     pub turns: bool,
     pub odds: bool,
+    /// Whether the last word of a state is the most that a path from it can still cost.
+    pub is_bounded: bool,
 }
 
 impl Style {
@@ -83,6 +88,7 @@ pub enum Mode {
     /// With the size of the table, likewise.
     Back(Backwards, usize),
     Walk(Sum),
+    Seek,
     Spread,
     Probe {
         has_route: bool,
@@ -97,7 +103,7 @@ impl Mode {
 
     /// Whether successors go on a stack, from which a state is taken for good.
     fn is_depth_first(self) -> bool {
-        matches!(self, Mode::Walk(_) | Mode::Probe { .. })
+        matches!(self, Mode::Walk(_) | Mode::Seek | Mode::Probe { .. })
     }
 
     pub fn of(job: &Job) -> Mode {
@@ -108,6 +114,7 @@ impl Mode {
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
+            Job::Seek { .. } => Mode::Seek,
             Job::Spread { .. } => Mode::Spread,
             Job::Probe { has_route, .. } => Mode::Probe { has_route: *has_route },
             Job::Follow { sum, .. } => Mode::Follow(*sum),

@@ -202,6 +202,7 @@ fn build(
 
             detours: Vec::new(),
             settled: Vec::new(),
+            exclusion: None,
             short_of_scratch,
         };
         let emitted = match job {
@@ -220,6 +221,7 @@ fn build(
         }
         builder.seal_all_blocks();
         builder.finalize(module.target_config());
+        super::repeats::drop_repeats(&mut context.func);
         super::pruning::drop_unused(&mut context.func);
 
         let failed = |error: cranelift_module::ModuleError| {

@@ -178,6 +178,11 @@ impl Compiler<'_> {
         self.emit(a, a, Interval::new(0, 63), |this, a, _| this.builder.ins().ctz(a))
     }
 
+    pub fn highest_bit(&mut self, a: Num) -> Num {
+        let above = self.emit(a, a, Interval::new(0, 63), |this, a, _| this.builder.ins().clz(a));
+        self.minus(Num::constant(63), above)
+    }
+
     pub fn compare(&mut self, test: IntCC, a: Num, b: Num) -> Num {
         match () {
             _ if always(test, a.range, b.range) => ONE,

@@ -106,7 +106,9 @@ impl Compiler<'_> {
                 Val::Num(self.plus(number, Num::constant(*low)).within(Interval::new(*low, *high)))
             }
             Codec::Member { universe, .. } => {
-                Val::Pick(self.universe(*universe), self.placed(self.universe(*universe), number))
+                let universe = self.universe(*universe);
+                self.statics.distinct.push(universe);
+                Val::Pick(universe, self.placed(universe, number))
             }
             Codec::Cell { universe, frame } => self.member_cell(self.universe(*universe), *frame, number),
             Codec::Bits { universe, .. } if bits <= 64 => Val::Bits(self.universe(*universe), [number].into()),

@@ -1,7 +1,8 @@
 //! Loops over a range that go straight to the values that can pass their first tests.
 //!
 //! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or `not in`, where
-//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits.
+//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits. [`super::exclusions`] has one
+//! more form.
 
 use super::Mode;
 use super::compiler::{Compiler, Flow};
@@ -47,11 +48,13 @@ impl Compiler<'_> {
         let ((first, count), mut passing) = (self.range_parts(range), Num::constant(-1));
         self.slots[slot] = Val::Num(first);
         for test in tests {
-            let is_steady = is_straight(test) && !carried.iter().any(|&slot| test.reads(slot));
+            let is_steady = !carried.iter().any(|&slot| test.reads(slot));
             let has_effect =
                 test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
             match test.kind {
                 _ if !is_steady || has_effect => break,
+                _ if let Some(bits) = self.not_excluded(test, slot, first)? => passing = self.and(passing, bits),
+                _ if !is_straight(test) => break,
                 Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
                 _ if let Some(bits) = self.passing(test, slot, count)? => passing = self.and(passing, bits),
                 _ if test.ty == Type::Bool && self.is_harmless(test, slot, range)? => {}
@@ -75,6 +78,10 @@ impl Compiler<'_> {
         });
         self.settled.truncate(settled);
         ended.map(Some)
+    }
+
+    pub fn outcome_of(&self, test: &Node) -> Option<bool> {
+        self.settled.iter().find(|(address, _)| *address == std::ptr::from_ref(test) as usize).map(|&(_, holds)| holds)
     }
 
     /// Whether a test is sure to give an answer for every value in the range, so that leaving it out hides no error.

@@ -14,7 +14,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use std::collections::BTreeSet;
 
 /// The most entries in a table that combines several values, or that is made again for each question.
-const SMALL_TABLE: usize = 4096;
+pub const SMALL_TABLE: usize = 4096;
 pub const WORDS: Interval = Interval::new(i32::MIN as i64, i32::MAX as i64);
 pub const BYTES: Interval = Interval::new(0, 255);
 
@@ -236,7 +236,7 @@ impl Compiler<'_> {
     pub fn read_column(&mut self, column: Id, index: Num, width: usize, range: Interval) -> Num {
         let (base, offset) = (self.static_word(column, 0, Interval::ALL), self.times(index, width.into()));
         let address = self.plus(base, offset);
-        self.load(address, 0, width, range)
+        self.load_static(address, width, range)
     }
 
     pub fn pick(&mut self, table: Id, index: Num, ty: &Type) -> Flow {

@@ -21,7 +21,6 @@ use crate::ir::{Cases, Program, Test};
 use crate::{check, limits, syntax};
 use output::Output;
 use std::io::{Read, Write};
-use std::sync::Mutex;
 
 const MOST_THREADS: usize = 256;
 /// The address space to allow for each thread's stack and allocator when `ulimit` caps it.
@@ -73,16 +72,10 @@ impl Puzzle {
 
     /// Runs the first case, and says how each of its questions is searched and why.
     pub fn explain(&self, options: &Options, input: impl Read + Send) -> Result<String> {
-        struct Reports(Mutex<String>);
-        impl Observer for Reports {
-            fn report(&self, text: &str) {
-                limits::lock(&self.0).push_str(text);
-            }
-        }
-        let (mut options, reports) = (options.clone(), Reports(Mutex::default()));
+        let (mut options, mut text) = (options.clone(), Vec::new());
         options.settings.explain = true;
-        self.run_observed(&options, input, std::io::sink(), &reports)?;
-        Ok(std::mem::take(&mut limits::lock(&reports.0)))
+        self.run(&options, input, &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into())
     }
 
     fn execute(

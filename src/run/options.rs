@@ -28,7 +28,7 @@ pub trait Observer: Sync {
     /// A warning about the input.
     fn warn(&self, _warning: &Diagnostic) {}
 
-    /// The text that `settings.explain` or `settings.stats` asks for.
+    /// The text that `settings.stats` asks for.
     fn report(&self, _text: &str) {}
 
     /// Called every few milliseconds. The guard shows progress, and can interrupt the run.

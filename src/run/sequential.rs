@@ -7,7 +7,10 @@ use crate::input::{CaseReader, Source};
 pub fn run<'a>(job: &Job<'a, '_>, source: Source<'a>) -> Result<()> {
     let mut machine = job.machine(job.threads);
     let outcome = job.run_prelude(&mut machine).and_then(|()| run_cases(job, &mut machine, source));
-    let report = machine.engine.take_report();
+    if job.options.settings.explain {
+        job.output.write(machine.engine.explain_loops().as_bytes())?;
+    }
+    let report = machine.engine.report();
     if !report.is_empty() {
         // The answers come before what is said about them.
         job.output.flush()?;

@@ -25,27 +25,28 @@ pub fn value(source: &mut dyn Source, totals: bool, flips: u64, window: Option<W
         work += states.len();
         pulse.beat(states.len(), work, 0)?;
         source.expand(&states, &mut batch)?;
-        for (index, (state, head)) in states.drain(..).zip(&batch.heads).enumerate() {
-            let edges = batch.edges(index, 1);
-            let (stays, odds) = edges
-                .clone()
-                .fold((false, 0), |(stays, odds), edge| (stays | (edge.to()[0] == state), odds | edge.note()));
-            if head.status == Status::Failed || (odds as i64) < 0 || (stays && head.turn != Player::Chance) {
-                return Err(Halt::Declined);
-            }
+        let (edges, mut next) = (batch.words.as_chunks::<3>().0, 0);
+        if (edges.iter().fold(0, |all, [.., odds]| all | odds) as i64) < 0 {
+            return Err(Halt::Declined);
+        }
+        for (state, head) in states.drain(..).zip(&batch.heads) {
+            let edges = &edges[std::mem::replace(&mut next, head.end as usize / 3)..next];
             table[state as usize & (size - 1)] = 0.0;
-            let moves = edges.map(|edge| {
-                let value = table[edge.to()[0] as usize & (size - 1)];
-                (Prospect { odds: edge.note(), cost: edge.cost(), value }, edge.to()[0] == state)
-            });
-            table[state as usize & (size - 1)] = match stays {
-                true => once_it_leaves(totals, moves),
-                false => plain(
-                    totals,
-                    head.turn,
-                    (head.status == Status::Goal).then_some(head.pays),
-                    moves.map(|(each, _)| each),
-                ),
+            let prospect = |&[to, cost, odds]: &[u64; 3]| Prospect {
+                odds,
+                cost: cost as i64,
+                value: table[to as usize & (size - 1)],
+            };
+            table[state as usize & (size - 1)] = match (head.status, head.turn) {
+                (Status::Open, Player::Chance) => {
+                    once_it_leaves(totals, edges.iter().map(|edge| (prospect(edge), edge[0] == state)))
+                }
+                _ if head.status == Status::Failed || edges.iter().any(|edge| edge[0] == state) => {
+                    return Err(Halt::Declined);
+                }
+                (status, turn) => {
+                    plain(totals, turn, (status == Status::Goal).then_some(head.pays), edges.iter().map(prospect))
+                }
             };
         }
     }

@@ -62,7 +62,7 @@ impl Prospect {
 
 /// The value of a state from which play reaches no goal.
 #[inline]
-fn lost(totals: bool) -> f64 {
+pub(super) fn lost(totals: bool) -> f64 {
     if totals { f64::INFINITY } else { 0.0 }
 }
 
@@ -91,8 +91,10 @@ pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator
 pub(super) fn once_it_leaves(totals: bool, moves: impl Iterator<Item = (Prospect, bool)>) -> f64 {
     let (mut leaving, mut gain) = (0.0, 0.0);
     for (each, stays) in moves.filter(|(each, _)| each.odds != 0) {
-        leaving += if stays { 0.0 } else { each.odds as f64 };
-        gain += each.odds as f64 * each.through(totals);
+        // Odds are never negative here, and a signed number is quicker to convert.
+        let odds = each.odds as i64 as f64;
+        leaving += if stays { 0.0 } else { odds };
+        gain += odds * each.through(totals);
     }
     if leaving > 0.0 { gain / leaving } else { lost(totals) }
 }

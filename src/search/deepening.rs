@@ -10,7 +10,7 @@ use crate::limits;
 pub fn search(source: &mut dyn Source, first_is_best: bool) -> Found<Option<Trail>> {
     let (width, starts) = (source.words().width, source.starts()?);
     let (mut batch, mut pulse, mut work, mut bound) = (Batch::default(), Pulse::default(), 0, 0);
-    while bound != NEVER {
+    while bound != NEVER && bound <= source.dearest() {
         let (mut next_bound, mut best): (i64, Option<Trail>) = (NEVER, None);
         // Each row is a state, its cost so far and its depth.
         let mut stack: Vec<u64> = starts.rchunks_exact(width).flat_map(|start| [start, &[0, 0]].concat()).collect();

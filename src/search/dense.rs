@@ -77,6 +77,8 @@ pub enum Job<'a> {
     Back { plan: Backwards, reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
+    /// Depth-first in move order, up to a goal, whose depth `tie` becomes. A row is a state, any word, and its depth.
+    Seek { stack: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Appends the successors of the states, and counts the paths that end in them.
     Spread { states: &'a [u64], successors: &'a mut Vec<u64>, cursor: &'a mut Cursor },
     /// Depth-first, through the states whose cost and estimate are within the bound. A row is a state, its cost and its

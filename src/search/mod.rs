@@ -34,6 +34,7 @@ pub mod probing;
 pub mod rows;
 mod seen;
 pub mod solutions;
+mod stint;
 mod store;
 pub mod subtrees;
 mod sum;
@@ -220,6 +221,10 @@ pub trait Source {
     fn starts(&mut self) -> Found<Vec<u64>>;
     /// Replaces the batch by one with a head for each state.
     fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()>;
+    /// No path that costs more than this reaches a goal in time.
+    fn dearest(&self) -> i64 {
+        NEVER
+    }
     /// Tells of the states that are to be expanded next, a full batch at a time while they last. See [`ahead`].
     fn foresee(&mut self, _queue: &[u64]) {}
     /// Runs a whole loop of a search as one piece of code, if the source has one. See [`dense`].

@@ -53,6 +53,10 @@ impl Source for Capped<'_> {
         self.0.starts()
     }
 
+    fn dearest(&self) -> i64 {
+        self.1.min(self.0.dearest())
+    }
+
     fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
         self.0.expand(states, batch)?;
         for head in &mut batch.heads {

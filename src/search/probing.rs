@@ -130,13 +130,19 @@ struct Round {
     work: u64,
 }
 
-/// `fork` makes a source for each further thread. Those help only if no route is read.
-pub fn search(source: &mut dyn Source, has_route: bool, threads: usize, fork: &Fork) -> Found<Option<Trail>> {
+/// The best path that costs at most `dearest`. `fork` makes a source for each further thread. Those help only if no route is read.
+pub fn search(
+    source: &mut dyn Source,
+    dearest: i64,
+    has_route: bool,
+    threads: usize,
+    fork: &Fork,
+) -> Found<Option<Trail>> {
     let (words, starts) = (source.words(), source.starts()?);
     let mut roots: Vec<u64> = starts.chunks_exact(words.width).flat_map(|start| [start, &[0]].concat()).collect();
     let mut bound = starts.chunks_exact(words.width).map(estimate).min().unwrap_or(0).max(0);
     let (mut round, mut helpers) = (Round { sketch: [0; SKETCH], work: 0 }, 0);
-    while bound <= HIGHEST_BOUND {
+    while bound <= HIGHEST_BOUND.min(dearest) {
         if round.work > WORTH_SPLITTING && !has_route && helpers + 1 < threads {
             (roots, helpers) = (below(source, roots, threads * ROOTS_PER_THREAD)?, threads - 1);
         }
@@ -165,7 +171,7 @@ pub fn search(source: &mut dyn Source, has_route: bool, threads: usize, fork: &F
         }
         bound = bound.saturating_add_unsigned(excess);
     }
-    Err(Halt::Declined)
+    if bound > dearest { Ok(None) } else { Err(Halt::Declined) }
 }
 
 /// About `wanted` states with their costs, of which every path from the roots to a goal has one.

@@ -1,9 +1,17 @@
 //! Every path, one at a time, in move order.
+//!
+//! Where there is no cycle, a fused loop runs ahead. The search then follows it to where it stopped, and so passes over
+//! all that it found barren.
 
+use super::dense::{Cursor, Job, Pause};
 use super::graph::Graph;
 use super::narrow::{Boxed, Restarted};
+use super::stint::Stint;
 use super::{Batch, Edge, Found, Halt, Pulse, Status, Store, Trail, Words, add};
 use crate::limits;
+
+/// The least work below a barren state for which it is stored, where there is no cycle.
+const WORTH_STORING: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
@@ -36,6 +44,10 @@ pub struct Solutions<'a> {
     batch: Batch,
     found: u64,
     work: u64,
+    /// `None` if no loop may run ahead.
+    stint: Option<Stint>,
+    /// For each depth on the way to where it stopped, deepest first: how many of the last edges are left to follow.
+    left: Vec<usize>,
 }
 
 impl<'a> Solutions<'a> {
@@ -49,7 +61,21 @@ impl<'a> Solutions<'a> {
         }
         let frames = vec![Frame { start: 0, next: 0, cost: 0, number: None, found_before: 0, work_before: 0 }];
         let (store, marks, batch) = (Store::new(words), Vec::new(), Batch::default());
-        Ok(Solutions { source, ends_anywhere, acyclic, store, marks, frames, edges, batch, found: 0, work: 0 })
+        let (stint, left) = ((acyclic && !ends_anywhere).then(Stint::default), Vec::new());
+        Ok(Solutions {
+            source,
+            ends_anywhere,
+            acyclic,
+            store,
+            marks,
+            frames,
+            edges,
+            batch,
+            found: 0,
+            work: 0,
+            stint,
+            left,
+        })
     }
 
     /// The edge that a frame is following.
@@ -76,16 +102,12 @@ impl<'a> Solutions<'a> {
             }
             frame.next += width + 2;
             pulse.beat(1, self.work as usize, 0)?;
-            let state = &self.edges[at..at + width];
-            match self.store.find(state).map(|number| self.marks[number as usize]) {
-                Some(Mark::Barren) => continue,
-                Some(Mark::OnPath) => {
-                    self.close_cycle(state.to_vec())?;
-                    continue;
-                }
-                _ => {}
+            let work_before = self.work;
+            if self.left.is_empty() && self.passes_over(at)? {
+                continue;
             }
             self.work += 1;
+            let state = &self.edges[at..at + width];
             self.source.expand(state, &mut self.batch)?;
             let (head, cost) = (self.batch.heads[0], add(before, self.edges[at + width] as i64)?);
             match head.status {
@@ -99,10 +121,8 @@ impl<'a> Solutions<'a> {
                 (self.edges.len(), if self.acyclic { None } else { Some(self.mark(at, Mark::OnPath)?) });
             limits::reserve(&mut self.edges, self.batch.words.len())?;
             self.edges.extend_from_slice(&self.batch.words);
-            limits::push(
-                &mut self.frames,
-                Frame { start, next: start, cost, number, found_before: self.found, work_before: self.work },
-            )?;
+            let next = self.left.pop().map_or(start, |left| self.edges.len() - left * (width + 2));
+            limits::push(&mut self.frames, Frame { start, next, cost, number, found_before: self.found, work_before })?;
             if ends {
                 self.found += 1;
                 return Ok(trail);
@@ -111,13 +131,58 @@ impl<'a> Solutions<'a> {
         Ok(None)
     }
 
+    /// Whether the state at `at` on the stack turns out to lead to no goal.
+    fn passes_over(&mut self, at: usize) -> Found<bool> {
+        let state = &self.edges[at..at + self.store.words.width];
+        match self.store.find(state).map(|number| self.marks[number as usize]) {
+            Some(Mark::Barren) => self.stint.iter_mut().for_each(Stint::hit),
+            Some(Mark::OnPath) => self.close_cycle(state.to_vec())?,
+            _ => return self.runs_ahead(at),
+        }
+        Ok(true)
+    }
+
+    /// The same, by the fused loop. If that stops short, it notes the way there.
+    fn runs_ahead(&mut self, at: usize) -> Found<bool> {
+        self.stint.iter_mut().for_each(Stint::miss);
+        let Some(fuel) = self.stint.as_ref().and_then(Stint::length) else { return Ok(false) };
+        let (width, stack, mut cursor) =
+            (self.store.words.width, &mut self.batch.words, Cursor { fuel, ..Cursor::default() });
+        stack.clear();
+        stack.extend(self.edges[at..at + width].iter().chain(&[0, 0]));
+        let paused = self.source.fused(Job::Seek { stack, cursor: &mut cursor });
+        let (work, depths) = (fuel - cursor.fuel, stack.chunks_exact(width + 2).map(|row| row[width + 1] as usize));
+        self.work += work;
+        let goal = match paused {
+            Some(Pause::Done) if work < WORTH_STORING => return Ok(true),
+            Some(Pause::Done) => return self.mark(at, Mark::Barren).map(|_| true),
+            Some(Pause::Goal) => Some(cursor.tie as usize),
+            Some(Pause::Again) => None,
+            _ => {
+                self.stint = paused.is_none().then(Stint::default);
+                return Ok(false);
+            }
+        };
+        let deepest = goal.or(depths.clone().next_back()).unwrap_or(0);
+        // Above the deepest, the edge on the way is left too.
+        self.left.extend((0..deepest).map(|above| usize::from(above > 0)));
+        depths.chain(goal).filter(|&depth| depth > 0).for_each(|depth| self.left[deepest - depth] += 1);
+        // Where goals are everywhere, following the loop takes as long as doing without it.
+        if goal.is_some() && work < 2 * deepest as u64 {
+            self.stint.iter_mut().for_each(Stint::hit);
+        }
+        Ok(false)
+    }
+
     fn leave(&mut self) -> Found<()> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.edges.truncate(frame.start);
         let is_barren = self.found == frame.found_before;
         if let Some(number) = frame.number {
             self.marks[number as usize] = if is_barren { Mark::Barren } else { Mark::Free };
-        } else if let Some(parent) = self.frames.last().filter(|_| is_barren && self.work - frame.work_before >= 8) {
+        } else if let Some(parent) =
+            self.frames.last().filter(|_| is_barren && self.work - frame.work_before > WORTH_STORING)
+        {
             self.mark(parent.next - self.store.words.width - 2, Mark::Barren)?;
         }
         Ok(())

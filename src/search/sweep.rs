@@ -4,7 +4,7 @@
 //! reusing the cells that it has passed, if moves reach only a short way ahead.
 
 use super::Sum;
-use super::add_counts;
+
 use super::dense::{Backwards, Cursor, Job, Pause, STRETCH, Summed, summed};
 use super::marks::Spare;
 use super::{Batch, Edge, Found, Halt, NEVER, Pulse, Source, Trail};
@@ -23,7 +23,7 @@ pub struct Window {
     pub bits: usize,
 }
 
-/// A cell holds one more than a count, or a total's distance below the largest int.
+/// A cell holds a count, with the modulus itself for 0, or else a total's distance below the largest int.
 pub fn forwards(
     source: &mut dyn Source,
     spare: &Spare,
@@ -46,12 +46,14 @@ pub fn forwards(
         table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
     }
     for start in starts {
-        table[start as usize & (size - 1)] =
-            if let Sum::Count(modulus) = sum { add_counts(0, 1, modulus) as u64 + 1 } else { i64::MAX as u64 };
+        table[start as usize & (size - 1)] = if let Sum::Count(_) = sum { 1 } else { i64::MAX as u64 };
     }
     let mut cursor = Cursor { next: first, best: i64::MAX, ..Cursor::default() };
     let work = run(&mut cursor, |cursor| source.fused(Job::Sweep { table: &mut table[..size], sum, cursor }))?;
     spare.swap_table(table);
+    if let Sum::Count(modulus @ 1..) = sum {
+        cursor.count %= modulus;
+    }
     Ok(summed(&cursor, sum, work))
 }
 
@@ -72,6 +74,21 @@ fn run(cursor: &mut Cursor, mut resume: impl FnMut(&mut Cursor) -> Option<Pause>
 
 /// A field, and the least and the greatest number that a state has in it.
 pub type Ends = (Field, u64, u64);
+
+/// The bits of a word from `low` up to `end`.
+fn between(low: u64, end: u64) -> u64 {
+    let below = |bit: u64| if bit < 64 { (1 << bit) - 1 } else { u64::MAX };
+    below(end) & !below(low)
+}
+
+/// Which of the 64 keys from `first` on, once they are flipped, have a field within its ends.
+fn within((field, low, high): Ends, flips: u64, first: u64) -> u64 {
+    let (low, high) = if field.read(&[flips]) == 0 { (low, high) } else { (field.mask() - high, field.mask() - low) };
+    let (period, [low, end]) = (1 << (field.at + field.bits), [low, high + 1].map(|number| number << field.at));
+    let passed = first % period;
+    let once = between(low.saturating_sub(passed), end.saturating_sub(passed));
+    (0..64).step_by(period as usize).fold(0, |all, shift| all | once << shift)
+}
 
 /// A bit for each state that is reached, by its key with `flips` flipped, and whether no other has one.
 pub(super) fn reach(
@@ -95,9 +112,9 @@ pub(super) fn reach(
         if is_dense && paused == Some(Pause::Again) { Some(Pause::Done) } else { paused }
     })?;
     let Some(ends) = ends.filter(|_| is_dense) else { return Ok((reached, true)) };
-    for index in cursor.next..keys {
-        let is_state = ends.iter().all(|&(field, low, high)| (low..=high).contains(&field.read(&[index ^ flips])));
-        reached[index as usize / 64] |= u64::from(is_state) << (index % 64);
+    for (word, first) in reached.iter_mut().zip((0..keys).step_by(64)).skip(cursor.next as usize / 64) {
+        let ahead = between(cursor.next.saturating_sub(first), keys - first);
+        *word |= ends.iter().fold(ahead, |states, &ends| states & within(ends, flips, first));
     }
     Ok((reached, false))
 }

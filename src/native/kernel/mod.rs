@@ -145,7 +145,7 @@ impl<'a> Compiler<'a> {
                     Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     Mode::Spread => variable == next || variable == out || variable == count,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
-                    Mode::Probe { .. } => {
+                    Mode::Probe { .. } | Mode::Seek => {
                         variable != next && variable != count && (variable != tie || exit == Exit::Goal)
                     }
                     _ => variable != count,
@@ -234,6 +234,7 @@ impl<'a> Compiler<'a> {
         kernel.variables = space.variables.iter().map(|variable| self.slots[variable.slot].clone()).collect();
         self.kernel = Some(kernel.clone());
         let ([goal, open, moves], finish) = ([(); 3].map(|()| self.block()), kernel.finish);
+        let first_row = self.get(kernel.out, ALL);
         let (deadline, next) = (self.member(&space.deadline, NEVER)?, self.get(kernel.next, Interval::NATURAL));
         let report =
             if mode == Mode::Edges { self.indexed(offset_of!(Context, table), next, size_of::<Head>()) } else { ZERO };
@@ -276,6 +277,7 @@ impl<'a> Compiler<'a> {
                     {
                         at_goal
                     }
+                    _ if is_goal && mode == Mode::Seek => at_goal,
                     Goals::Stop | Goals::Block if is_goal => finish,
                     _ => moves,
                 });
@@ -296,6 +298,9 @@ impl<'a> Compiler<'a> {
         })?;
         ran.inspect(|()| self.jump(finish));
         self.enter(finish);
+        if mode == Mode::Seek {
+            self.reverse_rows(&kernel, first_row);
+        }
         if let Mode::Back(plan, size) = mode {
             self.close_offers(&kernel, plan, size)?;
         }

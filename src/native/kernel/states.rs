@@ -3,6 +3,7 @@
 use super::{ALL, KEYS, Kernel};
 use crate::analysis::Interval;
 use crate::layout::Shape;
+use crate::library::Op;
 use crate::native::Mode;
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::Context;
@@ -78,7 +79,7 @@ impl Compiler<'_> {
                 self.store(place, 0, 8, ZERO);
                 kernel.words = vec![key];
                 kernel.spent = if let Sum::Count(_) = sum {
-                    self.minus(cell, ONE).within(Interval::NATURAL)
+                    cell.within(Interval::NATURAL)
                 } else {
                     self.minus(Num::constant(i64::MAX), cell)
                 };
@@ -108,7 +109,7 @@ impl Compiler<'_> {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 return self.take_start(kernel, given, next);
             }
-            Mode::Walk(_) | Mode::Probe { .. } => {
+            Mode::Walk(_) | Mode::Seek | Mode::Probe { .. } => {
                 let (out, bottom) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, input)));
                 self.guard_that(IntCC::NotEqual, out, bottom, done)?;
                 let has_room = self.has_room(kernel, WALK_ROOM);
@@ -130,6 +131,9 @@ impl Compiler<'_> {
         if matches!(mode, Mode::Edges | Mode::Spread) || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
         }
+        if mode == Mode::Walk(Sum::Most) && kernel.options.style.is_bounded {
+            self.skip_hopeless(kernel, head)?;
+        }
         if let Mode::Probe { has_route } = mode {
             self.enter_probe(kernel, has_route, head)?;
         }
@@ -138,6 +142,17 @@ impl Compiler<'_> {
             self.guard(has_room, kernel.again)?;
         }
         Ok(())
+    }
+
+    /// Goes to `skip` unless the state could still beat the best path so far.
+    fn skip_hopeless(&mut self, kernel: &Kernel, skip: Block) -> Flow<()> {
+        let (best, last) = (self.get(kernel.best, ALL), kernel.words[kernel.shape.width - 1]);
+        let is_first = self.compare(IntCC::Equal, best, Num::constant(i64::MAX));
+        let (best, estimate) = (self.choose(is_first, ZERO, best), self.plus(last, Num::constant(i64::MIN)));
+        let behind = self.checked(Op::Subtract, kernel.spent, best)?;
+        let may_win = self.compare(IntCC::SignedGreaterThan, estimate, behind);
+        let is_hopeful = self.or(is_first, may_win);
+        self.guard(is_hopeful, skip)
     }
 
     /// Loads a start, and opens the loop that each successor jumps back to, through `again`.

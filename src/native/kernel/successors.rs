@@ -50,6 +50,7 @@ impl Compiler<'_> {
                 [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
             }
             Mode::Walk(Sum::Count(_)) | Mode::Spread => words,
+            Mode::Seek => [words, vec![ZERO, self.plus(kernel.note, ONE)]].concat(),
             Mode::Probe { .. } => self.probe_row(kernel, words, cost, &mut is_new)?,
             Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
@@ -91,11 +92,34 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Turns the rows from `first` on round, so that the first successor is on top of the stack.
+    pub(super) fn reverse_rows(&mut self, kernel: &Kernel, first: Num) {
+        let (words, [head, inside, after]) = (kernel.shape.width, [(); 3].map(|()| self.block()));
+        let (size, out) = (8 * (words as i64 + 2), self.get(kernel.out, ALL));
+        let last = self.minus(out, Num::constant(size));
+        let ends = [first, last].map(|end| self.variable(end));
+        self.jump(head);
+        self.enter(head);
+        let [low, high] = ends.map(|end| self.get(end, ALL));
+        let is_apart = self.compare(IntCC::UnsignedLessThan, low, high);
+        self.branch_unless(is_apart, after, inside);
+        self.enter(inside);
+        for word in 0..words {
+            let [a, b] = [low, high].map(|row| self.load(row, 8 * word, 8, ALL));
+            self.store(low, 8 * word, 8, b);
+            self.store(high, 8 * word, 8, a);
+        }
+        self.bump(ends[0], size);
+        self.bump(ends[1], -size);
+        self.jump(head);
+        self.enter(after);
+    }
+
     /// Takes account of a path that ends in the current state.
     pub(super) fn end_path(&mut self, kernel: &Kernel, pays: Num) -> Flow<()> {
         match kernel.options.mode {
             Mode::Walk(Sum::Count(_)) | Mode::Spread => drop(self.bump(kernel.count, 1)),
-            Mode::Probe { .. } => self.set(kernel.tie, kernel.note),
+            Mode::Probe { .. } | Mode::Seek => self.set(kernel.tie, kernel.note),
             Mode::Sweep(Sum::Count(modulus), _) => {
                 let before = self.get(kernel.count, ALL);
                 let after = self.add_count(before, kernel.spent, modulus)?;
@@ -175,10 +199,7 @@ impl Compiler<'_> {
     fn add_to_cell(&mut self, kernel: &Kernel, sum: Sum, place: Num, cost: Num) -> Flow<()> {
         let old = self.load(place, 0, 8, ALL);
         let new = if let Sum::Count(modulus) = sum {
-            let (is_reached, before) = (self.compare(IntCC::NotEqual, old, ZERO), old);
-            let before = self.minus(before, is_reached);
-            let count = self.add_count(before, kernel.spent, modulus)?;
-            self.plus(count, ONE)
+            self.add_count(old, kernel.spent, modulus)?
         } else {
             let total = self.total(kernel, sum, cost)?;
             let cell = self.minus(Num::constant(i64::MAX), total);
@@ -190,13 +211,15 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// With a modulus, the sum is from 1 up to that.
     fn add_count(&mut self, a: Num, b: Num, modulus: u64) -> Flow<Num> {
         if modulus == 0 {
             return self.checked(Op::Add, a, b);
         }
         let (sum, modulus) = (self.plus(a, b), Num::constant(modulus as i64));
-        let (reduced, is_below) = (self.minus(sum, modulus), self.compare(IntCC::UnsignedLessThan, sum, modulus));
-        Ok(self.choose(is_below, sum, reduced))
+        let (reduced, is_within) =
+            (self.minus(sum, modulus), self.compare(IntCC::UnsignedLessThanOrEqual, sum, modulus));
+        Ok(self.choose(is_within, sum, reduced))
     }
 
     /// The cost so far with `cost` more, turned so that low is better.

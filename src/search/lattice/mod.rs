@@ -1,6 +1,6 @@
 //! DP over states that lie on lines, a stretch of one line at a time.
 //!
-//! Sound when every move leads to a later line. A first pass finds the span of each line that moves may reach, and
+//! Sound when every move leads to a later line, except that `CHANCE` may stay where it is. A first pass finds the span of each line that moves may reach, and
 //! a second solves all the states in those spans, last line first. Some of them may not be reached after all, so any
 //! trouble makes the search decline.
 
@@ -31,6 +31,12 @@ pub struct Step {
     pub cost: Lanes,
     pub odds: Lanes,
     pub allowed: Lanes,
+}
+
+impl Step {
+    fn stays(&self) -> bool {
+        (self.lines, self.places) == (0, 0)
+    }
 }
 
 /// Neighbouring states that all have the same steps.
@@ -117,6 +123,9 @@ fn chart(
             for (step, allowed) in
                 stretch.steps.iter().filter_map(|step| Some((step, step.allowed.span(stretch.length)?)))
             {
+                if step.stays() && stretch.turn == Player::Chance {
+                    continue;
+                }
                 if !(1..=MOST_LINES).contains(&step.lines) || step.places.abs() > most_places {
                     return Err(Halt::Declined);
                 }

@@ -30,7 +30,7 @@ impl Query<'_> {
             |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
         let is_by_chance = matches!(self.question(), Question::Expected | Question::Probability);
         let applies = (strategy == Strategy::Dp || is_by_chance)
-            && self.is_steady()
+            && (self.is_steady() || (is_by_chance && self.facts.progress.is_steady))
             && self.forms().is_some_and(|forms| !forms.is_no_lattice.load(Relaxed))
             && !self.needs_route()
             && !self.is_limited()
