@@ -35,7 +35,7 @@ fn members(domain: &Domain, most: usize) -> Result<Option<Value>> {
         Domain::Among(range @ Value::List(list), _) if matches!(**list, List::Range(..)) => {
             return Ok(Some(range.clone()));
         }
-        Domain::Among(members @ Value::Set(_), _) => members.to_vec()?,
+        Domain::Among(Value::Set(set), _) => return Ok(Some(set.listed()?.into())),
         Domain::Among(members, _) => Set::collect(members.iter())?.iter().collect(),
         Domain::All(Type::Bool) => vec![Value::Bool(false), Value::Bool(true)],
         Domain::Tuple(parts) => {

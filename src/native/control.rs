@@ -398,7 +398,8 @@ impl Compiler<'_> {
         let list = self.open(old, ty)?.0;
         let inner = if rest.is_empty() { Val::Unset } else { self.element(&list, index, &element)? };
         let item = self.updated(&inner, &element, rest, &keys[1..], new)?;
-        let list = self.replace(&list, index, &item, &Type::list(element))?;
+        let list =
+            self.replace(if let Type::List(_) = ty { old } else { &list }, index, &item, &Type::list(element))?;
         Ok(self.extent_if_grid(old, ty).map_or(list.clone(), |extent| Val::Grid(extent, Arc::new(list))))
     }
 

@@ -1,9 +1,10 @@
 //! Finds a string, a short list or a far-flung number in a static list, by a hash table that is made beforehand.
 //!
 //! Values are packed as a state would be. Each lies in one of two slots, so that a look-up needs no branch.
+//! Where members fill enough of all that could be packed, an index with a bit for each takes the place of the slots.
 
 use super::compiler::{Compiler, Flow};
-use super::numbers::ZERO;
+use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Num, Val};
 use crate::analysis::Interval;
@@ -14,6 +15,8 @@ use crate::value::{List, Value};
 
 const MOST_WORDS: usize = 8;
 const MOST_MEMBERS: usize = 1 << 22;
+/// How sparse an index may be.
+const WORDS_PER_MEMBER: usize = 64;
 const FACTORS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
 /// Where in a hash each of the two slots is read.
 const SHIFTS: [i64; 2] = [38, 12];
@@ -26,16 +29,38 @@ fn slots_of(key: &[u64], mask: usize) -> [usize; 2] {
     SHIFTS.map(|by| (hash >> by) as usize & mask)
 }
 
-/// A slot is the words of a member, and then one more than its rank. A member that does not fit the codec is left out.
-fn table(members: &List, codec: &Codec) -> Option<Vec<u64>> {
-    let layout = Layout::new(Shape::new(vec![codec.clone()], &[vec![0]], 1).into(), Vec::new());
-    let (width, mut rows) = (layout.shape.width, Vec::new());
+/// The words of each member, and then one more than its rank. A member that does not fit the codec is left out.
+fn packed(members: &List, codec: &Codec) -> Option<Vec<u64>> {
+    let (layout, mut rows) =
+        (Layout::new(Shape::new(vec![codec.clone()], &[vec![0]], 1).into(), Vec::new()), Vec::new());
     (members.len() <= MOST_MEMBERS).then_some(())?;
     for (member, rank) in members.iter().zip(1..) {
         if layout.encode(&[member], &mut rows).is_ok() {
             limits::push(&mut rows, rank).ok()?;
         }
     }
+    Some(rows)
+}
+
+/// For each 32 keys, a bit for each that is a member, under how many lesser keys are. Then come the members' ranks, in the
+/// order of their keys.
+fn index(members: &List, codec: &Codec) -> Option<Vec<i64>> {
+    let words = (1usize << codec.bits()).div_ceil(32);
+    (words <= (WORDS_PER_MEMBER * members.len()).max(256)).then_some(())?;
+    let (rows, mut index) = (packed(members, codec)?, limits::filled(0i64, words + members.len() + 1).ok()?);
+    let rows = rows.as_chunks::<2>().0;
+    rows.iter().for_each(|&[key, _]| index[key as usize / 32] |= 1 << (key % 32));
+    index[..words].iter_mut().fold(0, |before, word| (before + i64::from(word.count_ones()), *word |= before << 32).0);
+    for &[key, mark] in rows {
+        let word = index[key as usize / 32];
+        index[words + (word >> 32) as usize + (word & ((1 << (key % 32)) - 1)).count_ones() as usize] = mark as i64 - 1;
+    }
+    Some(index)
+}
+
+/// A slot is a row of [`packed`].
+fn table(members: &List, codec: &Codec) -> Option<Vec<u64>> {
+    let (width, mut rows) = (codec.bits().div_ceil(64).max(1), packed(members, codec)?);
     let filled = |size: usize| {
         let mut table = limits::filled(0, size * (width + 1)).ok()?;
         for row in rows.chunks_exact_mut(width + 1) {
@@ -53,11 +78,39 @@ fn table(members: &List, codec: &Codec) -> Option<Vec<u64>> {
 }
 
 impl Compiler<'_> {
+    fn rank_by_index(&mut self, universe: Id, codec: &Codec, value: &Val, ty: &Type) -> Flow<Option<Num>> {
+        let (packing, mut key) = (codec.clone(), [ZERO]);
+        let make = move |from: &[Value]| Some(List::Ints(index(from[0].list(), &packing)?).into());
+        let Some(index) = self.statics.guess(&format!("index {codec:?}"), universe, make) else { return Ok(None) };
+        self.encode(codec, 0, value, ty, &mut key)?;
+        let (number, bit) = (
+            self.extract(key[0], Num::constant(5), codec.bits().saturating_sub(5)),
+            self.and(key[0], Num::constant(31)),
+        );
+        let word = self.read_column(index, number, 8, Interval::NATURAL);
+        let (is_there, own) = (self.extract(word, bit, 1), self.left(ONE, bit));
+        let below = self.minus(own, ONE);
+        let lesser = self.and(word, below);
+        let (here, before) = (self.popcount(lesser), self.right(word, Num::constant(32)));
+        let order = self.plus(before, here);
+        // A key that is no member goes to one place, which stays in the cache.
+        let order = self.choose(is_there, order, ZERO);
+        let (place, ranks) =
+            (self.plus(order, (1usize << codec.bits()).div_ceil(32).into()), self.size_of(universe).range.high);
+        let rank = self.read_column(index, place, 8, Interval::new(0, ranks.max(1) - 1));
+        Ok(Some(self.choose(is_there, rank, Num::constant(-1))))
+    }
+
     /// A value's place in a static list with no repeats, or -1.
     pub fn rank_by_hash(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
         let Some(codec) = self.codec_of(value, ty)?.filter(|codec| codec.bits() <= 64 * MOST_WORDS) else {
             return Ok(None);
         };
+        if codec.bits() < 32
+            && let Some(rank) = self.rank_by_index(universe, &codec, value, ty)?
+        {
+            return Ok(Some(rank));
+        }
         let (width, packing) = (codec.bits().div_ceil(64).max(1), codec.clone());
         let slots = self.statics.derive(&format!("hashed {codec:?}"), &[universe], move |from| {
             Some(List::Ints(table(from[0].list(), &packing)?.into_iter().map(|word| word as i64).collect()).into())

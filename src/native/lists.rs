@@ -96,6 +96,28 @@ impl Compiler<'_> {
         Some((flat?, width.into()))
     }
 
+    /// An entry of a table of short rows of bytes, in one word, where that takes a copy quickest.
+    fn packed_row(&mut self, value: &Val) -> Flow<Option<Val>> {
+        let &Val::Pick(table, index) = value else { return Ok(None) };
+        let Some((flat, width)) = self.rows_of(table) else { return Ok(None) };
+        let (List::Bytes(..), Some(width)) = (self.statics.values[flat].list(), width.known()) else { return Ok(None) };
+        let Interval { low, high } = self.ends(flat);
+        let bits = (high - low).max(1).ilog2() as usize + 1;
+        let elements = Interval::new(low, low + (1 << bits) - 1);
+        let words = self.statics.guess(&format!("packed rows {width} {elements:?}"), flat, move |from| {
+            let List::Bytes(_, bytes) = from[0].list() else { return None };
+            let word = |row: &[u8]| {
+                let mut fields = row.iter().rev().map(|&byte| i64::from(byte) - low);
+                fields.try_fold(0, |word, field| (field >> bits == 0).then_some(word << bits | field))
+            };
+            (bits * (width as usize) < 64).then_some(())?;
+            Some(List::Ints(bytes.chunks_exact(width as usize).map(word).collect::<Option<_>>()?).into())
+        });
+        let Some(words) = words else { return Ok(None) };
+        let (word, length) = (self.entry(words, index)?, Num::constant(width));
+        Ok(Some(Val::Packed(Packed { word, length, bits, low, elements, permutes: None })))
+    }
+
     /// The element of an opened list at a place that it has.
     pub fn element(&mut self, list: &Val, index: Num, ty: &Type) -> Flow {
         match list {
@@ -263,7 +285,8 @@ impl Compiler<'_> {
 
     /// The list with another element at a place that it has.
     pub fn replace(&mut self, value: &Val, index: Num, item: &Val, ty: &Type) -> Flow {
-        let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
+        let packed = self.packed_row(value)?;
+        let ((list, length), element) = (self.open(packed.as_ref().unwrap_or(value), ty)?, element_of(ty));
         if let Val::Packed(list) = list
             && element.is_scalar()
         {

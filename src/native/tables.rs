@@ -213,10 +213,8 @@ impl Compiler<'_> {
                 if count.range.low >= 0 { index.within(Interval::new(0, count.range.high.max(1) - 1)) } else { index };
             return Ok(self.plus(first, index));
         }
-        let found = match self.statics.values[table].list() {
-            List::Bytes(..) if !self.statics.is_fixed(table) => BYTES,
-            list => list.ends().map_or(Interval::point(0), |(low, high)| Interval::new(low, high)),
-        };
+        let is_bytes = matches!(self.statics.values[table].list(), List::Bytes(..));
+        let found = if is_bytes && !self.statics.is_fixed(table) { BYTES } else { self.ends(table) };
         // Narrowing a long list takes longer than it saves.
         let is_vast = matches!(self.statics.values[table].list(), List::Ints(ints) if ints.len() > 1 << 19)
             && self.statics.is_fixed(table);
@@ -231,6 +229,13 @@ impl Compiler<'_> {
             None => (self.derived("column", &[table], |from| column(&from[0], Interval::ALL, 8))?, Interval::ALL, 8),
         };
         Ok(self.read_column(column, index, width, if self.statics.is_fixed(table) { found } else { class }))
+    }
+
+    /// The least and the greatest scalar that a table has now. A long one is scanned only once.
+    pub fn ends(&mut self, table: Id) -> Interval {
+        let ends = |from: &[Value]| from[0].list().ends().map(|(low, high)| Value::position(&[low, high]));
+        let ends = self.statics.derive("ends", &[table], ends).map(|ends| self.statics.values[ends].fields());
+        ends.map_or(Interval::point(0), |ends| Interval::new(ends[0].int(), ends[1].int()))
     }
 
     pub fn read_column(&mut self, column: Id, index: Num, width: usize, range: Interval) -> Num {

@@ -206,6 +206,10 @@ impl List {
                 List::Ints(places.map(|place| shorts[place].into()).collect())
             }
             List::Shorts(shorts) => List::Shorts(places.map(|place| shorts[place]).collect()),
+            List::Rows(flat, width) if let (List::Bytes(kind, bytes), MANY_TUPLES..) = (&**flat, places.len()) => {
+                let bytes = places.flat_map(|place| &bytes[place * width..][..*width]).copied().collect();
+                List::Rows(List::Bytes(*kind, bytes).into(), *width)
+            }
             List::Columns(columns) => List::columns(columns.iter().map(|column| column.gathered(places.clone()))),
             _ => List::packed(places.map(|place| self.at(place)).collect()),
         }

@@ -51,6 +51,16 @@ fn scalar_columns<'l>(list: &'l List, all: &mut Vec<&'l List>) -> bool {
     }
 }
 
+/// The distinct rows of at most 16 bytes each, in order.
+fn sorted_rows(bytes: &[u8], width: usize) -> Result<Vec<u8>> {
+    limits::admit::<[u128; 2]>(bytes.len() / width)?;
+    let key = |row: &[u8]| row.iter().fold(0, |key, &byte| key << 8 | u128::from(byte));
+    let mut keys: Vec<u128> = bytes.chunks_exact(width).map(key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    Ok(keys.into_iter().flat_map(|key| key.to_be_bytes().into_iter().skip(16 - width)).collect())
+}
+
 impl Set {
     pub fn collect(values: impl IntoIterator<Item = Value>) -> Result<Set> {
         let mut set = Set::default();
@@ -63,6 +73,12 @@ impl Set {
         let mut keys = Vec::new();
         if list.len() < MANY_TUPLES {
             return Set::collect(list.iter());
+        }
+        if let List::Rows(flat, width) = list
+            && let List::Bytes(kind, bytes) = &**flat
+        {
+            return sorted_rows(bytes, *width)
+                .map(|bytes| Set::Sorted(List::Rows(List::Bytes(*kind, bytes).into(), *width)));
         }
         if !scalar_columns(list, &mut keys) {
             limits::admit::<[Value; 4]>(list.len())?;
