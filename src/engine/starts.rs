@@ -3,10 +3,10 @@
 use super::bind::Bound;
 use super::lock;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::layout::{Codec, Field};
+use crate::layout::Codec;
 use crate::limits;
 use crate::search::{Found, Halt};
-use crate::value::domain::Domain;
+use crate::value::domain::{Domain, is_permutation_of_bytes};
 use crate::value::{List, Value, describe};
 
 impl Bound {
@@ -36,10 +36,10 @@ impl Bound {
             }
             let (mut all, mut own, mut tails) = (Vec::new(), common.clone(), None);
             limits::reserve(&mut all, limits::collection_size(value.size() as u128)? * width)?;
-            if let Some((field, first)) = self.whole_range(index, &value) {
+            if let Some(own) = self.packed_at_once(index, &value) {
                 let tails = self.starts_from(index + 1, slots)?;
                 limits::reserve(&mut all, value.size().saturating_mul(tails.len()))?;
-                let own = (0..value.size() as u64).map(|offset| common[0] | (first + offset) << field.at);
+                let own = own.into_iter().map(|own| common[0] | own << self.layout().shape.variables[index].1);
                 match tails[..] {
                     [tail] => all.extend(own.map(|own| own | tail)),
                     _ => own.for_each(|own| all.extend(tails.iter().map(|tail| own | tail))),
@@ -65,27 +65,29 @@ impl Bound {
         Ok(common)
     }
 
-    /// The field and the first packed number of a range of starts that needs no looking at one by one.
-    fn whole_range(&self, index: usize, starts: &Value) -> Option<(Field, u64)> {
-        let range = |value: &Value| match value {
-            Value::List(list) if let List::Range(first, last) = **list => Some((first, last)),
+    /// The packed numbers of a range of starts, or of many permutations, if all are in the domain.
+    fn packed_at_once(&self, index: usize, starts: &Value) -> Option<Vec<u64>> {
+        let (shape, Value::List(starts)) = (&self.layout().shape, starts) else { return None };
+        let (codec, at) = &shape.variables[index];
+        (shape.width == 1 && *at < 64 && !self.variant.is_read_later[index]).then_some(())?;
+        limits::admit::<u64>(starts.len()).ok()?;
+        match (&**starts, &self.packing.domains[index], codec) {
+            (&List::Range(first, last), Domain::Among(Value::List(allowed), _), &Codec::Int { low, high, .. })
+                if let List::Range(least, most) = **allowed =>
+            {
+                let fits = least.max(low) <= first && first <= last && last <= most.min(high);
+                fits.then(|| (0..starts.len() as u64).map(|offset| first.abs_diff(low) + offset).collect())
+            }
+            (List::Rows(flat, width), Domain::Perm(Value::List(members), _), _)
+                if let List::Bytes(_, flat) = &**flat =>
+            {
+                let pack = codec.byte_packer().filter(|_| members.len() == *width)?;
+                flat.chunks_exact(*width)
+                    .map(|row| is_permutation_of_bytes(row, members)?.then(|| pack(row))?)
+                    .collect()
+            }
             _ => None,
-        };
-        let (shape, (first, last)) = (&self.layout().shape, range(starts)?);
-        let (Domain::Among(allowed, _), (codec @ Codec::Int { low, high, .. }, at)) =
-            (&self.packing.domains[index], &shape.variables[index])
-        else {
-            return None;
-        };
-        let (least, most) = range(allowed)?;
-        let is_simple = shape.width == 1
-            && *at < 64
-            && !self.variant.is_read_later[index]
-            && least <= first
-            && first <= last
-            && last <= most.min(*high)
-            && *low <= first;
-        is_simple.then(|| (Field { at: *at, bits: codec.bits() }, first.abs_diff(*low)))
+        }
     }
 
     pub fn expect_in_domain(&self, index: usize, value: &Value) -> Found<()> {

@@ -115,6 +115,10 @@ impl Scanner<'_> {
                 self.plain_bytes(list, most, 0, |byte| chars.sure[usize::from(byte)])
             }
             (Reader::Tuple(parts), List::Columns(columns)) => self.plain_tuples(parts, columns, most, scope),
+            (_, List::Rows(flat, width)) if !scope.is_tight() => match Arc::make_mut(flat) {
+                List::Bytes(_, flat) => self.plain_strings(flat, *width, most, element, scope),
+                _ => Ok(0),
+            },
             (Reader::Digit, List::Bytes(Small::Int, list)) => {
                 self.plain_bytes(list, most, b'0', |byte| byte.is_ascii_digit())
             }

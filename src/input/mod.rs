@@ -8,6 +8,7 @@ mod list;
 mod pattern;
 mod reader;
 mod scanner;
+mod strings;
 mod token;
 
 pub use cursor::Source;

@@ -85,9 +85,13 @@ impl Field {
     }
 
     pub fn write(self, words: &mut [u64], number: u64) {
-        if number != 0 {
-            words[self.at / 64] |= number << (self.at % 64);
-        }
+        set_bits(words, self.at, number);
+    }
+}
+
+pub(super) fn set_bits(words: &mut [u64], at: usize, number: u64) {
+    if number != 0 {
+        words[at / 64] |= number << (at % 64);
     }
 }
 
@@ -148,6 +152,23 @@ impl Codec {
         let Codec::List { least, most, .. } = self else { return None };
         let bits = bits_for(*most as u64);
         (least != most).then(|| Field { at: at + place(most * self.stride(), bits), bits })
+    }
+
+    /// For a list of scalars that has one length and lies in one word: what packs such a list of bytes, if it fits.
+    #[inline]
+    pub fn byte_packer(&self) -> Option<impl Fn(&[u8]) -> Option<u64> + use<>> {
+        let Codec::List { least, most, element, extent: None } = self else { return None };
+        let Codec::Int { low, high, .. } = **element else { return None };
+        let (length, span) = (*most, high.abs_diff(low));
+        let bits = bits_for(span);
+        (least == most && (1..=64).contains(&(bits * length))).then_some(move |bytes: &[u8]| {
+            let (mut word, mut furthest) = (0u64, 0);
+            for &byte in bytes.iter().rev() {
+                let above = i64::from(byte).wrapping_sub(low) as u64;
+                (word, furthest) = (word.wrapping_shl(bits as u32) | above, above.max(furthest));
+            }
+            (furthest <= span && bytes.len() == length).then_some(word)
+        })
     }
 
     /// Whether it is a long list whose bytes in the state are its elements.

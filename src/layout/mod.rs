@@ -13,6 +13,7 @@ pub use shape::{Shape, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::value::{Grid, List, Set, Value};
+use codec::set_bits;
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -142,6 +143,12 @@ impl Layout {
                 }
                 return Ok(Some(()));
             }
+            Codec::List { .. }
+                if let (Some(pack), Value::List(list)) = (codec.byte_packer(), value)
+                    && let List::Bytes(_, bytes) = &**list =>
+            {
+                pack(bytes)
+            }
             Codec::List { least, most, element, extent } => {
                 let list = if extent.is_some() { &value.grid().cells } else { value.list() };
                 if !(*least..=*most).contains(&list.len()) || extent.is_some_and(|extent| extent != value.grid().extent)
@@ -161,15 +168,6 @@ impl Layout {
                     }
                     return Ok(Some(()));
                 }
-                if let (List::Bytes(_, bytes), &Codec::Int { low, high, .. }, 1..=64) =
-                    (list, &**element, stride * most)
-                {
-                    let word = bytes.iter().rev().try_fold(0u64, |word, &byte| {
-                        let above = i64::from(byte).wrapping_sub(low) as u64;
-                        (above <= high.abs_diff(low)).then(|| word.wrapping_shl(stride as u32) | above)
-                    });
-                    return Ok(word.map(|word| Field { at, bits: stride * most }.write(words, word)));
-                }
                 for (index, item) in list.iter().enumerate() {
                     if self.write(element, at + index * stride, &item, words)?.is_none() {
                         return Ok(None);
@@ -178,7 +176,7 @@ impl Layout {
                 return Ok(Some(()));
             }
         };
-        Ok(number.map(|number| Field { at, bits: codec.bits() }.write(words, number)))
+        Ok(number.map(|number| set_bits(words, at, number)))
     }
 
     pub fn decode(&self, variable: usize, words: &[u64]) -> Value {

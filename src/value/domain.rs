@@ -219,22 +219,28 @@ impl Domain {
 /// Whether a list has the same elements as a collection of its size.
 pub fn is_permutation(list: &Value, members: &Value) -> Result<bool> {
     if let (List::Bytes(_, found), Value::List(wanted)) = (list.list(), members)
-        && found.len() < 256
+        && let Some(is_one) = is_permutation_of_bytes(found, wanted)
     {
-        let mut counts = [0u8; 256];
-        found.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-        let mut take = |member: i64| {
-            counts.get_mut(member as usize).is_some_and(|count| std::mem::replace(count, count.wrapping_sub(1)) > 0)
-        };
-        return Ok(match &**wanted {
-            List::Bytes(_, wanted) => wanted.iter().all(|&member| take(member.into())),
-            _ => wanted.iter().all(|member| member.scalar().is_some_and(&mut take)),
-        });
+        return Ok(is_one);
     }
     let [mut wanted, mut found] = [members.to_vec()?, list.to_vec()?];
     wanted.sort_unstable();
     found.sort_unstable();
     Ok(wanted == found)
+}
+
+/// The same, if the bytes are few.
+pub fn is_permutation_of_bytes(found: &[u8], wanted: &List) -> Option<bool> {
+    let mut counts = (found.len() < 256).then_some([0u8; 256])?;
+    for &byte in found {
+        counts[usize::from(byte)] += 1;
+    }
+    let mut take =
+        |member: usize| counts.get_mut(member).is_some_and(|count| std::mem::replace(count, count.wrapping_sub(1)) > 0);
+    Some(match wanted {
+        List::Bytes(_, wanted) => wanted.iter().filter(|&&member| take(member.into())).count() == wanted.len(),
+        _ => wanted.iter().all(|member| member.scalar().is_some_and(|member| take(member as usize))),
+    })
 }
 
 fn all<T>(items: impl Iterator<Item = T>, test: impl FnMut(T) -> Result<bool>) -> Result<bool> {
