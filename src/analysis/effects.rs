@@ -16,12 +16,15 @@ pub struct Facts {
     pub progress: Progress,
     /// For each move, how far it changes each variable.
     pub changes: Vec<Vec<Interval>>,
+    /// For each variable, where all that moves assign to it lies, if they assign anything.
+    pub assigned: Vec<Option<Interval>>,
 }
 
 struct Run<'a> {
     summaries: &'a mut Summaries,
     domains: Vec<Bounds>,
     cost: Option<Interval>,
+    assigned: Vec<Option<Interval>>,
     /// The changes of the latest attempt. A loop is run again until its guesses hold, so that is the one that counts.
     attempt: Option<Vec<Interval>>,
     /// What the enclosing folds have yielded and the enclosing functions have returned.
@@ -40,7 +43,9 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         .iter()
         .zip(captures.unwrap_or(&[]))
         .for_each(|(&slot, value)| moment.slots[slot] = Bounds::of(value));
-    let mut run = Run { summaries, domains: vec![], cost: None, attempt: None, results: vec![], listed: vec![] };
+    let assigned = vec![None; space.variables.len()];
+    let mut run =
+        Run { summaries, domains: vec![], cost: None, assigned, attempt: None, results: vec![], listed: vec![] };
     for variable in &space.variables {
         let domain = variable.domain.map(|part| run.eval(part, &mut moment));
         let bounds = run.summaries.domain(&domain);
@@ -71,7 +76,7 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         let moves: Vec<_> = changes.iter().map(Vec::as_slice).collect();
         progress = Progress::or_staying(space, &moves).unwrap_or(progress);
     }
-    Facts { cost, pays, progress, changes }
+    Facts { cost, pays, progress, changes, assigned: run.assigned }
 }
 
 impl Run<'_> {
@@ -228,6 +233,9 @@ impl Run<'_> {
             };
         }
         let bounds = self.eval(value, moment);
+        if let Some(all) = moment.space.variable_at(slot).map(|variable| &mut self.assigned[variable]) {
+            *all = Some(all.map_or(bounds.interval(), |all| all.hull(bounds.interval())));
+        }
         moment.slots[slot] = match &node.kind {
             _ if is_whole => bounds,
             Kind::Assign(_, path)

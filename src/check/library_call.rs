@@ -144,7 +144,7 @@ impl<'a> Checker<'a> {
             return self.fail(wrong_arguments(function, count, named));
         };
         let keeps_lazy = |index| index == 0 && first.is_fold();
-        let arguments: Vec<Node> = arguments
+        let mut arguments: Vec<Node> = arguments
             .into_iter()
             .enumerate()
             .map(|(index, node)| if keeps_lazy(index) { node } else { self.gathered(node) })
@@ -156,6 +156,10 @@ impl<'a> Checker<'a> {
                     Some(Expr { kind: ExprKind::Comprehension { into: Gather::Bare, .. }, .. })
                 );
                 self.fold(op, arguments, is_bare, ty, span)
+            }
+            Ok((Op::Flatten, ty)) if let [Node { kind: Kind::Fold(Op::GatherList), args, .. }] = &mut arguments[..] => {
+                self.yield_elements(&mut args[0]);
+                Node::new(Kind::Fold(Op::GatherList), std::mem::take(args), ty, span)
             }
             Ok((op, ty)) => {
                 if op == Op::Join {
@@ -173,6 +177,15 @@ impl<'a> Checker<'a> {
                     .fold(error, |error, other| error.label(other.span, format!("this is `{}`", other.ty)));
                 Node { span, ..self.fail(advice::for_argument(error.help(usage(name)), name, &arguments, index)) }
             }
+        }
+    }
+
+    /// Makes a comprehension yield the elements of what it yielded, so that those collections are never all held at once.
+    fn yield_elements(&mut self, node: &mut Node) {
+        match node.kind {
+            Kind::Yield => *node = self.yield_each(node.args.remove(0)),
+            Kind::Fold(_) => {}
+            _ => node.args.iter_mut().for_each(|arg| self.yield_elements(arg)),
         }
     }
 

@@ -7,7 +7,7 @@ use super::route;
 use super::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, Result, Status};
 use crate::ir::Question;
-use crate::limits::Guard;
+use crate::limits::{self, Guard};
 use crate::search::memo::Aim;
 use crate::search::{Found, Halt, Source, Store, TOO_MANY};
 use crate::value::{Map, Set, Value};
@@ -31,6 +31,15 @@ impl Query<'_> {
     /// The level at which to ask again, or the error to report.
     pub(super) fn recover(&self, halt: Halt) -> Result<Level> {
         match (halt, self.level) {
+            // Numbering a few large collections may take far less room than packing them into every state.
+            (Halt::Error(error), _)
+                if error.code == Code::OutOfMemory
+                    && self.bound.packing.has_guessed_collection
+                    && limits::poll().is_ok() =>
+            {
+                *lock(&self.bound.variant.guesses_from) = None;
+                Ok(Level::Fast)
+            }
             (Halt::Error(error), _) if error.code.status() != Status::PuzzleError => Err(error),
             (Halt::Belied(state), _) => Err(self.belied(&state)),
             (_, Level::Fast) => {
@@ -38,7 +47,7 @@ impl Query<'_> {
                 let mut basis = lock(&self.bound.variant.guesses_from);
                 let has_guessed = self.bound.packing.guess.is_some() && basis.is_some();
                 if has_guessed {
-                    *basis = basis.and_then(super::guess::Basis::after_failure);
+                    *basis = basis.and_then(|basis| basis.after_failure(self.bound.packing.has_guessed_collection));
                 }
                 Ok(if has_guessed { Level::Fast } else { Level::Careful })
             }

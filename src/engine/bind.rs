@@ -7,19 +7,18 @@ use super::shortcuts::Forms;
 use super::sites::Sites;
 use super::stats::Stats;
 use super::{Settings, guess, lock};
-use crate::analysis::{self, Assumed, Facts, Summaries, Uses};
+use crate::analysis::{self, Assumed, Facts, Interval, Summaries, Uses};
 use crate::diagnostic::Result;
 use crate::interpret::evaluate;
 use crate::ir::{Node, Space};
 use crate::layout::{Codec, Layout, Shape, Wanted};
+use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::{List, Pictures, State, Value};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
-/// The most that a move may cost for buckets to beat a heap.
-pub const DEAREST_FOR_BUCKETS: i64 = 4096;
 const SIZES_KEPT: usize = 256;
 
 /// A space with one choice of assumptions built in, and all that is kept for it between questions.
@@ -77,8 +76,8 @@ pub struct Packing {
     /// The range in which ints with no bounded domain are packed, if there are any and that is guessed.
     pub guess: Option<(i64, i64)>,
     is_endless: bool,
-    /// Whether a list is packed by the size of its start, which the next question may change.
-    has_guessed_list: bool,
+    /// Whether a collection is packed by what its start is like, which the next question may change.
+    pub has_guessed_collection: bool,
 }
 
 impl Packing {
@@ -123,10 +122,7 @@ impl Variant {
             facts,
             domains_read: space
                 .captures_read(space.variables.iter().flat_map(|variable| variable.domain.expressions())),
-            guesses_from: Mutex::new(Some(guess::Basis {
-                largest_constant: guess::largest_constant(original),
-                has_failed: false,
-            })),
+            guesses_from: Mutex::new(Some(guess::Basis::first(original))),
             memory: Mutex::default(),
             optimal: Mutex::default(),
             compiled: Mutex::default(),
@@ -168,20 +164,20 @@ impl Variant {
                 )
             }
         };
-        let guess = || lock(&variant.guesses_from).filter(|_| may_guess).and_then(|basis| basis.range(captures));
+        let basis = || lock(&variant.guesses_from).filter(|_| may_guess);
         let read = || variant.domains_read.iter().map(|&index| &captures[index]);
         let size = if let [only] = variant.domains_read[..] { captures[only].scalar() } else { None };
         let last = memory.last.as_ref().filter(|(last, _)| last.iter().zip(read()).all(|(a, b)| a.is_surely(b)));
         let earlier = last.map(|(_, packing)| packing).or_else(|| memory.by_size.get(&size?)).filter(|packing| {
             packing.progress == facts.progress.variables
-                && !packing.has_guessed_list
-                && (!packing.is_endless || packing.guess == guess())
+                && !packing.has_guessed_collection
+                && (!packing.is_endless || packing.guess == basis().and_then(|basis| basis.range(captures)))
                 && !packing.layout.has_interned()
         });
         let packing = match earlier {
             Some(packing) => packing.clone(),
             None => {
-                let packing = Arc::new(variant.pack(captures, &facts, guess, &mut memory)?);
+                let packing = Arc::new(variant.pack(captures, &facts, basis, &mut memory)?);
                 if let Some(size) = size.filter(|_| memory.by_size.len() < SIZES_KEPT && packing.is_small()) {
                     memory.by_size.insert(size, packing.clone());
                 }
@@ -205,12 +201,12 @@ impl Variant {
         &self,
         captures: &[Value],
         facts: &Facts,
-        guess: impl Fn() -> Option<(i64, i64)>,
+        basis: impl Fn() -> Option<guess::Basis>,
         memory: &mut Memory,
     ) -> Result<Packing> {
         let (mut slots, mut wanted) = (self.slots(captures), Wanted::default());
         let (mut domains, mut inputs) = (Vec::with_capacity(self.space.variables.len()), Vec::with_capacity(8));
-        let mut has_guessed_list = false;
+        let mut has_guessed_collection = false;
         for variable in &self.space.variables {
             let mut domain = variable
                 .domain
@@ -218,18 +214,21 @@ impl Variant {
             if self.is_plain {
                 wanted.add_plain(&variable.ty);
             } else {
-                let is_open = matches!(domain, Domain::All(Type::List(_)) | Domain::List { length: None, .. });
-                let start = (is_open && !variable.any && analysis::is_given(&self.space, &variable.start))
-                    .then(|| evaluate(&variable.start, &mut slots).ok());
-                let likely = start.flatten().filter(|_| guess().is_some()).and_then(|start| guess::list(&start));
-                has_guessed_list |= likely.is_some();
+                let is_open = !variable.any
+                    && guess::is_open(&domain, &variable.ty)
+                    && analysis::is_given(&self.space, &variable.start);
+                let likely = is_open.then(&basis).flatten().and_then(|basis| {
+                    basis.domain(&self.space, captures, variable, &domain, evaluate(&variable.start, &mut slots).ok()?)
+                });
+                has_guessed_collection |= likely.is_some();
+                let likely = likely.or_else(|| self.proved_range(domains.len(), &domain));
                 wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
             }
             domain.index_members()?;
             domains.push(domain);
         }
-        let is_endless = has_guessed_list || wanted.endless(self.visible).next().is_some();
-        let guess = is_endless.then(guess).flatten();
+        let is_endless = has_guessed_collection || wanted.endless(self.visible).next().is_some();
+        let guess = is_endless.then(basis).flatten().and_then(|basis| basis.range(captures));
         for ((low, high), (least, most)) in wanted.endless(self.visible).zip(guess.into_iter().cycle()) {
             (*low, *high) = (least.max(*low), most.max(*low));
         }
@@ -242,8 +241,16 @@ impl Variant {
             progress: facts.progress.variables.clone(),
             guess,
             is_endless,
-            has_guessed_list,
+            has_guessed_collection,
         })
+    }
+
+    /// For an int with no domain that starts at a constant, and is only given values in a short range.
+    fn proved_range(&self, variable: usize, domain: &Domain) -> Option<Domain> {
+        let start =
+            self.space.variables[variable].start.value().filter(|_| matches!(domain, Domain::All(Type::Int)))?;
+        let range = self.facts.assigned.get(variable).copied()??.hull(Interval::point(start.int()));
+        (range.size() <= SIZES_KEPT).then(|| Domain::Among(List::Range(range.low, range.high).into(), Type::Int))
     }
 
     /// A shape that is already in use if one suits, since code is compiled for a shape.

@@ -62,6 +62,12 @@ impl Query<'_> {
         for (variable, (codec, _)) in space.variables.iter().zip(&shape.variables) {
             lines.push(format!("    {}: {}, as {}", variable.name, plural(codec.bits(), "bit"), packed_as(codec)));
         }
+        if self.bound.packing.guess.is_some() {
+            lines.push(
+                "    this is a guess where a domain has no bounds; if a state does not fit, the search starts again"
+                    .into(),
+            );
+        }
         lines.push(format!("  proved: a move costs {}", range(self.facts.cost)));
         let named = |parts: &[(usize, bool)], words: [&str; 2]| {
             let part = |&(variable, up): &(usize, bool)| {

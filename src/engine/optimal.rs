@@ -1,6 +1,6 @@
 //! The part of a space that lies on its best paths, which is kept for the next question.
 
-use super::bind::{Bound, DEAREST_FOR_BUCKETS, Packing};
+use super::bind::{Bound, Packing};
 use super::expander::Expander;
 use super::lock;
 use super::plan::Strategy;
@@ -8,6 +8,7 @@ use super::query::{Level, Query};
 use super::solve::tried;
 use crate::ir::Question;
 use crate::native::{Goals, Style};
+use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::search::cheapest::{self, Labels, Until};
 use crate::search::graph::{Graph, Pruned};
 use crate::search::narrow::Tight;

@@ -1,11 +1,11 @@
 //! Chooses a strategy from the question, the proved facts and the actual sizes, and says why.
 
-use super::bind::DEAREST_FOR_BUCKETS;
 use super::query::{Level, Query};
 use crate::analysis::is_chain;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
 use crate::layout::Codec;
+use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::search::sweep::Window;
 
 /// The most key bits for which DP fills a table indexed by the key.
@@ -135,7 +135,7 @@ impl Query<'_> {
             _ => return None,
         };
         let bits = top.at + (64 - self.facts.progress.longest_step.saturating_mul(stride).leading_zeros()) as usize;
-        (bits < shape.first_bits && top.at >= 4 && !self.needs_route()).then_some(Window { top, rises, bits })
+        ((4..shape.first_bits).contains(&bits) && !self.needs_route()).then_some(Window { top, rises, bits })
     }
 
     fn table_bits(&self) -> usize {

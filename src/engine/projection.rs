@@ -18,6 +18,12 @@ pub fn projected(node: &Node, slots: &[Value]) -> Option<Value> {
         })
     };
     statements.iter().all(|statement| is_plain(statement)).then_some(())?;
+    if let (Op::GatherSet, [], Value::Set(set)) = (op, declarations, &slots[over])
+        && let (Set::States(table), Kind::Field(variable)) = (&**set, &last.args[0].kind)
+        && last.args[0].args[0].slot() == Some(slot)
+    {
+        return table.values_of(*variable).ok().map(Value::from);
+    }
     let list = match &slots[over] {
         Value::List(list) if matches!(**list, List::Columns(_)) => list.clone(),
         Value::Set(set) if matches!(**set, Set::States(_)) => set.listed().ok()?.into(),

@@ -47,6 +47,12 @@ impl Query<'_> {
         }
     }
 
+    /// The most that a move costs, if the strategy can keep its costs in a table of marks.
+    fn dearest_to_mark(&self, strategy: Strategy) -> Option<usize> {
+        let applies = matches!(strategy, Strategy::ZeroOneBfs | Strategy::Dial | Strategy::Dijkstra);
+        (applies && self.facts.cost.high <= buckets::DEAREST_FOR_MARKS).then_some(self.facts.cost.high as usize)
+    }
+
     /// Whether IDA* is tried first, as a fused loop.
     pub fn probes(&self, strategy: Strategy) -> bool {
         let is_wanted =
@@ -127,7 +133,7 @@ impl Query<'_> {
                 spare.give_back(marked);
                 return Ok(trail);
             }
-            if let (Order::Buckets(dearest), false) = (self.order(strategy), route)
+            if let (Some(dearest), false) = (self.dearest_to_mark(strategy), route)
                 && let Some((marked, goal)) = tried(buckets::search(expander, spare, dearest))?
             {
                 spare.give_back(marked);
@@ -200,8 +206,8 @@ impl Query<'_> {
         if self.can_fuse(expander) && !has_routes && space.pays.is_none() && space.deadline.is_none() && step < 1 << 31
         {
             let spare = &self.shared.spare;
-            let marked = match self.order(strategy) {
-                Order::Buckets(dearest) => {
+            let marked = match self.dearest_to_mark(strategy) {
+                Some(dearest) => {
                     tried(buckets::search(expander, spare, dearest))?.map(|(marked, _)| (marked.recounted(), 1))
                 }
                 _ if strategy == Strategy::Bfs => {

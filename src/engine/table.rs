@@ -221,6 +221,15 @@ impl Table {
         }
     }
 
+    fn append_words(&self, row: u32, states: &mut Vec<u64>) {
+        match (self.store(), self.bound.layout().shape.width) {
+            (None, 1) => states.push(row.into()),
+            (_, width) => {
+                self.with_words(row, |words| states.extend(words.iter().chain(std::iter::repeat(&0)).take(width)))
+            }
+        }
+    }
+
     /// In the order of their records.
     fn ascending(&self) -> &[u32] {
         self.ascending.get_or_init(|| {
@@ -283,13 +292,17 @@ impl StateTable for Table {
             return Ok(List::Values(rows.iter().map(|&row| self.record(row)).collect()));
         }
         let mut states = Vec::with_capacity(rows.len() * layout.shape.width);
-        for &row in rows {
-            self.with_words(row, |words| {
-                states.extend(words.iter().chain(std::iter::repeat(&0)).take(layout.shape.width))
-            });
-        }
+        rows.iter().for_each(|&row| self.append_words(row, &mut states));
         let visible = layout.shape.variables[..self.bound.variant.visible].iter();
         Ok(List::columns(visible.map(|(codec, at)| layout.column(codec, *at, &states))))
+    }
+
+    fn values_of(&self, variable: usize) -> crate::diagnostic::Result<Set> {
+        let (layout, mut states) = (self.bound.layout(), Vec::new());
+        let ((codec, at), width) = (&layout.shape.variables[variable], layout.shape.width);
+        crate::limits::admit::<[u64; 4]>(self.size() * width)?;
+        self.members().for_each(|row| self.append_words(row, &mut states));
+        layout.distinct(codec, *at, &states)
     }
 
     fn value(&self, rank: usize) -> Value {

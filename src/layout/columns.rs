@@ -1,7 +1,9 @@
 //! Many states at once: their order, and their values a column at a time.
 
 use super::{Codec, Field, Layout, MARGIN, Scalar, offsets};
-use crate::value::List;
+use crate::diagnostic::Result;
+use crate::limits;
+use crate::value::{CellSet, List, Set};
 
 impl Codec {
     /// Appends the fields whose numbers compare as the values do, the weightiest first. Gives whether there are such.
@@ -23,6 +25,21 @@ impl Codec {
 }
 
 impl Layout {
+    /// The set of what a codec holds in some states.
+    pub fn distinct(&self, codec: &Codec, at: usize, states: &[u64]) -> Result<Set> {
+        let Codec::Cell { universe, frame } = codec else { return Set::of_list(&self.column(codec, at, states)) };
+        let Set::Cells(CellSet { extent, .. }) = *self.universes[*universe].set() else {
+            unreachable!("the universe of a cell is a set of cells")
+        };
+        if extent.cells() > 64 * states.len() {
+            return Set::of_list(&self.column(codec, at, states));
+        }
+        let (field, mut framed) = (Field { at, bits: codec.bits() }, limits::filled(0, frame.span(extent))?);
+        states.chunks_exact(self.shape.width).for_each(|state| framed[field.read(state) as usize] = 1);
+        let rows: Vec<&[u8]> = frame.rows(extent).map(|first| &framed[first..][..extent.cols()]).collect();
+        Ok(Set::Cells(CellSet::new(extent, rows.concat())))
+    }
+
     /// What a codec holds in each of some states.
     pub fn column(&self, codec: &Codec, at: usize, states: &[u64]) -> List {
         let (all, states) = (states, states.chunks_exact(self.shape.width));

@@ -98,18 +98,31 @@ impl Wanted {
         })
     }
 
+    /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word.
+    fn list(&mut self, (least, most): (usize, usize), elements: &Domain, extent: Option<Extent>) -> Result<Codec> {
+        let (list, mut element) =
+            (|element| Codec::List { least, most, element: Box::new(element), extent }, self.codec(elements)?);
+        if most > WIDEST || least > most {
+            return Ok(Codec::Interned);
+        }
+        if matches!(elements, Domain::Among(_, Type::Char))
+            && list(element.clone()).bits() > 64
+            && let Some(letters) = members(elements, 256)?
+            && let ranked = list(Codec::Member { most: letters.size(), universe: self.universes.len() })
+            && ranked.bits() <= 64
+        {
+            self.universes.push(letters);
+            return Ok(ranked);
+        }
+        if let Codec::Int { low: 0.., high: ..=255, kind } = element
+            && element.bits() * most > 64
+        {
+            element = Codec::Int { low: 0, high: 255, kind };
+        }
+        Ok(list(element))
+    }
+
     fn codec(&mut self, domain: &Domain) -> Result<Codec> {
-        let list = |(least, most): (usize, usize), mut element: Codec, extent| {
-            if most > WIDEST || least > most {
-                return Codec::Interned;
-            }
-            if let Codec::Int { low: 0.., high: ..=255, kind } = element
-                && element.bits() * most > 64
-            {
-                element = Codec::Int { low: 0, high: 255, kind };
-            }
-            Codec::List { least, most, element: Box::new(element), extent }
-        };
         let codec = match domain {
             Domain::All(Type::Optional(inner)) => {
                 Codec::Optional(Box::new(self.codec(&Domain::All((**inner).clone()))?))
@@ -125,13 +138,15 @@ impl Wanted {
             },
             Domain::List { length: Some(length), element, .. } => {
                 let (least, most) = length_bounds(length)?;
-                list((least as usize, most.max(0) as usize), self.codec(element)?, None)
+                self.list((least as usize, most.max(0) as usize), element, None)?
             }
             Domain::Grid { sizes, element } if !sizes.is_empty() => {
                 let extent = Extent::new(sizes)?;
-                list((extent.cells(), extent.cells()), self.codec(element)?, Some(extent))
+                self.list((extent.cells(), extent.cells()), element, Some(extent))?
             }
-            Domain::Perm(values, ty) => list((values.size(), values.size()), self.among(values, ty)?, None),
+            Domain::Perm(values, ty) => {
+                self.list((values.size(), values.size()), &Domain::Among(values.clone(), ty.clone()), None)?
+            }
             Domain::Tuple(parts) => Codec::Tuple(parts.iter().map(|part| self.codec(part)).collect::<Result<_>>()?),
             Domain::Optional(inner) => Codec::Optional(Box::new(self.codec(inner)?)),
             _ => Codec::Interned,

@@ -20,6 +20,9 @@ impl Compiler<'_> {
         if let Some(truth) = self.excluded(op, node)? {
             return Ok(truth);
         }
+        if op == Op::Concat {
+            return self.concatenate(node);
+        }
         let looked_into = match op {
             Op::Index | Op::Get | Op::Size | Op::IndexOf => 0,
             Op::In => 1,
@@ -32,6 +35,21 @@ impl Compiler<'_> {
             .map(|(index, arg)| if index == looked_into { self.peek(arg) } else { self.eval(arg) });
         let values = values.collect::<Flow<Vec<Val>>>()?;
         self.apply(op, &values.iter().zip(node.args.iter().map(|arg| &arg.ty)).collect::<Vec<_>>(), &node.ty)
+    }
+
+    /// A whole chain of `+` at once, since only its total length may be known.
+    fn concatenate(&mut self, node: &Node) -> Flow {
+        let mut chain =
+            Vec::from_iter(std::iter::successors(Some(node), |sum| sum.call_of(Op::Concat).map(|parts| &parts[0])));
+        let first = chain.pop().unwrap_or(node);
+        let parts = [first].into_iter().chain(chain.iter().rev().map(|sum| &sum.args[1]));
+        let parts = parts.map(|part| self.eval(part)).collect::<Flow<Vec<Val>>>()?;
+        if let Some(whole) = self.concatenate_packed(&parts, &node.ty)? {
+            return Ok(whole);
+        }
+        chain.iter().rev().zip(&parts[1..]).try_fold(parts[0].clone(), |before, (sum, part)| {
+            self.apply(Op::Concat, &[(&before, &sum.args[0].ty), (part, &sum.args[1].ty)], &sum.ty)
+        })
     }
 
     pub fn apply(&mut self, op: Op, args: Arguments, ty: &Type) -> Flow {
@@ -58,6 +76,9 @@ impl Compiler<'_> {
             && args.iter().any(|(value, _)| matches!(value, Val::Num(n) if n.range.high > 64));
         if !may_be_vast && let Some(entry) = self.tabulate(&name, args, ty, run)? {
             return Ok(entry);
+        }
+        if let Some(value) = self.on_numerals(op, args)? {
+            return Ok(value);
         }
         self.call_out(&format!("`{}`", op.name()), args, ty, move |values, _| run(values))
     }

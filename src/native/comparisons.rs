@@ -52,7 +52,7 @@ impl Compiler<'_> {
                 let (a, b) = (self.locate(members, a, ty)?.0, self.locate(members, b, ty)?.0);
                 return Ok(self.compare(IntCC::Equal, a, b));
             }
-            (Val::Packed(x), Val::Packed(y), _) if (x.bits, x.low) == (y.bits, y.low) => {
+            (Val::Packed(x), Val::Packed(y), _) if x.is_packed_like(y) => {
                 let differs = self.differ(&[x.word, x.length], &[y.word, y.length]);
                 return Ok(self.not(differs));
             }
@@ -96,21 +96,6 @@ impl Compiler<'_> {
         let is_few = |table: &Id| is_ranked(table) || self.statics.values[*table].size() <= SMALL_TABLE;
         let own = (tables[0] == tables[1] && ty.position_rank().is_some()).then_some(tables[0]);
         tables.into_iter().find(is_ranked).filter(|_| tables.iter().all(is_few)).or(own)
-    }
-
-    /// A static list in the packing of `like`, if it fits.
-    fn packed_word(&mut self, id: Id, like: &super::val::Packed) -> Option<Num> {
-        let (bits, low) = (like.bits, like.low);
-        let word = self.statics.derive(&format!("packed {bits} {low}"), &[id], move |from| {
-            let fits = |n: &u64| n.checked_shr(bits as u32).unwrap_or(0) == 0;
-            let fields = from[0].iter().map(|n| Some(n.scalar()?.wrapping_sub(low) as u64).filter(fits));
-            (from[0].size() * bits <= 64).then_some(())?;
-            fields
-                .zip(0..)
-                .try_fold(0, |word, (field, index)| Some(word | field?.wrapping_shl(index * bits as u32)))
-                .map(|word| Value::Int(word as i64))
-        })?;
-        Some(self.static_word(word, 0, Interval::ALL))
     }
 
     pub fn equal_lists(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {

@@ -312,6 +312,7 @@ impl Compiler<'_> {
         for (value, _) in inputs {
             value.walk(&mut |part| match part {
                 Val::Static(id) | Val::Pick(id, _) | Val::Slice(id, ..) | Val::Bits(id, _) => self.statics.need(*id),
+                Val::Packed(list) => list.letters.into_iter().for_each(|id| self.statics.need(id)),
                 _ => {}
             });
         }

@@ -347,7 +347,10 @@ impl Compiler<'_> {
             }
             (Some(Op::Concat), _) => {
                 let more = self.eval(&value.args[1])?;
-                self.append(self.slots[slot].clone(), &ty, &more, &value.args[1].ty)?
+                match self.concatenate_packed(&[self.slots[slot].clone(), more.clone()], &ty)? {
+                    Some(whole) => whole,
+                    None => self.append(self.slots[slot].clone(), &ty, &more, &value.args[1].ty)?,
+                }
             }
             _ => {
                 let new = self.eval(value)?;

@@ -124,7 +124,7 @@ impl Compiler<'_> {
     /// Refuses the move unless the value is in the domain. Gives it in the form nearest to its codec.
     fn confine(&mut self, domain: &Domain<Id>, codec: &Codec, value: &Val, ty: &Type) -> Flow {
         Ok(match (domain, codec) {
-            (Domain::All(_), _) => value.clone(),
+            _ if domain.is_everything() => value.clone(),
             _ if matches!(value, Val::Boxed(_)) && !ty.is_scalar() => {
                 self.check_by_library(domain, value, ty, false).map(|()| value.clone())?
             }
@@ -184,6 +184,10 @@ impl Compiler<'_> {
                 let (is, inner) = self.present(value, ty)?;
                 self.either(is, &mut |this| this.confine(domain, codec, &inner, ty.present()), &Val::None, ty)?
             }
+            (Domain::List { length: None, element, .. }, Codec::List { element: codec, .. }) => {
+                let (list, length) = self.open(value, ty)?;
+                self.confine_elements(element, codec, &list, length, &element_of(ty))?
+            }
             (Domain::List { length: Some(length), element, .. }, Codec::List { element: codec, .. }) => {
                 let (list, actual) = self.open(value, ty)?;
                 let is_exact = matches!(self.statics.values[*length], Value::Int(_));
@@ -228,12 +232,16 @@ impl Compiler<'_> {
 
     fn confine_elements(&mut self, domain: &Domain<Id>, codec: &Codec, list: &Val, length: Num, ty: &Type) -> Flow {
         let known = match list {
-            Val::Packed(list) => Some(list.elements),
+            Val::Packed(list) if list.letters.is_none() => Some(list.elements),
             Val::Stored(Stored { element, .. }) if let Val::Num(n) = **element => Some(n.range),
             _ => None,
         };
-        let is_sure = matches!(domain, Domain::All(_))
-            || matches!((self.scalar_bounds(domain), known), (Some((range, true)), Some(known)) if range.covers(known));
+        let has_letters = matches!((list, codec), (Val::Packed(list), Codec::Member { universe, .. }) if list.letters == Some(self.universe(*universe)));
+        if has_letters || domain.is_everything() {
+            return Ok(list.clone());
+        }
+        let is_sure =
+            matches!((self.scalar_bounds(domain), known), (Some((range, true)), Some(known)) if range.covers(known));
         match (list, length.known()) {
             _ if is_sure => {}
             (Val::Items(_), Some(length)) => {
@@ -261,7 +269,7 @@ impl Compiler<'_> {
             }
         }
         Ok(match (list, codec) {
-            (Val::Packed(list), &Codec::Int { low, high, .. }) => Val::Packed(Packed {
+            (Val::Packed(list @ Packed { letters: None, .. }), &Codec::Int { low, high, .. }) => Val::Packed(Packed {
                 elements: list.elements.meet(Interval::new(low, high)).unwrap_or(ONE.range),
                 ..*list
             }),

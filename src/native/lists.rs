@@ -82,7 +82,7 @@ impl Compiler<'_> {
     }
 
     /// The elements of a table of rows, and how many each has.
-    fn rows_of(&mut self, table: Id) -> Option<(Id, Num)> {
+    pub fn rows_of(&mut self, table: Id) -> Option<(Id, Num)> {
         let &List::Rows(_, width) = self.statics.values[table].list() else { return None };
         let flat = self.statics.guess(&format!("rows of {width}"), table, move |from| match from[0].list() {
             List::Rows(flat, own) if *own == width => Some(Value::List(flat.clone())),
@@ -96,28 +96,6 @@ impl Compiler<'_> {
         Some((flat?, width.into()))
     }
 
-    /// An entry of a table of short rows of bytes, in one word, where that takes a copy quickest.
-    fn packed_row(&mut self, value: &Val) -> Flow<Option<Val>> {
-        let &Val::Pick(table, index) = value else { return Ok(None) };
-        let Some((flat, width)) = self.rows_of(table) else { return Ok(None) };
-        let (List::Bytes(..), Some(width)) = (self.statics.values[flat].list(), width.known()) else { return Ok(None) };
-        let Interval { low, high } = self.ends(flat);
-        let bits = (high - low).max(1).ilog2() as usize + 1;
-        let elements = Interval::new(low, low + (1 << bits) - 1);
-        let words = self.statics.guess(&format!("packed rows {width} {elements:?}"), flat, move |from| {
-            let List::Bytes(_, bytes) = from[0].list() else { return None };
-            let word = |row: &[u8]| {
-                let mut fields = row.iter().rev().map(|&byte| i64::from(byte) - low);
-                fields.try_fold(0, |word, field| (field >> bits == 0).then_some(word << bits | field))
-            };
-            (bits * (width as usize) < 64).then_some(())?;
-            Some(List::Ints(bytes.chunks_exact(width as usize).map(word).collect::<Option<_>>()?).into())
-        });
-        let Some(words) = words else { return Ok(None) };
-        let (word, length) = (self.entry(words, index)?, Num::constant(width));
-        Ok(Some(Val::Packed(Packed { word, length, bits, low, elements, permutes: None })))
-    }
-
     /// The element of an opened list at a place that it has.
     pub fn element(&mut self, list: &Val, index: Num, ty: &Type) -> Flow {
         match list {
@@ -127,11 +105,7 @@ impl Compiler<'_> {
                 let place = self.placed(*table, place);
                 self.pick(*table, place, ty)
             }
-            Val::Packed(list) => {
-                let at = self.times(index, list.bits.into());
-                let bits = self.extract(list.word, at, list.bits);
-                Ok(Val::Num(self.plus(bits, Num::constant(list.low)).within(list.elements)))
-            }
+            Val::Packed(list) => Ok(self.packed_element(list, index)),
             Val::Stored(list) => {
                 let (address, width, mut offsets) =
                     (self.address(list, index), if list.is_bytes { 1 } else { 8 }, (0..).step_by(8));
@@ -290,23 +264,8 @@ impl Compiler<'_> {
         if let Val::Packed(list) = list
             && element.is_scalar()
         {
-            let n = self.num(item, &element)?;
-            if Interval::new(
-                list.low,
-                list.low.saturating_add_unsigned(crate::layout::Field { at: 0, bits: list.bits }.mask()),
-            )
-            .covers(n.range)
-            {
-                let (at, bits) = (self.times(index, list.bits.into()), self.minus(n, Num::constant(list.low)));
-                let old = self.extract(list.word, at, list.bits);
-                let change = self.xor(old, bits);
-                let change = self.left(change, at);
-                return Ok(Val::Packed(Packed {
-                    word: self.xor(list.word, change),
-                    elements: list.elements.hull(n.range),
-                    permutes: None,
-                    ..list
-                }));
+            if let Some(replaced) = self.replace_packed(&list, index, item, &element)? {
+                return Ok(replaced);
             }
         }
         if let Some(length) = length
@@ -328,14 +287,7 @@ impl Compiler<'_> {
         let (list, length) = self.open(value, ty)?;
         let (i, j) = (self.bounded(places[0], length)?, self.bounded(places[1], length)?);
         if let Val::Packed(list) = list {
-            let at = [i, j].map(|index| self.times(index, list.bits.into()));
-            let [a, b] = at.map(|at| self.extract(list.word, at, list.bits));
-            let change = self.xor(a, b);
-            let word = at.into_iter().fold(list.word, |word, at| {
-                let change = self.left(change, at);
-                self.xor(word, change)
-            });
-            return Ok(Val::Packed(Packed { word, ..list }));
+            return Ok(self.swap_packed(&list, [i, j]));
         }
         let (a, b) = (self.element(&list, i, &element_of(ty))?, self.element(&list, j, &element_of(ty))?);
         let half = self.replace(&list, i, &b, ty)?;
@@ -349,18 +301,14 @@ impl Compiler<'_> {
         let beyond = self.plus(end, ONE);
         let start = self.bounded(start, beyond)?;
         let length = self.minus(end, start).within(Interval::NATURAL);
+        let length = self.cancelled(length);
         Ok(Some(match &list {
             Val::Items(items) if let (Some(start), Some(end)) = (start.known(), end.known()) => {
                 Val::Items(items[start as usize..end as usize].into())
             }
             Val::Range(first, _) => Val::Range(self.plus(*first, start), length),
             Val::Slice(table, first, _) => Val::Slice(*table, self.plus(*first, start), length),
-            Val::Packed(list) if list.bits * (list.length.range.high as usize) < 64 => {
-                let (at, kept) = (self.times(start, list.bits.into()), self.times(length, list.bits.into()));
-                let (shifted, top) = (self.right(list.word, at), self.left(ONE, kept));
-                let mask = self.minus(top, ONE);
-                Val::Packed(Packed { word: self.and(shifted, mask), length, permutes: None, ..*list })
-            }
+            Val::Packed(list) => self.slice_packed(list, start, length),
             Val::Boxed(_) => return Ok(None),
             _ => {
                 let list = if let Val::Stored(list) = list { list } else { self.own(&list, &Val::Unset, ZERO, ty)? };
@@ -369,28 +317,11 @@ impl Compiler<'_> {
         }))
     }
 
-    /// [`Compiler::find`], in all the fields of a word at once.
-    fn find_packed(&mut self, list: &Packed, n: Num) -> Flow<Num> {
-        let ones = (0..64 / list.bits).fold(0, |ones, place| ones | 1 << (place * list.bits));
-        let (fits, sought) = (self.lies_in(n, list.elements), self.minus(n, Num::constant(list.low)));
-        let everywhere = self.times(sought, Num::constant(ones));
-        let differences = self.xor(list.word, everywhere);
-        // Taking one from each field borrows first in the lowest that is zero.
-        let borrowed = self.minus(differences, Num::constant(ones));
-        let flipped = self.and_not(borrowed, differences);
-        let zeros = self.and(flipped, Num::constant(ones << (list.bits - 1)));
-        let (bit, is_any) = (self.lowest_bit(zeros), self.any_bit(&[zeros]));
-        let place = self.divmod(bit, list.bits.into())?.0;
-        let is_inside = self.compare(IntCC::SignedLessThan, place, list.length);
-        let is_found = [is_any, is_inside].into_iter().fold(fits, |all, one| self.and(all, one));
-        Ok(self.choose(is_found, place, Num::constant(-1)).within(Interval::new(-1, list.length.range.high - 1)))
-    }
-
     /// The first place of `item` in a collection, or -1.
     pub fn find(&mut self, value: &Val, ty: &Type, item: &Val, item_ty: &Type) -> Flow<Num> {
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
         if let (Val::Packed(list @ Packed { bits: 1.., .. }), true) = (&list, item_ty.is_scalar()) {
-            return self.num(item, item_ty).and_then(|n| self.find_packed(list, n));
+            return self.find_packed(list, item, item_ty);
         }
         let both = element.join(item_ty).unwrap_or(Type::Never);
         let found = self.variable(Num::constant(-1));

@@ -179,7 +179,7 @@ impl Compiler<'_> {
                 let index = self.placed(table, leaf(LENGTHS));
                 Val::Pick(table, index)
             }
-            (Val::Packed(x), Val::Packed(y), _) if (x.bits, x.low) == (y.bits, y.low) => {
+            (Val::Packed(x), Val::Packed(y), _) if x.is_packed_like(y) => {
                 let permutes = x.permutes.filter(|_| x.permutes == y.permutes);
                 Val::Packed(Packed {
                     word: hull(x.word, y.word),

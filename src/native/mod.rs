@@ -6,6 +6,7 @@
 
 mod beforehand;
 mod calls;
+mod cancelling;
 mod cells;
 mod comparisons;
 mod compiler;
@@ -24,7 +25,9 @@ mod loops;
 mod merge;
 mod module;
 mod numbers;
+mod numerals;
 mod overlaps;
+mod packed;
 mod packing;
 mod predicate;
 mod pruning;

@@ -25,22 +25,23 @@ pub struct Packet<'w> {
     pub address: Num,
 }
 
-/// The range of a short list's elements, if they are scalars side by side in one word.
-fn packed_range(list: &Codec) -> Option<Interval> {
-    match list {
-        Codec::List { element, .. }
-            if let Codec::Int { low, high, .. } = **element
-                && list.bits() <= 64 =>
-        {
-            Some(Interval::new(low, high))
-        }
-        _ => None,
-    }
-}
-
 impl Compiler<'_> {
     pub fn universe(&self, index: usize) -> Id {
         self.kernel.as_ref().map_or(0, |kernel| kernel.first_universe + index)
+    }
+
+    /// An empty list in the form of a short list's codec, if its elements are scalars side by side in one word.
+    fn packed_form(&self, list: &Codec, ty: &Type) -> Option<Packed> {
+        let Codec::List { element, .. } = list else { return None };
+        let (elements, letters) = match **element {
+            Codec::Int { low, high, .. } => (Interval::new(low, high), None),
+            Codec::Member { universe, most } if *ty == Type::Char => {
+                (Interval::new(0, most as i64 - 1), Some(self.universe(universe)))
+            }
+            _ => return None,
+        };
+        let (bits, low) = (list.stride(), elements.low);
+        (list.bits() <= 64).then_some(Packed { word: ZERO, length: ZERO, bits, low, elements, letters, permutes: None })
     }
 
     /// A packing that holds whatever this value may be, if it is made of a few scalars.
@@ -63,7 +64,7 @@ impl Compiler<'_> {
                 };
                 let element = match &list {
                     _ if length.range.high > LONGEST_LIST => None,
-                    Val::Packed(list) => scalars(list.low, list.bits),
+                    Val::Packed(list) if list.letters.is_none() => scalars(list.low, list.bits),
                     Val::Stored(list) if list.is_bytes => scalars(0, 8),
                     _ => self.codec_of_elements(&list, &element)?,
                 };
@@ -143,9 +144,10 @@ impl Compiler<'_> {
         let (stride, lengths) = (codec.stride(), Interval::new(*least as i64, *most as i64));
         let length =
             codec.length_field(at).map_or((*most).into(), |field| self.read_field(from.words, field).within(lengths));
-        if let Some(elements) = packed_range(codec) {
+        if let Some(form) = self.packed_form(codec, ty) {
             let word = self.read_field(from.words, Field { at, bits: most * stride });
-            return Ok(Val::Packed(Packed { word, length, bits: stride, low: elements.low, elements, permutes: None }));
+            self.statics.distinct.extend(form.letters);
+            return Ok(Val::Packed(Packed { word, length, ..form }));
         }
         if codec.is_bytes() && cfg!(target_endian = "little") {
             let form = Self::stored_form(Val::Num(Num { register: None, range: super::tables::BYTES }), lengths, false);
@@ -289,10 +291,8 @@ impl Compiler<'_> {
         let ((list, length), stride, ty) = (self.open(value, ty)?, codec.stride(), element_of(ty));
         let length = self.expect_in(length, Interval::new(*least as i64, *most as i64))?;
         codec.length_field(at).inspect(|field| self.write_field(words, field.at, length));
-        match (&list, packed_range(codec)) {
-            (Val::Packed(list), Some(range))
-                if (list.bits, list.low) == (stride, range.low) && range.covers(list.elements) =>
-            {
+        match (&list, self.packed_form(codec, &ty)) {
+            (Val::Packed(list), Some(form)) if list.is_packed_like(&form) && form.elements.covers(list.elements) => {
                 self.write_field(words, at, list.word)
             }
             (Val::Stored(list), _) if list.is_bytes && codec.is_bytes() && cfg!(target_endian = "little") => {

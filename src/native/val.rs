@@ -62,6 +62,8 @@ pub struct Packed {
     pub bits: usize,
     pub low: i64,
     pub elements: Interval,
+    /// The ascending list of chars in which the elements are places, if they are.
+    pub letters: Option<Id>,
     /// The variable of whose domain it is known to be a permutation.
     pub permutes: Option<usize>,
 }
@@ -253,11 +255,10 @@ impl Reader<'_> {
                 }
                 Val::Packed(list) => {
                     let (word, length, element) = ([next() as u64], next() as usize, element_of(ty));
-                    let at = |index| {
-                        scalar(
-                            &element,
-                            list.low.wrapping_add(Field { at: index * list.bits, bits: list.bits }.read(&word) as i64),
-                        )
+                    let at = |index| match (Field { at: index * list.bits, bits: list.bits }.read(&word), list.letters)
+                    {
+                        (place, Some(letters)) => self.statics[letters].list().at(place as usize),
+                        (number, None) => scalar(&element, list.low.wrapping_add(number as i64)),
                     };
                     List::packed((0..length).map(at).collect()).into()
                 }

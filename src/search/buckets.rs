@@ -1,7 +1,9 @@
-//! Dial's buckets over a table of marks, by a fused loop of [`dense`](super::dense).
+//! Dial's buckets over a table of marks, by a fused loop of [`dense`](super::dense). Where that would take too many
+//! buckets, a heap gives the states of each cost.
 
 use super::cheapest::Labels;
 use super::dense::{Cursor, Job, Pause, STRETCH};
+use super::frontier::{Frontier, Order};
 use super::marks::{Marked, Spare};
 use super::{Found, Halt, NEVER, Pulse, Source, Store};
 use crate::limits;
@@ -9,6 +11,10 @@ use crate::limits;
 /// Set in the key of an arrival that only equals the best before it.
 pub const TIE: u32 = 1 << 31;
 const MOST_STEPS: usize = 256;
+/// The most that a move may cost for buckets to beat a heap.
+pub const DEAREST_FOR_BUCKETS: i64 = 4096;
+/// With dearer moves, a total would soon outgrow its mark.
+pub const DEAREST_FOR_MARKS: i64 = 1 << 22;
 
 /// What is needed to retrace every best path: the goals, and the *steps* of the arrivals that were no worse than those
 /// before them. A step is a move's cost, above how far it changes the key.
@@ -79,7 +85,8 @@ fn traced(
 ) -> Found<(Marked, Option<i64>)> {
     let mut marked = spare.take(source)?;
     let mut ring = std::mem::take(&mut spare.tables().ring);
-    ring.resize(ring.len().max((dearest + 1).next_power_of_two()), Vec::new());
+    let mut heap = (dearest as i64 > DEAREST_FOR_BUCKETS).then(|| Frontier::new(Order::Heap));
+    ring.resize(ring.len().max(if heap.is_some() { 1 } else { (dearest + 1).next_power_of_two() }), Vec::new());
     let (mask, mut pulse, mut bucket) = (ring.len() - 1, Pulse::default(), Vec::new());
     for start in source.starts()? {
         if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
@@ -102,7 +109,10 @@ fn traced(
             pairs.clear();
         }
         for &entry in &marked.queue[sorted as usize..] {
-            limits::push(&mut ring[(entry >> 32) as usize & mask], entry as u32)?;
+            match &mut heap {
+                Some(heap) => heap.push((entry >> 32) as i64, 0, entry as u32)?,
+                None => limits::push(&mut ring[(entry >> 32) as usize & mask], entry as u32)?,
+            }
         }
         waiting += marked.queue.len() - sorted as usize;
         sorted = marked.queue.len() as u64;
@@ -114,11 +124,15 @@ fn traced(
             if waiting == 0 || has_goal {
                 break Ok(has_goal.then_some(cost as i64));
             }
-            while ring[cost & mask].is_empty() {
-                cost += 1;
+            if let Some(heap) = &mut heap {
+                cost = heap.pop(&mut bucket).map_or(cost, |(least, _)| least as usize);
+            } else {
+                while ring[cost & mask].is_empty() {
+                    cost += 1;
+                }
+                bucket.clear();
+                std::mem::swap(&mut bucket, &mut ring[cost & mask]);
             }
-            bucket.clear();
-            std::mem::swap(&mut bucket, &mut ring[cost & mask]);
             (waiting, cursor.next) = (waiting - bucket.len(), 0);
             pulse.beat(bucket.len(), marked.count + marked.queue.len(), cost as i64)?;
             keep_current(&mut bucket, &marked.marks, cost as u32 + 1);

@@ -75,6 +75,8 @@ pub trait StateTable: std::any::Any + Send + Sync {
     fn key(&self, rank: usize) -> Value;
     /// Every key, in order.
     fn keys(&self) -> Result<super::List>;
+    /// The values that one variable has in the states.
+    fn values_of(&self, variable: usize) -> Result<super::Set>;
     fn value(&self, rank: usize) -> Value;
     /// The values in whatever order is quickest.
     fn unordered_values(&self) -> super::Values<'_>;

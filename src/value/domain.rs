@@ -92,6 +92,18 @@ impl<E> Domain<E> {
         found
     }
 
+    /// Whether it has every value of its type.
+    pub fn is_everything(&self) -> bool {
+        match self {
+            Domain::All(_) => true,
+            Domain::Set(inner) | Domain::Optional(inner) | Domain::List { length: None, element: inner, .. } => {
+                inner.is_everything()
+            }
+            Domain::Tuple(parts) => parts.iter().all(Domain::is_everything),
+            _ => false,
+        }
+    }
+
     /// Whether it limits the elements of some set.
     pub fn has_set(&self) -> bool {
         match self {

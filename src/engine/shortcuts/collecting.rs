@@ -54,7 +54,8 @@ impl Query<'_> {
             let other = self.bound.given(other).filter(|other| !other.is_none())?;
             (other.size() == 0 || other.iter().eq(universe.iter())).then_some(())?;
         }
-        let elements = Some(universe.size()).filter(|&elements| elements > 0)?;
+        let is_guessed = self.bound.packing.domains[collector.set].is_everything();
+        let elements = Some(universe.size()).filter(|&elements| elements > 0 && !is_guessed)?;
         Some(Collection { field: Field { at, bits }, elements, grows, moves_read_size, goal_reads_place })
     }
 }

@@ -73,8 +73,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn is_domain_of(&self, slot: Slot, universe: Id) -> bool {
-        let codec =
-            self.kernel.as_ref().and_then(|kernel| Some(&kernel.shape.variables[kernel.space.variable_at(slot)?].0));
+        let Some(kernel) = &self.kernel else { return false };
+        let variable = kernel.space.variable_at(slot).filter(|&variable| !kernel.domains[variable].is_everything());
+        let codec = variable.map(|variable| &kernel.shape.variables[variable].0);
         matches!(codec, Some(Codec::Bits { universe: own, .. }) if self.universe(*own) == universe)
     }
 
