@@ -221,6 +221,15 @@ impl Run<'_> {
                 }
                 Some(Op::Insert) => Interval::new(knows(false).into(), 1),
                 Some(Op::Remove) => Interval::new(-1, -i64::from(knows(true))),
+                Some(Op::Concat) => {
+                    let more = &value.args[1];
+                    let least = more.call_of(Op::ListOf).map(<[Node]>::len).or(more.value().map(Value::size));
+                    Interval::new(least.unwrap_or(0) as i64, i64::MAX)
+                }
+                Some(Op::Slice) => {
+                    let skipped = self.eval(&value.args[1], moment).interval().low.max(0);
+                    Interval::new(i64::MIN, -skipped)
+                }
                 Some(Op::Union) => Interval::NATURAL,
                 Some(Op::Difference | Op::Intersection) => Interval::new(i64::MIN, 0),
                 _ => Interval::ALL,

@@ -3,6 +3,7 @@
 mod accumulator;
 mod assume;
 mod bounds;
+mod closure;
 mod collector;
 mod effects;
 mod given;
@@ -19,6 +20,7 @@ mod walker;
 pub use accumulator::{Accumulator, accumulators};
 pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
+pub use closure::constants_put_in;
 pub use collector::{Collector, collector};
 pub use effects::{Facts, facts};
 pub use given::{captures_of_moves, is_given};

@@ -1,6 +1,6 @@
 //! Variables that show that no path returns to a state.
 //!
-//! Holds when one variable (an int, a position, or a set by its size) moves one way only, and the same holds again for
+//! Holds when one variable (an int, a position, or a set or list by its size) moves one way only, and the same holds again for
 //! the moves that may leave it alone, until none is left. A column may thus start afresh whenever its row advances.
 
 use super::bounds::Interval;
@@ -98,7 +98,8 @@ impl Progress {
             longest_step: variables.last().map_or(u64::MAX, step),
             is_in_key_order: !variables
                 .iter()
-                .any(|&(variable, _)| gains_and_loses(space, space.variables[variable].slot)),
+                .map(|&(variable, _)| &space.variables[variable])
+                .any(|each| matches!(each.ty, Type::List(_)) || gains_and_loses(space, each.slot)),
             variables,
         }
     }

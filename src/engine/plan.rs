@@ -96,7 +96,7 @@ impl Query<'_> {
     /// Whether progress can be read off the packed state.
     pub fn has_measure(&self) -> bool {
         let is_packed = |&(variable, _): &(usize, bool)| {
-            !matches!(self.bound.layout().shape.variables[variable].0, Codec::Interned)
+            !matches!(self.bound.layout().shape.variables[variable].0, Codec::Interned | Codec::List { .. })
         };
         !self.facts.progress.variables.is_empty()
             && self.facts.progress.variables.iter().all(is_packed)

@@ -168,14 +168,14 @@ impl Table {
         (cost != NEVER).then_some(cost)
     }
 
-    fn members(&self) -> impl Iterator<Item = u32> {
+    fn members(&self) -> Box<dyn Iterator<Item = u32> + '_> {
         let rows: Box<dyn Iterator<Item = u32>> = match (&self.records, &self.rows) {
             (Some((_, rows)), _) => Box::new(rows.iter().copied()),
-            _ if let Some((marked, _)) = self.marks() => marked.keys(),
+            _ if let Some((marked, _)) = self.marks() => return marked.keys(),
             (_, Rows::Reached(bits)) => Box::new(0..64 * bits.len() as u32),
             _ => Box::new(0..self.store().map_or(0, Store::len) as u32),
         };
-        rows.filter(|&row| self.cost(row).is_some())
+        Box::new(rows.filter(|&row| self.cost(row).is_some()))
     }
 
     fn record(&self, row: u32) -> Value {

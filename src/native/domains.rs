@@ -5,7 +5,7 @@ use super::lists::MOST_ITEMS;
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Cell, Num, Packed, Stored, Val, element_of};
-use crate::analysis::Interval;
+use crate::analysis::{Interval, constants_put_in};
 use crate::ir::{Kind, Node, Step};
 use crate::layout::{Codec, Scalar};
 use crate::types::Type;
@@ -29,9 +29,24 @@ impl Compiler<'_> {
         if !matches!(value, Val::Packed(Packed { permutes: Some(permuted), .. }) if permuted == variable)
             && !self.is_handed_over(&value, variable)
         {
+            let domain = self.left_to_check(domain, variable);
             self.slots[slot] = self.confine(&domain, codec, &value, &ty)?;
         }
         Ok(())
+    }
+
+    /// A variable's domain, without that of its elements if those are sure to be in it.
+    fn left_to_check(&mut self, mut domain: Domain<Id>, variable: usize) -> Domain<Id> {
+        if let Domain::List { element, .. } | Domain::Grid { element, .. } = &mut domain
+            && let Domain::Among(members, ty) = &**element
+            && let Some(constants) = self.kernel.as_ref().and_then(|kernel| constants_put_in(kernel.space, variable))
+        {
+            let has_all = move |from: &[Value]| constants.iter().all(|constant| from[0].contains(constant));
+            if self.statics.rely_on(&format!("has the constants of {variable}"), &[*members], has_all) {
+                **element = Domain::All(ty.clone());
+            }
+        }
+        domain
     }
 
     /// Carries out `list[i] = x` just before a check of the list, if that is packed. Refusing an element that does not

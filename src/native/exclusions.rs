@@ -15,7 +15,7 @@ use cranelift_frontend::Variable;
 
 /// A run that is under way.
 pub struct Exclusion {
-    /// The address of each comparison, and which of its sides is the other value.
+    /// The address of each comparison, and which of its sides is the other value, or a list of them.
     comparisons: Vec<(usize, usize)>,
     first: Num,
     /// A bit for each value from `first` on that has been met.
@@ -41,6 +41,10 @@ fn only_excludes(node: &Node, wanted: bool, names: &mut Vec<Slot>, found: &mut V
                 && a.ty == b.ty
                 && a.ty == Type::Int
         }
+        (Kind::Call(Op::In), [value, list]) if !wanted && list.ty == Type::list(Type::Int) => {
+            found.push((std::ptr::from_ref(node) as usize, 1));
+            is_value(value, names) && value.ty == Type::Int && list.slot().is_some() && !reads(list, names)
+        }
         (Kind::If, [test, yes, no]) => {
             (!reads(test, names) || (fails(yes) != fails(no) && only_excludes(test, fails(no), names, found)))
                 && only_excludes(yes, wanted, names, found)
@@ -63,10 +67,14 @@ impl Compiler<'_> {
     /// A bit for each value of the slot from `first` on that passes such a test. The last bit of the word says nothing.
     pub fn not_excluded(&mut self, test: &Node, slot: Slot, first: Num) -> Flow<Option<Num>> {
         let mut comparisons = Vec::new();
+        let is_held =
+            |list: &Node| list.slot().is_some_and(|list| matches!(self.slots[list], Val::Stored(_) | Val::Packed(_)));
         let jumps = |node: &Node| matches!(node.kind, Kind::Return | Kind::Break | Kind::Continue);
         if test.ty != Type::Bool
             || self.exclusion.is_some()
-            || !test.any(&mut |node| matches!(node.kind, Kind::Fold(_)))
+            || !test.any(&mut |node| {
+                matches!(node.kind, Kind::Fold(_)) || node.call_of(Op::In).is_some_and(|pair| is_held(&pair[1]))
+            })
             || test.any(&mut |node| jumps(node))
             || !only_excludes(test, true, &mut vec![slot], &mut comparisons)
         {
@@ -88,13 +96,22 @@ impl Compiler<'_> {
         let Some(Exclusion { comparisons, first, met }) = &self.exclusion else { return Ok(None) };
         let Some(&(_, other)) = comparisons.iter().find(|(address, _)| *address == self.here) else { return Ok(None) };
         let (first, met) = (*first, *met);
-        let other = self.eval(&node.args[other]).and_then(|other| self.num(&other, &Type::Int))?;
-        let place = self.minus(other, first);
-        let is_near =
-            if Interval::new(-1, 63).covers(place.range) { ONE } else { self.lies_in(place, Interval::new(0, 63)) };
-        let (bit, before) = (self.left(is_near, place), self.get(met, Interval::ALL));
-        let after = self.or(before, bit);
-        self.set(met, after);
+        let mut meet = |this: &mut Self, other: Val| {
+            let other = this.num(&other, &Type::Int)?;
+            let place = this.minus(other, first);
+            let is_near =
+                if Interval::new(-1, 63).covers(place.range) { ONE } else { this.lies_in(place, Interval::new(0, 63)) };
+            let (bit, before) = (this.left(is_near, place), this.get(met, Interval::ALL));
+            let after = this.or(before, bit);
+            this.set(met, after);
+            Ok(())
+        };
+        let others = self.peek(&node.args[other])?;
+        if op == Op::In {
+            self.each(&others, &node.args[other].ty, &[], 8, &mut meet)?
+        } else {
+            meet(self, others)?
+        }
         Ok(Some(Val::int((op == Op::NotEqual).into())))
     }
 }

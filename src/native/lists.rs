@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// The longest list that is kept element by element.
 pub const MOST_ITEMS: usize = 24;
+/// In bytes.
+const SHORT_COPY: usize = 64;
 
 impl Compiler<'_> {
     /// Any collection as a list whose elements can be read by place, and its length.
@@ -178,11 +180,15 @@ impl Compiler<'_> {
     /// A fresh copy of a collection in the given form, with room for at least `room` elements.
     pub fn copy(&mut self, value: &Val, form: &Stored, room: Num, ty: &Type) -> Flow<Stored> {
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
-        let room = self.extreme(Op::Max, length, room);
+        // A few words too many are copied sooner than the end of a loop is found.
+        let is_short = (length.range.high as usize).saturating_mul(form.stride()) <= SHORT_COPY;
+        let copied = if is_short { Num::constant(length.range.high) } else { length };
+        let least = self.plus(copied, ONE);
+        let room = self.extreme(Op::Max, least, room);
         let copy = Stored { address: self.allocate(room, form.stride())?, length, room: Some(room), ..form.clone() };
         match &list {
             Val::Stored(source) if Self::is_laid_out_as(source, form) => {
-                let size = self.times(length, form.stride().into());
+                let size = self.times(copied, form.stride().into());
                 let padded = self.plus(size, Num::constant(7));
                 let words = self.right(padded, Num::constant(3));
                 self.count(words, 16, &mut |this, index| {
@@ -322,6 +328,9 @@ impl Compiler<'_> {
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
         if let (Val::Packed(list @ Packed { bits: 1.., .. }), true) = (&list, item_ty.is_scalar()) {
             return self.find_packed(list, item, item_ty);
+        }
+        if let (Val::Stored(list @ Stored { is_bytes: true, .. }), true) = (&list, item_ty.is_scalar()) {
+            return self.find_byte(list, item, item_ty);
         }
         let both = element.join(item_ty).unwrap_or(Type::Never);
         let found = self.variable(Num::constant(-1));

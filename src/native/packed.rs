@@ -3,9 +3,11 @@
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
-use super::val::{Num, Packed, Val, element_of};
+use super::tables::BYTES;
+use super::val::{Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
 use crate::layout::Field;
+use crate::library::Op;
 use crate::types::Type;
 use crate::value::{List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -153,6 +155,30 @@ impl Compiler<'_> {
             (word, elements) = (self.or(word, placed), elements.hull(n.range));
         }
         Ok(Some((word, elements)))
+    }
+
+    /// [`Compiler::find`], a word at a time. It goes backwards, so that the first match is the last one kept.
+    pub fn find_byte(&mut self, list: &Stored, item: &Val, ty: &Type) -> Flow<Num> {
+        let (item, found) = (Val::Num(self.num(item, ty)?), self.variable(Num::constant(-1)));
+        let padded = self.plus(list.length, Num::constant(7));
+        let words = self.right(padded, Num::constant(3));
+        self.count(words, 4, &mut |this, back| {
+            let number = this.minus(words, back);
+            let end = this.times(number, Num::constant(8));
+            let first = this.minus(end, Num::constant(8));
+            let (address, length) = (this.plus(list.address, first), this.minus(list.length, first));
+            let (word, length) =
+                (this.load(address, 0, 8, Interval::ALL), this.extreme(Op::Min, length, Num::constant(8)));
+            let bytes = Packed { word, length, bits: 8, low: 0, elements: BYTES, letters: None, permutes: None };
+            let place = this.find_packed(&bytes, &item, ty)?;
+            let (is_here, before) =
+                (this.compare(IntCC::SignedGreaterThanOrEqual, place, ZERO), this.get(found, Interval::ALL));
+            let place = this.plus(first, place);
+            let now = this.choose(is_here, place, before);
+            this.set(found, now);
+            Ok(())
+        })?;
+        Ok(self.get(found, Interval::new(-1, list.length.range.high - 1)))
     }
 
     /// [`Compiler::find`], in all the fields of a word at once.

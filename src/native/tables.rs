@@ -161,22 +161,19 @@ impl Compiler<'_> {
     /// A static range's first int and its count, which is unsigned.
     pub fn range_parts(&mut self, id: Id) -> (Num, Num) {
         let [first, count] = self.statics.words[id].map(|word| word as i64);
-        let mut guess = |name, which: usize, now: i64, range: Interval| {
-            let fits = move |range_now: &Value| {
-                range.covers(Interval::point(if let (0, List::Range(first, _)) = (which, range_now.list()) {
-                    *first
-                } else {
-                    range_now.size() as i64
-                }))
+        let mut guess = |which: usize, now: i64, guesses: &[(&str, Interval)]| {
+            let holds = |&&(name, range): &&(&str, Interval)| {
+                let fits = move |value: &Value| match (which, value.list()) {
+                    (0, List::Range(first, _)) => range.covers(Interval::point(*first)),
+                    _ => range.covers(Interval::point(value.size() as i64)),
+                };
+                range.covers(Interval::point(now)) && self.statics.bet_on(name, id, fits)
             };
-            let holds = range.covers(Interval::point(now)) && self.statics.bet_on(name, id, fits);
-            self.static_word(id, which, if holds { range } else { Interval::ALL })
+            let range = guesses.iter().find(holds).map_or(Interval::ALL, |(_, range)| *range);
+            self.static_word(id, which, range)
         };
-        let first = match first {
-            0 => guess("starts at 0", 0, first, Interval::point(0)),
-            _ => guess("starts low", 0, first, WORDS),
-        };
-        (first, guess("is short", 1, count, LENGTHS))
+        let usual = Interval::point(first.clamp(0, 2));
+        (guess(0, first, &[("starts alike", usual), ("starts low", WORDS)]), guess(1, count, &[("is short", LENGTHS)]))
     }
 
     /// A scalar. Small inputs are taken to stay small, which spares most checks for overflow.

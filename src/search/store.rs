@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 
 /// The most key bits for which a table indexed by the key is considered.
 const DENSE_BITS: usize = 28;
+const SEED: u64 = 0x243f_6a88_85a3_08d3;
 
 #[derive(Clone)]
 pub struct Store {
@@ -53,13 +54,16 @@ impl Glance {
 /// A key of one word is only scrambled, into as many of the highest bits as it has.
 #[inline(always)]
 pub(super) fn hash(state: &[u64], words: Words) -> u64 {
-    let mix = |hash: u64, word: u64| {
-        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, [a, b]: [u64; 2]| {
+        let product = u128::from(hash ^ a) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
         (product >> 64) as u64 ^ product as u64
     };
     let (folded, spare) = match words.key_width {
         1 => (state[0], 64 - words.key_bits.clamp(2, 64)),
-        width => ((0..width).fold(0x243f_6a88_85a3_08d3, |hash, at| mix(hash, state[at])), 0),
+        width => {
+            let (pairs, odd) = state[..width].as_chunks();
+            (pairs.iter().copied().fold(odd.first().map_or(SEED, |&word| mix(SEED, [word, 0])), mix), 0)
+        }
     };
     let once = (folded << spare).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (once ^ once >> (32 + spare / 2) << spare).wrapping_mul(0xd6e8_feb8_6659_fd93)
