@@ -4,7 +4,7 @@ use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
 use crate::diagnostic::{Result, Span, plural, printable};
-use crate::ir::Space;
+use crate::ir::{Question, Space};
 use crate::layout::Codec;
 use crate::native::{self, Mode};
 use crate::search::marks::MARK_BITS;
@@ -144,6 +144,17 @@ impl Query<'_> {
                 "while a variable counts the moves and enough paths meet, only one generation of states is kept",
             ),
             (self.can_split_count(strategy), "if the memo does little, spare threads share out the subtrees"),
+            (
+                strategy == Strategy::Bfs && self.needs_only_depth() && self.bound.layout().shape.key_bits > MARK_BITS,
+                "only the cost is read, so no state is numbered and only the latest layers are kept whole",
+            ),
+            (
+                self.question() == Question::Solutions
+                    && self.is_acyclic()
+                    && !self.is_narrowed()
+                    && !self.is_limited(),
+                "while few dead ends come up twice, one piece of native code runs ahead of the search",
+            ),
             (
                 strategy == Strategy::Bfs && self.can_expand_ahead() && self.bound.layout().shape.key_bits > MARK_BITS,
                 "spare threads expand the states that wait in a long queue",

@@ -87,7 +87,6 @@ pub fn is_reliable(captures: &[Value]) -> bool {
 /// Whether a domain has a collection, or the elements of one, with no bounds.
 pub fn is_open(domain: &Domain, ty: &Type) -> bool {
     match domain {
-        Domain::List { length: None, .. } => true,
         Domain::List { element, .. } | Domain::Grid { element, .. } | Domain::Set(element) => {
             let inner = ty.element().unwrap_or(Type::Never);
             (element.is_everything() && inner != Type::Bool) || is_open(element, &inner)

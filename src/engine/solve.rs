@@ -53,6 +53,12 @@ impl Query<'_> {
         (applies && self.facts.cost.high <= buckets::DEAREST_FOR_MARKS).then_some(self.facts.cost.high as usize)
     }
 
+    /// Whether a breadth-first search need only tell the states that it has seen from those that it has not.
+    pub fn needs_only_depth(&self) -> bool {
+        let is_plain = !self.request.reads_routes && self.dominance().is_empty() && !self.is_limited();
+        self.level == Level::Fast && self.question() == Question::Shortest && is_plain
+    }
+
     /// Whether IDA* is tried first, as a fused loop.
     pub fn probes(&self, strategy: Strategy) -> bool {
         let is_wanted =
@@ -155,8 +161,7 @@ impl Query<'_> {
         match strategy {
             Strategy::Bfs => {
                 let step = self.facts.cost.low;
-                let is_plain = self.level == Level::Fast && !route && front.is_none() && !self.is_limited();
-                if is_plain
+                if self.needs_only_depth()
                     && let Some(cost) = tried(self.with_help(source, |source| depth::cost_of_goal(source, step)))?
                 {
                     return Ok(cost.map(Trail::costing));

@@ -199,10 +199,6 @@ impl Compiler<'_> {
                 let (is, inner) = self.present(value, ty)?;
                 self.either(is, &mut |this| this.confine(domain, codec, &inner, ty.present()), &Val::None, ty)?
             }
-            (Domain::List { length: None, element, .. }, Codec::List { element: codec, .. }) => {
-                let (list, length) = self.open(value, ty)?;
-                self.confine_elements(element, codec, &list, length, &element_of(ty))?
-            }
             (Domain::List { length: Some(length), element, .. }, Codec::List { element: codec, .. }) => {
                 let (list, actual) = self.open(value, ty)?;
                 let is_exact = matches!(self.statics.values[*length], Value::Int(_));

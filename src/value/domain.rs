@@ -96,9 +96,7 @@ impl<E> Domain<E> {
     pub fn is_everything(&self) -> bool {
         match self {
             Domain::All(_) => true,
-            Domain::Set(inner) | Domain::Optional(inner) | Domain::List { length: None, element: inner, .. } => {
-                inner.is_everything()
-            }
+            Domain::Set(inner) | Domain::Optional(inner) => inner.is_everything(),
             Domain::Tuple(parts) => parts.iter().all(Domain::is_everything),
             _ => false,
         }

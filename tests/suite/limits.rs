@@ -117,6 +117,16 @@ mod linux {
     }
 
     #[test]
+    fn explain_speaks_before_a_search_that_never_ends() {
+        let folder = Folder::with_source(SPREADS);
+        let (mut child, mut line) = (folder.spawn(&["explain", "main.puz"]), String::new());
+        writeln!(child.stdin.take().unwrap(), "1").unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        interrupt(&child);
+        assert_eq!((line.as_str(), child.wait().unwrap().code()), ("question: shortest(plane)\n", Some(130)));
+    }
+
+    #[test]
     fn the_time_limit_ends_a_wait_for_input() {
         let folder = Folder::with_source(SPINS);
         let mut child = folder.spawn(&["run", "main.puz", "--time-limit", "0.1"]);
@@ -199,4 +209,17 @@ fn memory_that_earlier_cases_freed_does_not_come_on_top_of_the_limit() {
     }
     assert_eq!(child.wait().unwrap().code(), Some(4));
     assert!(peak < 133 << 10, "{peak} KiB");
+}
+
+#[test]
+fn a_guessed_packing_that_takes_too_much_room_is_given_up() {
+    let source = "let floor = filled((30, 30), 0)
+        space s {
+          state marks = floor
+          state x: 0..30000 = 0
+          move on { x += 1 }
+          goal x == 29999 and marks[0, 0] == 0
+        }
+        print len(reachable(s, past_goals: true))";
+    run_with(source, "", &["--memory-limit", "16M"]).prints("30000\n");
 }

@@ -1,13 +1,16 @@
 //! Seeded random tests. `SEEDS=1000..9000 cargo test --test suite property` tries other seeds.
 
 mod agreement;
+mod collections;
 mod dice;
 mod forms;
+mod long_searches;
 mod native;
 mod programs;
 mod searches;
 mod shrink;
 mod strategies;
+mod templates;
 
 use std::ops::Range;
 

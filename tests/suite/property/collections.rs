@@ -1,0 +1,177 @@
+//! The packed forms of lists, grids and sets, with and without domains.
+
+use super::dice::Dice;
+use super::templates::agree;
+
+const GUESS: &str = "this is a guess";
+
+#[test]
+fn strings_of_a_few_letters() {
+    let template = "input until eof { given: word, mark: char, wanted: word }
+        space s {
+          state row‹: list[12] of \".BW\"¦: list[12] of \".BWx\" + [mark]¦: list[10..=13] of \".BWx\"¦› = given + \"..\"
+          move shift(i in 0..3‹¦ if row[i] != '.'¦ if row[i + 1] in \"Bx\"›) {
+            ‹row = row.swap(i, index(row, '.') ?? 0)¦row = row[..i] + row[i + 1..] + [row[i]]¦row[i] = mark¦row[i] = 'x'\
+             ¦row[i] = if row[0] == 'B' { 'W' } else { '.' }¦let held = row[i]; row[i] = '*'; require count(c == '*' for c in row) == 1; row[i] = row[9]; row[9] = held\
+             ¦require row[i] < 'W'; row[i] = row[i] + 21¦row = row[1..] + row[..1]¦require 'x' not in row; row = row[..i] + \"x\" + row[i + 1..]›
+          }
+          move flip { ‹row = row.swap(0, 9)¦row[1] = row[2]¦require len(row) == 12 and row[0] == 'W'; row = row[..11]¦row = row[2..3] + row[..2] + row[3..]› }
+          goal ‹row == wanted + \"..\"¦row[..2] == wanted[..2]¦index(row, mark) == 2¦starts_with(row, \"..\")›
+        }
+        ‹print shortest(s)?.cost ?? -1¦let all = reachable(s, past_goals: true); print len(all), min(x.row for x in all), max(x.row for x in all)›";
+    agree(template, |_| "⟦10 BBBBBBW⟧ ‹x¦B¦W¦?› ⟦10 BBBBBBW⟧".into(), &[GUESS]);
+}
+
+#[test]
+fn lists_cut_up_and_joined() {
+    let template = "input until eof { n: int, given: list[n] of int }
+        space s {
+          state xs‹: list[n] of 0..4¦: list[0..=n] of 0..4¦: list[0..=16] of 0..16¦: list[n] of int¦¦: perm of given› = given
+          move cut(i in 0..len(xs), j in i..=len(xs) if ‹true¦xs[i] > 0¦j == len(xs) or xs[j] != xs[i]›) {
+            xs = ‹xs[..i] + xs[j..] + xs[i..j]¦xs[j..] + xs[..j]¦xs[..i] + [xs[i] % 2] + xs[i + 1..]¦xs[..i] + [3] + xs[i + 1..]\
+             ¦(xs + xs)[i..i + len(xs)]¦[xs[i]] + xs[..i] + xs[i + 1..]¦xs[..i] + [4 * (i % 2)] + xs[i + 1..]›
+          }
+          ‹¦¦move drop { require len(xs) == n; xs = xs[1..] + xs[..1] }›
+        }
+        let all = reachable(s)
+        print len(all), sum(index(x.xs, 3) ?? 7 for x in all), count(2 in x.xs for x in all)";
+    agree(
+        template,
+        |dice| {
+            let n = dice.between(1, 4) as usize;
+            format!("{n} {}", "«0 3» ".repeat(n))
+        },
+        &[GUESS],
+    );
+}
+
+#[test]
+fn collections_with_no_domain() {
+    let template = "input until eof { g: grid[3, 4] of 0..=3, n: int }
+        space s {
+          state step: 0..=3 = 0
+          ‹state x = g; move change(p in g.cells(1)) { step += 1; x[p] = ‹0¦x[p] + 1¦x[p] * 200¦x[p] - 2¦x[p] * 1000000› }\
+           ¦state x = g.cells(2); move change(p in x, d in DIRS4) { step += 1; ‹¦require g.get(p + d) != none;› x = x - p + (p + d) }\
+           ¦state x = {n}; move change(k in 1..3) { step += 1; x += ‹k¦-k¦k * 1000 * step¦max(x) + k› }\
+           ¦state x: set of int = {}; move change(k in 0..3 if k * n not in x) { step += 1; x += k * n }\
+           ¦state x = {'a'}; move change(c in \"bZ!\") { step += 1; x += c }\
+           ¦state x = [n]; move change(k in 0..4 if k not in x) { step += 1; x += ‹[k]¦[k, -k]¦repeat([k], 30)¦[k * 100]› }\
+           ¦state x = [[1, n], [2], [0]]; move change(i in 0..3, j in 0..3 if len(x[i]) > 0) { step += 1; x[j] += [x[i][0]]; x[i] = x[i][1..] }\
+           ¦state x = [(0, 0), (n, 1)]; move change(i in 0..2, d in DIRS4) { step += 1; x[i] += ‹d¦300 * d› }\
+           ¦state x = (n, \"ab\"); move change(c in \"abé\") { step += 1; x = (x.0 * 9, x.1[1..] + [c]) }›
+          goal step == 3
+        }
+        let all = reachable(s, past_goals: true)
+        print len(all), len({each.x for each in all}), ways(s), shortest(s)?.cost ?? -1";
+    agree(template, |_| "«0 3» ".repeat(12) + "«0 9»", &[]);
+}
+
+#[test]
+fn elements_that_need_no_check() {
+    let template = "input until eof { g: grid[8, 9] of \".#O\", mark: char }
+        space s {
+          state board: grid[8, 9] of \".#O\" = g
+          state held: \".O@\" = ‹'.'¦'@'›
+          move put(p in [(0, 0), (0, 1), (7, 8)], c in ‹\".O\"¦\".@\"¦[mark]›) {
+            ‹var piece = board[p]¦var piece = c¦var piece = held¦var piece = '#'›
+            ‹¦¦if p.1 == 1 { piece = ‹'O'¦'@'¦mark› }›
+            board[p] = ‹'.'¦board[1, 1]›
+            board[4, p.1] = piece
+          }
+          goal 'O' not in board or index(list(board), '#') == 36
+        }
+        print len(reachable(s, past_goals: true))";
+    agree(template, |_| "⟦9 .......#O⟧\n".repeat(8) + "‹O¦@›", &[]);
+}
+
+#[test]
+fn folds_over_a_set() {
+    let template = "input until eof { n: int, w: list[20] of int }
+        space s {
+          state held: set of ‹0..n¦0..20¦1..n› = {}
+          move take(i in [1, 2, 7, 8, 9, 17, 19] if i not in held) {
+            held += i
+            cost = ‹sum(held)¦sum(w[j] for j in held)¦sum(w[j] * i for j in held if j > 2)¦count(w[j] > 0 for j in held)¦len(j for j in held if w[j] < i)\
+             ¦sum(w[j] for j in 0..n if j ‹in¦not in› held)¦sum(9 / (j - 3) for j in held)¦sum(w[j] << 57 for j in held) >> 57¦sum(j * len(held) for j in held)\
+             ¦min(held) + 2 * max(held)¦max(held - i, default: 5)¦sum(w[j + 1] for j in held if j < 19)›
+          }
+          goal len(held) == 3
+        }
+        print shortest(s)?.cost ?? -1, longest(s)?.cost ?? -1";
+    agree(template, |_| format!("‹9¦10¦18¦20› {}", "«-9 9» ".repeat(20)), &[]);
+}
+
+#[test]
+fn values_that_must_differ_from_others() {
+    let template = "input until eof { n: int, edges: grid[5, 5] of 0..=1, given: list[5] of int }
+        fn differs(xs, v, from) = all(xs[j] != v for j in from..len(xs))
+        space s {
+          state xs: list[5] of -2..=70 = given
+          state k: 0..=3 = 0
+          move paint(v in ‹0..n¦1..=n¦-1..3¦62..66› if ‹all(xs[j] != v for j in 0..k)¦not any(edges[k, j] == 1 and xs[j] == v for j in 0..5)\
+            ¦all(edges[k, j] == 0 or v != xs[j] for j in 0..5)¦differs(xs, v, k) and differs(xs, 2, 4)¦v not in xs¦v in xs¦any(xs[j] != v for j in 0..k + 1)\
+            ¦all(xs[j] != v or edges[k, j] == 0 for j in 0..5)¦all(xs[j] + j != v and xs[j] - j != v for j in 0..5 if j != k)¦all(xs[j] != v + 1 for j in 0..5)\
+            ¦not all(xs[j] != v for j in 0..2)¦all(if j < k { xs[j] != v } else { xs[j] < 64 } for j in 0..5)¦all(xs[j] != v and xs[xs[j] % 5] != v for j in 0..5)›) {
+            ‹¦¦require differs(xs, v, 3)›
+            xs[k] = v
+            k += 1
+          }
+          goal k == 3
+        }
+        print ways(s), len(reachable(s, past_goals: true))";
+    agree(template, |_| format!("«2 5» {}{}", "«0 1» ".repeat(25), "‹«-2 4»¦«0 3»¦«62 65»› ".repeat(5)), &[]);
+}
+
+#[test]
+fn numerals() {
+    let template = "input until eof { a: int, text: word }
+        space s {
+          state x: -99999..=99999 = a
+          state k: 0..=4 = 0
+          move go(d in [1, 7]) {
+            let digits = \"{x}\"
+            x = ‹int(digits[..len(digits) - int(len(digits) > 2)])¦int(\"{x % 1000}{d}\")¦int(\"-{abs(x)}\") + d¦int(digits) * d - len(digits)\
+             ¦int(\"{text}{abs(x) % 100}\") % 9999¦len(\"{x}:{digits[0]}{-x * 92233720368547}\") * d¦count(c == '1' for c in digits) - x›
+            k += 1
+          }
+        }
+        print sum(each.x for each in reachable(s))";
+    agree(template, |_| "‹0¦«-9 9»¦«-99999 99999»› ‹7¦-4¦+3¦007¦1234567890123456›".into(), &[]);
+}
+
+#[test]
+fn many_words_of_one_length() {
+    let template = "input until eof { words: list[400] of ‹word¦list[3] of char¦list[3] of \"abcdefgh\"›, boards: list[300] of perm of \"abcx\" }
+        let known = set(words)
+        space s {
+          state w: ‹known¦known¦words› = words[0]
+          move change(i in 0..3, c in ‹'a'..='h'¦\"abz\"›) { w[i] = c }
+        }
+        space t {
+          state tiles: perm of \"abcx\" = any boards
+          move slide(i in 0..3) { tiles = swap(tiles, i, 3) }
+          goal tiles == \"abcx\"
+        }
+        let way = paths_from(t)
+        print len(known), min(known), max(known), sum(values(distances(s))), sum(way[board].cost for board in boards)
+        print len(flatten([[w[0], w[1]] for w in words if w[2] != 'a'])), flatten({c for c in w} for w in words[..9])";
+    let boards = "‹abcx¦x c b a¦b  x ca¦cax b›‹\n¦ ¦\r\n¦\n\n›".repeat(300);
+    agree(template, |_: &mut Dice| "⟦3 abcdefgh⟧‹ ¦\n¦\t ›".repeat(400) + &boards, &[]);
+}
+
+#[test]
+fn positions_from_tables() {
+    let template = "input until eof { g: grid[4, 5] of char, far: (int, int) }
+        let floor = g.except('#') + (0, 0) + (3, 4)
+        let near = {p: [p + d for d in DIRS4 ‹if p + d in floor¦›] ‹¦+ [far]› for p in floor}
+        space s {
+          state at: list[2] of ‹floor¦list(floor)› = [(0, 0), (3, 4)]
+          move step(a in near[at[0]], b in near[at[1]]) {
+            require ‹a != b¦a != at[1] or b != at[0]¦a not in at¦a != b and at[0] + UP != a›
+            at = [a, b]
+          }
+        }
+        let all = reachable(s)
+        print len(all), sum(values(distances(s)))";
+    agree(template, |_| "⟦5 ....#⟧\n".repeat(4) + "«-4 6» «-4 9»", &[]);
+}

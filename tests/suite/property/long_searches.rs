@@ -1,0 +1,112 @@
+//! Searches that change their method once they have run for a while.
+
+use super::templates::agree;
+
+#[test]
+fn the_depth_of_a_goal_among_hashed_states() {
+    let template = "input until eof { a: int, b: int }
+        space s {
+          state x: 0..‹1 << 22¦1 << 26¦1 << 40› = a
+          ‹¦state y: 0..1 << 50 = 0; move mark { y = x % 3 }¦state y: list[3] of 0..1 << 33 = [0, 1, 2]; move mark { y[x % 2] = x % 3 }›
+          move hop(k in [3, 5]) { x = (x * k + 1) % ‹701¦1009› * 4001 ‹¦¦+ 0 / (x - b - 4001)› }
+          goal x ‹==¦>› b
+          ‹¦¦deadline 6›
+        }
+        print shortest(s)?.cost ?? -1";
+    agree(template, |_| "«0 99» ‹4001¦2804701¦400100¦9999999¦0›".into(), &["no state is numbered"]);
+}
+
+#[test]
+fn dear_moves_over_a_table_of_marks() {
+    let template = "input until eof { n: int, w: list[7] of int }
+        space s {
+          state x: 0..n = 0
+          move hop(k in 0..7) { x = (x * 3 + k * k) % n; cost = w[k] * ‹5000¦400000¦90000000› }
+          goal x == 77
+        }
+        print shortest(s)?.cost ?? -1, sum(values(distances(s, past_goals: true))), len(distances(s, past_goals: true))";
+    agree(template, |_| format!("«60 900» {}", "«0 9» ".repeat(7)), &[]);
+}
+
+#[test]
+fn solutions_after_a_long_search() {
+    let template = "input until eof { n: int, m: int }
+        space s {
+          state xs‹¦: list[0..=n] of 0..n› = [0]
+          state turns: 0..2 = 0
+          move place(x in 0..n if x not in xs) {
+            require (xs[len(xs) - 1] * 3 + x) % m != 0 ‹¦¦and 1 / (x + 30 - sum(xs) * 2) < 9›
+            xs += [x]
+            cost = x % 3
+          }
+          ‹¦¦move turn { require len(xs) == 2 and turns == 0; turns = 1 - turns; cost = 0 }¦move again { require len(xs) == 3; xs += xs[..1]; cost = 1 }›
+          goal ‹len(xs) == n and xs[n - 1] == 1 and xs[n - 2] == 2¦len(xs) == n¦len(xs) > 4 and xs[4] + xs[1] == n + 2¦len(xs) > n›
+        }
+        for path in take(solutions(s), 150) { print path.cost, join(path.moves, \" \") }";
+    agree(template, |_| "«5 8» «3 6»".into(), &["runs ahead"]);
+}
+
+#[test]
+fn branch_and_bound_with_and_without_repeats() {
+    let template = "input until eof { w: list[10] of int }
+        space s {
+          state i: 0..=10 = 0
+          state load: 0.. = 0
+          move skip { i += 1; cost = 0 }
+          move take(k in 1..=‹1¦2›) { require i < 10; load = ‹load + k * w[i] % 3¦load * 3 + k›; cost = w[i] * k - load % 4; i += 1 }
+          ‹¦goal i == 10¦goal i == 10 and load % 5 == 0 pays load % 3›
+          assume remaining <= ‹18¦99› * (10 - i) + 2
+        }
+        print longest(s)?.cost ?? -1";
+    agree(template, |_| "«-5 9» ".repeat(10), &[]);
+}
+
+#[test]
+fn estimates_within_a_bound() {
+    let template = "input until eof { given: perm of 0..5, most: int }
+        space s {
+          state xs: perm of 0..5 = given
+          move swap(i in 0..4) { xs = swap(xs, i, i + 1); cost = ‹1¦2¦1 + i % 2› }
+          goal xs == [0, 1, 2, 3, 4] ‹¦¦pays xs[1]›
+          assume remaining >= sum(abs(xs[i] - i) for i in 0..5) / 2
+        }
+        if let path = shortest(‹within(s, moves: most)¦within(s, cost: most)¦within(within(s, cost: 9), moves: most)›) {
+          print path.cost‹¦, join(path.moves, \" \")›
+        } else { print \"no\" }";
+    agree(template, |_| "‹0 1 2 3 4¦4 3 2 1 0¦1 0 3 4 2¦2 4 0 1 3¦3 1 4 0 2› «-1 11»".into(), &["assumed: `remaining"]);
+}
+
+#[test]
+fn chance_that_may_change_nothing() {
+    let template = "input until eof { n: int, m: int }
+        space s {
+          state a: 0..=n = 0
+          state b: 0..=m = m
+          ‹¦¦state seen: set of 0..2 = {}; move see(k in 0..2) { seen += k; cost = 2 }¦state odd = false; move flip { odd = not odd; cost = 0 }›
+          turn ‹CHANCE¦CHANCE¦if a == 2 { MAX } else { CHANCE }¦if b == 1 { MIN } else { CHANCE }›
+          move find(x in [false, true], y in [false, true]) {
+            odds = (if x { n - a } else { a }) * (if y { b } else { m - b ‹¦¦+ 1› })
+            a += int(x)
+            b -= int(y)
+            cost = ‹1¦a % 3›
+          }
+          goal ‹a == n and b == 0¦a == n¦a + b == 4›
+        }
+        print fixed(expected(s) ?? -1.0, 9), fixed(probability(s), 9)";
+    agree(template, |_| "«1 12» «1 12»".into(), &["or changes nothing", "a whole line of states"]);
+}
+
+#[test]
+fn the_values_of_one_variable() {
+    let template = "input until eof { g: grid[20, 21] of char }
+        space s {
+          state at: ‹g.cells()¦g.cells()¦(0..20, 0..21)› = (9, 9)
+          state dir: DIRS4 = UP
+          state phase = 0
+          move go(d in [dir, turn_left(dir)]) { require g.get(at + d) == '.'; at += d; dir = d; phase = (phase + ‹1¦2›) % ‹2¦3› }
+        }
+        let all = reachable(‹s¦within(s, moves: 12)›)
+        let cells = {x.at for x in all}
+        print len(cells), min(cells), (3, 4) in cells, len({x.dir for x in all}), sum({x.phase for x in all})";
+    agree(template, |_| "⟦21 ......#⟧\n".repeat(20), &[]);
+}
