@@ -2,12 +2,14 @@
 
 use super::bounds::{Bounds, Interval, Summaries};
 use super::given::constant;
+use super::masks::only_bit;
 use super::moment::Moment;
-use super::progress::{PER_CELL, Progress, forks};
-use crate::ir::{Kind, Node, Slot, Space};
+use super::progress::{PER_CELL, Progress, forks, is_resized};
+use crate::ir::{Kind, Node, Slot, Space, Variable};
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::Value;
+use crate::value::domain::Domain;
 
 #[derive(Debug, Clone)]
 pub struct Facts {
@@ -52,16 +54,25 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
         moment.slots[variable.slot] = bounds.clone();
         run.domains.push(bounds);
     }
-    // The cost so far is not negative if no move's is, by induction along the path.
-    let spent = space.variables.last().filter(|_| space.tracks_spent);
-    let mut changes = Vec::new();
-    for guess in [Interval::NATURAL, Interval::ALL] {
-        spent.inspect(|spent| moment.slots[spent.slot] = Bounds::Number(guess));
-        changes = space.moves.iter().map(|each| run.changes(&each.code, &moment)).collect();
-        if spent.is_none() || run.cost.is_none_or(|cost| cost.low >= 0) {
-            break;
+    // An int that starts at 0 or more stays so if no move assigns it less, by induction along the path. So does the cost
+    // so far, if no move's is negative.
+    let spent = space.tracks_spent.then(|| space.variables.len() - 1);
+    let is_natural = |&index: &usize| {
+        let Variable { domain, start, any, .. } = &space.variables[index];
+        matches!(domain, Domain::All(Type::Int)) && !any && run.eval(start, &mut moment).interval().low >= 0
+    };
+    let mut natural: Vec<usize> = (0..space.visible().len()).filter(is_natural).chain(spent).collect();
+    let changes: Vec<_> = loop {
+        natural.iter().for_each(|&index| moment.slots[space.variables[index].slot] = Bounds::Number(Interval::NATURAL));
+        let changes = space.moves.iter().map(|each| run.changes(&each.code, &moment)).collect();
+        let given = |index: usize| if Some(index) == spent { run.cost } else { run.assigned[index] };
+        let lost: Vec<usize> =
+            natural.extract_if(.., |&mut index| given(index).is_some_and(|given| given.low < 0)).collect();
+        lost.iter().for_each(|&index| moment.slots[space.variables[index].slot] = Bounds::Number(Interval::ALL));
+        if lost.is_empty() {
+            break changes;
         }
-    }
+    };
     let pays = space.pays.as_ref().map_or(Interval::point(0), |pays| run.eval(pays, &mut moment).interval());
     let cost = run.cost.unwrap_or(Interval::point(1));
     let codes = space.moves.iter().map(|each| &each.code);
@@ -207,10 +218,31 @@ impl Run<'_> {
     fn assign(&mut self, node: &Node, slot: Slot, is_whole: bool, moment: &mut Moment) {
         let value = &node.args[0];
         if let Some(variable) = moment.space.variable_at(slot) {
-            let knows = |holds| {
-                moment.memberships.iter().any(|(x, set, is)| (*set, *is) == (slot, holds) && x.is_same(&value.args[1]))
+            let known = |element: &Node| {
+                moment
+                    .memberships
+                    .iter()
+                    .find(|(x, set, _)| *set == slot && x.is_same(element))
+                    .map(|&(.., holds)| holds)
             };
-            let change = match node.updates_in_place().filter(|_| is_whole) {
+            let operand = value.args.get(1);
+            let mask = operand.map(|operand| operand.call_of(Op::Complement).map_or(operand, |mask| &mask[0]));
+            let (is_complement, is_held) =
+                (operand.is_some_and(|each| each.call_of(Op::Complement).is_some()), mask.and_then(known));
+            let knows = |holds| is_held == Some(holds) && !is_complement;
+            let is_summed = moment.space.slots[slot].ty == Type::list(Type::Int) && !is_resized(moment.space, slot);
+            let change = match node.updates_in_place().filter(|_| is_whole || is_summed) {
+                Some(op @ (Op::BitOr | Op::BitXor | Op::BitAnd)) if let Some(mask) = mask.filter(|_| is_whole) => {
+                    let bits = self.eval(mask, moment).interval();
+                    match (op, is_complement, is_held) {
+                        _ if bits.low < 0 => Interval::ALL,
+                        (Op::BitOr | Op::BitXor, false, Some(false)) => bits,
+                        (Op::BitOr, false, _) => Interval::new(0, bits.high),
+                        (Op::BitXor, false, Some(true)) if only_bit(mask).is_some() => bits.apply(Op::Negate, bits),
+                        (Op::BitAnd, true, _) => Interval::new(-bits.high.max(1), -i64::from(is_held == Some(true))),
+                        _ => Interval::ALL,
+                    }
+                }
                 Some(op @ (Op::Add | Op::Subtract)) if value.ty == Type::Int => {
                     Interval::point(0).apply(op, self.eval(&value.args[1], moment).interval())
                 }
@@ -238,6 +270,8 @@ impl Run<'_> {
             moment.changes[variable] = match change {
                 Interval::ALL if is_whole && value.ty == Type::Int => moment.lead(value, variable),
                 Interval::ALL => change,
+                // Were elements to move both ways, the packed list would not follow their sum.
+                _ if is_summed && change.hull(before).low < 0 && change.hull(before).high > 0 => Interval::ALL,
                 _ => before.apply(Op::Add, change),
             };
         }

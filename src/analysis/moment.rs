@@ -1,6 +1,7 @@
 //! What is known at one moment of a move, and what a test adds to that.
 
 use super::bounds::{Bounds, Interval};
+use super::masks::BitTest;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
@@ -10,7 +11,7 @@ pub struct Moment<'a> {
     pub slots: Vec<Bounds>,
     /// How far each state variable has moved.
     pub changes: Vec<Interval>,
-    /// An element, a set's slot, and whether the one is in the other.
+    /// An element, a set's slot, and whether the one is in the other. Or a mask, an int's slot, and whether they meet.
     pub memberships: Vec<(Node, Slot, bool)>,
     /// A slot, an int variable, and how far the one is above what the other was before the move.
     pub leads: Vec<(Slot, usize, Interval)>,
@@ -33,6 +34,9 @@ impl Moment<'_> {
             }
             (Kind::Call(Op::In), [element, set]) => {
                 self.memberships.extend(set.slot().map(|set| (element.clone(), set, holds)))
+            }
+            _ if let Some(BitTest { word, mask, wants_any }) = BitTest::of(test) => {
+                self.memberships.extend(word.slot().map(|word| (mask, word, wants_any == holds)))
             }
             (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
                 if a.ty == Type::Int && b.ty == Type::Int =>

@@ -1,6 +1,6 @@
 //! Variables that show that no path returns to a state.
 //!
-//! Holds when one variable (an int, a position, or a set or list by its size) moves one way only, and the same holds again for
+//! Holds when one variable (an int, a position, a set or list by its size, or else a list by its sum) moves one way only, and the same holds again for
 //! the moves that may leave it alone, until none is left. A column may thus start afresh whenever its row advances.
 
 use super::bounds::Interval;
@@ -99,7 +99,7 @@ impl Progress {
             is_in_key_order: !variables
                 .iter()
                 .map(|&(variable, _)| &space.variables[variable])
-                .any(|each| matches!(each.ty, Type::List(_)) || gains_and_loses(space, each.slot)),
+                .any(|each| is_resized(space, each.slot) || gains_and_loses(space, each.slot)),
             variables,
         }
     }
@@ -110,15 +110,22 @@ impl Progress {
     }
 }
 
-fn gains_and_loses(space: &Space, slot: Slot) -> bool {
-    let does = |ops: &[Op]| {
-        let mut is_one = |node: &Node| {
-            matches!(node.kind, Kind::Assign(target, _) if target == slot)
-                && node.updates_in_place().is_some_and(|op| ops.contains(&op))
-        };
-        space.moves.iter().any(|each| each.code.any(&mut is_one))
+fn is_updated_by(space: &Space, slot: Slot, ops: &[Op]) -> bool {
+    let mut is_one = |node: &Node| {
+        matches!(node.kind, Kind::Assign(target, _) if target == slot)
+            && node.updates_in_place().is_some_and(|op| ops.contains(&op))
     };
-    does(&[Op::Insert, Op::Union]) && does(&[Op::Remove, Op::Difference, Op::Intersection])
+    space.moves.iter().any(|each| each.code.any(&mut is_one))
+}
+
+fn gains_and_loses(space: &Space, slot: Slot) -> bool {
+    is_updated_by(space, slot, &[Op::Insert, Op::Union])
+        && is_updated_by(space, slot, &[Op::Remove, Op::Difference, Op::Intersection])
+}
+
+/// Whether a list's progress is that of its size.
+pub(super) fn is_resized(space: &Space, slot: Slot) -> bool {
+    is_updated_by(space, slot, &[Op::Concat, Op::Slice])
 }
 
 /// A move as several, each of which requires one side of the `if`s in its body that assign.

@@ -1,6 +1,6 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
-use super::expander::Compiled;
+use super::compiled::Compiled;
 use super::optimal::Optimal;
 use super::route::Replayed;
 use super::shortcuts::Forms;
@@ -148,7 +148,10 @@ impl Variant {
         may_guess: bool,
     ) -> Result<(Arc<Bound>, Arc<Facts>)> {
         let (mut memory, known) = (lock(&variant.memory), &variant.facts);
-        let is_enough = known.cost.low >= 0 && known.cost.high <= DEAREST_FOR_BUCKETS && known.pays.low >= 0;
+        let is_enough = known.cost.low >= 0
+            && known.cost.high <= DEAREST_FOR_BUCKETS
+            && known.pays.low >= 0
+            && variant.resources.iter().all(|&resource| analysis::is_only_spent(known, resource));
         let facts = match is_enough && ((known.progress.is_steady && !known.progress.may_stay) || !needs_progress) {
             true => known.clone(),
             false => {

@@ -1,14 +1,15 @@
 //! The source of successors for a bound space. It interprets until the work done would have paid for compiling,
 //! and afterwards only the states in which native code gives up.
 
-use super::bind::{Bound, Packing};
+use super::bind::Bound;
+use super::compiled::Purpose;
 use super::lock;
 use crate::diagnostic::{Result, Status as Exit};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
 use crate::ir::Node;
 use crate::layout::Shape;
-use crate::limits::Guard;
-use crate::native::{self, Experience, Goals, Instance, Mode, Style};
+
+use crate::native::{Goals, Instance, Mode, Style};
 use crate::search::dense::{Job, Pause};
 use crate::search::{Batch, Choice, Found, Halt, Head, NEVER, Player, Source, Status, Words};
 use crate::value::Value;
@@ -20,60 +21,9 @@ use std::time::{Duration, Instant};
 const WARM_UP: u64 = 2500;
 /// With `--stats`, this many rounds are interpreted, and so counted.
 pub const COUNTED: u64 = 20_000_000;
-/// Compiling one space again and again may take one part in this many of the run.
-const COMPILING_SHARE: u32 = 3;
 
 /// Code that calls the library is timed on so many states at once, until it is clear whether to keep it.
 const TIMED_STATES: usize = 4;
-
-/// What a piece of code was compiled for.
-#[derive(PartialEq)]
-struct Purpose {
-    style: Style,
-    mode: Mode,
-    tabulates_inputs: bool,
-}
-
-/// The native code of a space.
-#[derive(Default)]
-pub struct Compiled {
-    instances: Vec<(Arc<Shape>, Purpose, Instance)>,
-    /// The inputs of the last question.
-    last: Option<(Arc<[Value]>, Arc<Packing>)>,
-    experience: Experience,
-    compiles: u64,
-    /// Whether code for one question alone has turned out to be no better.
-    is_general_enough: bool,
-    has_specialised: bool,
-    /// How many words of states had been expanded when tables of a question's own inputs last proved enough.
-    tables_paid_after: usize,
-    /// Whether the last question went on for much longer than that.
-    expects_long: bool,
-    time: Duration,
-    /// Why the space stays interpreted, if it does.
-    pub refusal: Option<String>,
-}
-
-impl Compiled {
-    /// About as long as compiling takes, or much less once that has been seen to pay.
-    fn patience(&self) -> Option<Duration> {
-        let share = self.compiles.clamp(1, 1 << 20) as u32 * if self.has_specialised { 32 } else { 1 };
-        (!self.is_general_enough && self.experience.varying.contains(&true)).then(|| self.time / share)
-    }
-
-    pub fn note_inputs(&mut self, captures: &Arc<[Value]>, packing: &Arc<Packing>) {
-        self.experience.varying.resize(self.experience.varying.len().max(captures.len() + packing.inputs.len()), false);
-        if let Some((last_captures, last)) = &self.last {
-            let pairs = captures.iter().zip(last_captures.iter()).chain(packing.inputs.iter().zip(&last.inputs));
-            self.experience
-                .varying
-                .iter_mut()
-                .zip(pairs)
-                .for_each(|(varies, (now, before))| *varies = *varies || !now.is_surely(before));
-        }
-        self.last = Some((captures.clone(), packing.clone()));
-    }
-}
 
 pub struct Expander {
     pub bound: Arc<Bound>,
@@ -122,7 +72,7 @@ impl Expander {
                 if mode == Mode::Edges && self.expanded == 0 {
                     self.tabulates_inputs |= lock(&self.bound.variant.compiled).expects_long;
                 }
-                let instance = self.find_or_compile(mode)?;
+                let instance = lock(&self.bound.variant.compiled).take(&self.bound, self.purpose(mode))?;
                 if mode == Mode::Edges && instance.as_ref().is_some_and(Instance::calls_library) {
                     self.patience = lock(&self.bound.variant.compiled).patience();
                 }
@@ -144,75 +94,17 @@ impl Expander {
         Purpose { style: self.style.compiled(mode), mode, tabulates_inputs: self.tabulates_inputs }
     }
 
-    /// The outer `None` means "not yet".
-    fn find_or_compile(&self, mode: Mode) -> Option<Option<Instance>> {
-        let Bound { variant, captures, packing, .. } = &*self.bound;
-        let (mut compiled, layout) = (lock(&variant.compiled), &packing.layout);
-        let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(layout) };
-        let Compiled { instances, experience, .. } = &mut *compiled;
-        let fits = |(shape, purpose, instance): &mut (Arc<Shape>, Purpose, Instance)| {
-            Arc::ptr_eq(shape, &layout.shape) && *purpose == self.purpose(mode) && instance.bind(inputs, experience)
-        };
-        if let Some(at) = instances.iter_mut().rposition(fits) {
-            return Some(Some(instances.remove(at).2));
-        }
-        if compiled.refusal.is_some() {
-            return Some(None);
-        }
-        // The first few are free: they learn which inputs vary, and how large they get.
-        let started = Guard::with_current(Guard::elapsed);
-        if !variant.settings.eager && compiled.compiles >= 6 && compiled.time * COMPILING_SHARE > started {
-            return None;
-        }
-        compiled.compiles += 1;
-        let options = native::Options {
-            mode,
-            style: self.style,
-            progress: &packing.progress,
-            tabulates_inputs: self.tabulates_inputs,
-        };
-        // Only a long search spreads, so its code takes every input as a constant.
-        let experience = if mode == Mode::Spread { &Experience::default() } else { &compiled.experience };
-        let code = native::compile_space(&variant.space, inputs, experience, options);
-        compiled.time += Guard::with_current(Guard::elapsed) - started;
-        match code {
-            Ok(instance) => Some(Some(instance)),
-            Err(refusal) => {
-                compiled.refusal = (compiled.compiles > 3 || refusal.is_lasting).then_some(refusal.reason);
-                Some(None)
-            }
-        }
-    }
-
     /// Has more worked out beforehand: first by tables of this question's inputs, and then with those as constants.
     fn specialise(&mut self) {
         self.give_back();
         self.tabulates_inputs = true;
         let is_enough = self.native(Mode::Edges).is_some_and(|code| !code.calls_library());
         self.patience = None;
+        let (purpose, mut compiled) = (self.purpose(Mode::Edges), lock(&self.bound.variant.compiled));
         if is_enough {
-            let mut compiled = lock(&self.bound.variant.compiled);
-            (compiled.has_specialised, compiled.tables_paid_after) = (true, self.expanded);
-            return;
-        }
-        let purpose = self.purpose(Mode::Edges);
-        let Bound { variant, captures, packing, .. } = &*self.bound;
-        let Some((_, Some(general))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) else { return };
-        let (calls, mut compiled) = (general.call_outs().len(), lock(&variant.compiled));
-        let inputs = native::Inputs { captures, rest: &packing.inputs, layout: Some(&packing.layout) };
-        let options = native::Options {
-            mode: Mode::Edges,
-            style: self.style,
-            progress: &packing.progress,
-            tabulates_inputs: true,
-        };
-        match native::compile_space(&variant.space, inputs, &Experience::default(), options) {
-            Ok(special) if special.call_outs().len() < calls => {
-                let general = std::mem::replace(general, special);
-                compiled.instances.push((packing.layout.shape.clone(), purpose, general));
-                compiled.has_specialised = true;
-            }
-            _ => compiled.is_general_enough = !compiled.has_specialised,
+            compiled.note_tables_paid(self.expanded);
+        } else if let Some((_, Some(code))) = self.code.iter_mut().find(|(mode, _)| *mode == Mode::Edges) {
+            compiled.specialise(&self.bound, purpose, code);
         }
     }
 
@@ -249,15 +141,11 @@ impl Expander {
 
     fn give_back(&mut self) {
         if !self.code.is_empty() {
-            let (code, shape) = (std::mem::take(&mut self.code), &self.bound.layout().shape);
             let mut compiled = lock(&self.bound.variant.compiled);
-            compiled.instances.extend(
-                code.into_iter().filter_map(|(mode, instance)| Some((shape.clone(), self.purpose(mode), instance?))),
-            );
-            let paid_after = compiled.tables_paid_after;
-            compiled.expects_long = self.tabulates_inputs && paid_after > 0 && self.expanded > 4 * paid_after;
-            let excess = compiled.instances.len().saturating_sub(24);
-            compiled.instances.drain(..excess);
+            for (mode, instance) in std::mem::take(&mut self.code) {
+                instance.into_iter().for_each(|instance| compiled.give_back(&self.bound, self.purpose(mode), instance));
+            }
+            compiled.note_length(self.tabulates_inputs.then_some(self.expanded));
         }
     }
 }

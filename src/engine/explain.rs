@@ -1,12 +1,13 @@
 //! The text of `puzzle explain` for one question.
 
+use super::compiled::Purpose;
 use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
 use crate::diagnostic::{Result, Span, plural, printable};
 use crate::ir::{Question, Space};
 use crate::layout::Codec;
-use crate::native::{self, Mode};
+use crate::native::{Experience, Mode};
 use crate::search::marks::MARK_BITS;
 
 fn range(interval: Interval) -> String {
@@ -115,6 +116,10 @@ impl Query<'_> {
                 "the table is filled in the order of its index, unless few states are reached",
             ),
             (
+                self.takes_strata(strategy) && !in_layers,
+                "while enough paths meet, states of equal progress are hashed together, and freed once they are expanded",
+            ),
+            (
                 strategy == Strategy::Dp && !self.sweeps(strategy) && !in_layers,
                 "the memo is dropped at depths where it seldom hits",
             ),
@@ -200,14 +205,8 @@ impl Query<'_> {
         if !bound.variant.settings.jit {
             return vec!["interpreted, as the flags ask".into()];
         }
-        let inputs = native::Inputs {
-            captures: &bound.captures,
-            rest: &bound.packing.inputs,
-            layout: Some(&bound.packing.layout),
-        };
-        let options =
-            native::Options { mode: Mode::Edges, style: self.expander().style, progress: &[], tabulates_inputs: false };
-        match native::compile_space(bound.space(), inputs, &native::Experience::default(), options) {
+        let purpose = Purpose { style: self.expander().style, mode: Mode::Edges, tabulates_inputs: false };
+        match bound.compile(purpose, &Experience::default()) {
             Err(refusal) => vec![format!("interpreted, since {}", refusal.reason)],
             Ok(instance) => {
                 let calls = instance.call_outs().into_iter().map(|(what, spot)| {

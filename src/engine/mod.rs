@@ -3,6 +3,7 @@
 mod answer;
 mod bind;
 mod claims;
+mod compiled;
 mod counting;
 mod descent;
 mod expander;

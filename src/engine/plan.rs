@@ -2,6 +2,7 @@
 
 use super::query::{Level, Query};
 use crate::analysis::is_chain;
+use crate::analysis::is_only_spent;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
 use crate::layout::Codec;
@@ -84,7 +85,8 @@ impl Query<'_> {
             matches!(self.bound.layout().shape.variables[variable].0, Codec::Int { .. })
         };
         let claimed = variant.space.better.first().filter(|_| variant.settings.assume);
-        let rule = claimed.map_or(&variant.resources[..], |(_, rule)| rule);
+        let is_proved = variant.resources.iter().all(|&resource| is_only_spent(&self.facts, resource));
+        let rule = claimed.map_or(if is_proved { &variant.resources[..] } else { &[] }, |(_, rule)| rule);
         let applies = self.level == Level::Fast
             && matches!(self.question(), Question::Shortest | Question::Longest)
             && !self.request.reads_routes
@@ -95,8 +97,11 @@ impl Query<'_> {
 
     /// Whether progress can be read off the packed state.
     pub fn has_measure(&self) -> bool {
-        let is_packed = |&(variable, _): &(usize, bool)| {
-            !matches!(self.bound.layout().shape.variables[variable].0, Codec::Interned | Codec::List { .. })
+        let is_packed = |&(variable, _): &(usize, bool)| match &self.bound.layout().shape.variables[variable].0 {
+            Codec::List { element, .. } => {
+                self.facts.progress.is_in_key_order && matches!(**element, Codec::Int { .. })
+            }
+            other => *other != Codec::Interned,
         };
         !self.facts.progress.variables.is_empty()
             && self.facts.progress.variables.iter().all(is_packed)
@@ -138,7 +143,7 @@ impl Query<'_> {
         ((4..shape.first_bits).contains(&bits) && !self.needs_route()).then_some(Window { top, rises, bits })
     }
 
-    fn table_bits(&self) -> usize {
+    pub(super) fn table_bits(&self) -> usize {
         self.window().map_or(self.bound.layout().shape.first_bits, |window| window.bits)
     }
 

@@ -14,6 +14,7 @@ use crate::search::layers::Layered;
 use crate::search::measure::Measure;
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
+use crate::search::strata::Strata;
 use crate::search::sweep::Ends;
 use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
 use crate::value::domain::Domain;
@@ -23,6 +24,9 @@ use crate::value::{List, Value};
 const FEW_OUTCOMES: usize = 8;
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
+/// Merely touching the pages of a table with so many bits of index takes longer than hashing some of its states.
+const VAST_TABLE_BITS: usize = 25;
+const CELLS_PER_HASHED_STATE: usize = 64;
 
 impl Query<'_> {
     pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
@@ -37,9 +41,16 @@ impl Query<'_> {
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(count);
         }
+        let is_clocked = !self.sweeps(strategy) && self.likely_clocks(strategy).next().is_some();
+        if !is_clocked && let Some(count) = tried(self.by_strata(strategy, Sum::Count(modulus), expander))? {
+            return Ok(count.unwrap_or(0));
+        }
         match self.swept(strategy, Sum::Count(modulus), expander)? {
             Some(summed) => Ok(summed.count as i64),
             None if let Some(count) = tried(self.count_from_the_top(strategy, expander))? => Ok(count),
+            None if is_clocked && let Some(count) = tried(self.by_strata(strategy, Sum::Count(modulus), expander))? => {
+                Ok(count.unwrap_or(0))
+            }
             None => self.with_memo(strategy, aim, expander, solve),
         }
     }
@@ -54,8 +65,8 @@ impl Query<'_> {
         }
         if strategy == Strategy::Dp && self.takes_layers() {
             let dominance = &self.dominance_rule(expander);
-            let measures = self.facts.progress.variables.iter().flat_map(|&way| self.measures(way));
-            let layered = Layered { measures: &measures.collect::<Vec<_>>(), dominance, sign, ends_anywhere, bounded };
+
+            let layered = Layered { measures: &self.all_measures(), dominance, sign, ends_anywhere, bounded };
             return Ok(layered.best(expander)?.map(Trail::costing));
         }
         if bounded && aim == Aim::Dearest {
@@ -99,6 +110,9 @@ impl Query<'_> {
                 (None, Some(extremes)) => self.by_thresholds(strategy, expander, extremes),
                 (None, None) => self.with_memo(strategy, aim, expander, solve),
             };
+        }
+        if let Some(best) = tried(self.by_strata(strategy, sum, expander))? {
+            return Ok(best.map(Trail::costing));
         }
         match self.swept(strategy, sum, expander)? {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
@@ -168,6 +182,25 @@ impl Query<'_> {
         self.briefly(aim, expander, solve, 1 << (bits - 10).min(17))
     }
 
+    pub fn takes_strata(&self, strategy: Strategy) -> bool {
+        let is_plain = self.level == Level::Fast && !self.needs_route() && self.question() != Question::Minimax;
+        strategy == Strategy::Dp
+            && is_plain
+            && self.has_measure()
+            && self.is_steady()
+            && (!self.sweeps(strategy) || self.table_bits() >= VAST_TABLE_BITS)
+    }
+
+    /// In place of a memo, or of a vast table of which little is reached.
+    fn by_strata(&self, strategy: Strategy, sum: Sum, expander: &mut Expander) -> Found<Option<i64>> {
+        if !self.takes_strata(strategy) || !expander.is_hot() {
+            return Err(Halt::Declined);
+        }
+        let budget = self.sweeps(strategy).then(|| (1 << self.table_bits()) / CELLS_PER_HASHED_STATE);
+        Strata { measures: &self.all_measures(), sum, ends_anywhere: self.bound.space().goal.is_none(), budget }
+            .total(expander)
+    }
+
     /// With a memo, unless that takes more than `budget` states.
     fn briefly<T>(
         &self,
@@ -220,8 +253,15 @@ impl Query<'_> {
     /// Of a variable that rises, or else falls.
     pub(super) fn measures(&self, (variable, rises): (usize, bool)) -> Vec<Measure> {
         let shape = &self.bound.layout().shape;
-        let is_set = matches!(shape.variables[variable].0, Codec::Bits { .. });
-        shape.fields(variable).into_iter().map(|field| Measure { field, is_set, rises }).collect()
+        let ((codec, at), mut fields) = (&shape.variables[variable], Vec::new());
+        if !matches!(codec, Codec::List { .. }) || !codec.ordering_fields(*at, &mut fields) {
+            fields = shape.fields(variable);
+        }
+        fields.into_iter().map(|field| Measure { field, is_set: matches!(codec, Codec::Bits { .. }), rises }).collect()
+    }
+
+    fn all_measures(&self) -> Vec<Measure> {
+        self.facts.progress.variables.iter().flat_map(|&way| self.measures(way)).collect()
     }
 
     pub fn memo<'s>(&self, strategy: Strategy, aim: Aim, source: &'s mut dyn Source) -> Memo<'s> {

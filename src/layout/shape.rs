@@ -58,7 +58,10 @@ impl Wanted {
     }
 
     pub fn add(&mut self, domain: &Domain) -> Result<()> {
-        let codec = self.codec(domain)?;
+        let mut codec = self.codec(domain)?;
+        if let Some(ranked) = self.ranked(domain, |ranked| ranked.bits() < codec.bits())? {
+            codec = ranked;
+        }
         self.codecs.push(codec);
         Ok(())
     }
@@ -98,6 +101,15 @@ impl Wanted {
         })
     }
 
+    /// A char by its rank among some letters, if that `pays`.
+    fn ranked(&mut self, domain: &Domain, pays: impl Fn(&Codec) -> bool) -> Result<Option<Codec>> {
+        let letters = if let Domain::Among(_, Type::Char) = domain { members(domain, 256)? } else { None };
+        let Some(letters) = letters else { return Ok(None) };
+        let ranked = Some(Codec::Member { most: letters.size(), universe: self.universes.len() }).filter(pays);
+        self.universes.extend(ranked.is_some().then_some(letters));
+        Ok(ranked)
+    }
+
     /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word.
     fn list(&mut self, (least, most): (usize, usize), elements: &Domain, extent: Option<Extent>) -> Result<Codec> {
         let (list, mut element) =
@@ -105,14 +117,9 @@ impl Wanted {
         if most > WIDEST || least > most {
             return Ok(Codec::Interned);
         }
-        if matches!(elements, Domain::Among(_, Type::Char))
-            && list(element.clone()).bits() > 64
-            && let Some(letters) = members(elements, 256)?
-            && let ranked = list(Codec::Member { most: letters.size(), universe: self.universes.len() })
-            && ranked.bits() <= 64
-        {
-            self.universes.push(letters);
-            return Ok(ranked);
+        let is_long = list(element.clone()).bits() > 64;
+        if let Some(ranked) = self.ranked(elements, |ranked| is_long && list(ranked.clone()).bits() <= 64)? {
+            return Ok(list(ranked));
         }
         if let Codec::Int { low: 0.., high: ..=255, kind } = element
             && element.bits() * most > 64

@@ -9,7 +9,7 @@ use crate::analysis::Interval;
 use crate::ir::Node;
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::{List, Value};
+use crate::value::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::sync::Arc;
 
@@ -162,6 +162,9 @@ impl Compiler<'_> {
                 let (start, end) = (self.num(b, b_ty)?, self.num(args[2].0, &Type::Int)?);
                 return self.slice(a, start, end, a_ty);
             }
+            Op::Swap | Op::Find | Op::AllCells if let Val::Grid(extent, cells) = a => {
+                return self.on_grid(op, *extent, (cells, a_ty), &args[1..]);
+            }
             Op::Swap if matches!(a_ty, Type::List(_)) => {
                 let places = [self.num(b, b_ty)?, self.num(args[2].0, &Type::Int)?];
                 self.swap(a, places, ty)?
@@ -285,25 +288,5 @@ impl Compiler<'_> {
             _ => return Ok(None),
         };
         Ok(Some(Val::Items(items.into())))
-    }
-
-    fn cells_holding(
-        &mut self,
-        op: Op,
-        grid: (&Val, &Type),
-        (sought, sought_ty): (&Val, &Type),
-        extent: crate::value::Extent,
-    ) -> Flow<Option<Val>> {
-        let all = self.derived(&format!("positions {extent:?}"), &[], move |_| {
-            Some(List::Values((0..extent.cells()).map(|index| extent.position(index)).collect()).into())
-        })?;
-        let (cells, element, mut word) = (self.open(grid.0, grid.1)?.0, element_of(grid.1), ZERO);
-        for (index, cell) in self.items(&cells, extent.cells(), &element)?.iter().enumerate() {
-            let Some(is_held) = self.contains(sought, sought_ty, cell, &element)? else { return Ok(None) };
-            let is_wanted = if op == Op::Cells { is_held } else { self.not(is_held) };
-            let bit = self.left(is_wanted, index.into());
-            word = self.or(word, bit);
-        }
-        Ok(Some(Val::Bits(all, [word].into())))
     }
 }

@@ -378,7 +378,7 @@ impl Compiler<'_> {
     fn updated(&mut self, old: &Val, ty: &Type, path: &[Step], keys: &[(Val, Type)], new: Val) -> Flow {
         let Some((step, rest)) = path.split_first() else { return Ok(new) };
         let element = element_of(ty);
-        let (index, is_inside) = match (step, ty, self.extent_if_grid(old, ty)) {
+        let index = match (step, ty, self.extent_if_grid(old, ty)) {
             (Step::Field(index), ..) if !matches!(ty, Type::Record(record) if record.state_of.is_some()) => {
                 let mut parts = self.parts(old, ty)?;
                 parts[*index] = self.updated(&parts[*index], &ty.fields()[*index], rest, keys, new)?;
@@ -386,18 +386,12 @@ impl Compiler<'_> {
             }
             (Step::Index, Type::List(_), _) => {
                 let (index, length) = (self.num(&keys[0].0, &Type::Int)?, self.open(old, ty)?.1);
-                (self.bounded(index, length)?, super::numbers::ONE)
+                self.bounded(index, length)?
             }
-            (Step::Index, _, Some(extent)) => {
-                let (parts, sizes) = (
-                    self.position(&keys[0].0, &keys[0].1)?,
-                    extent.visible().iter().map(|&size| size.into()).collect::<Vec<_>>(),
-                );
-                self.row_major(&parts, &sizes)
-            }
+            (Step::Index, _, Some(extent)) => self.place_in(extent, (&keys[0].0, &keys[0].1))?,
             _ => return Err(Stop::Refused(format!("it changes a part of a {ty}"))),
         };
-        self.expect(is_inside)?;
+
         let list = self.open(old, ty)?.0;
         let inner = if rest.is_empty() { Val::Unset } else { self.element(&list, index, &element)? };
         let item = self.updated(&inner, &element, rest, &keys[1..], new)?;

@@ -269,10 +269,9 @@ impl Compiler<'_> {
         let ((list, length), element) = (self.open(packed.as_ref().unwrap_or(value), ty)?, element_of(ty));
         if let Val::Packed(list) = list
             && element.is_scalar()
+            && let Some(replaced) = self.replace_packed(&list, index, item, &element)?
         {
-            if let Some(replaced) = self.replace_packed(&list, index, item, &element)? {
-                return Ok(replaced);
-            }
+            return Ok(replaced);
         }
         if let Some(length) = length
             .known()

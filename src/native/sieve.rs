@@ -1,7 +1,7 @@
 //! Loops over a range that go straight to the values that can pass their first tests.
 //!
 //! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or `not in`, where
-//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits. [`super::exclusions`] has one
+//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits, as is a test of bit `x` of an int. [`super::exclusions`] has one
 //! more form.
 
 use super::Mode;
@@ -11,7 +11,7 @@ use super::predicate::{is_short_move, is_straight};
 use super::statics::Id;
 use super::tables::{BYTES, bytes};
 use super::val::{Num, Val};
-use crate::analysis::Interval;
+use crate::analysis::{BitTest, Interval, only_bit};
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
@@ -147,6 +147,18 @@ impl Compiler<'_> {
 
     /// A bit for each value of the slot, from its present one up, that passes the test.
     fn passing(&mut self, test: &Node, slot: Slot, count: Num) -> Flow<Option<Num>> {
+        if let Some(BitTest { word, mask, wants_any }) = BitTest::of(test)
+            && only_bit(&mask).is_some_and(|place| place.slot() == Some(slot))
+            && !word.reads(slot)
+        {
+            let (word, first) =
+                (self.eval(word).and_then(|word| self.num(&word, &Type::Int))?, self.slots[slot].leaves()[0]);
+            let (first, end) = (self.expect_in(first, Interval::new(0, 62))?, self.plus(first, count));
+            self.expect_in(end, Interval::new(0, 63))?;
+            self.settled.push((std::ptr::from_ref(test) as usize, true));
+            let held = self.right(word, first);
+            return Ok(Some(self.xor(held, Num::constant(if wants_any { 0 } else { -1 }))));
+        }
         let (inner, wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
         let Some([member, set]) = inner.call_of(Op::In) else { return Ok(None) };
         let (Some(rate @ (-1 | 1)), Type::Set(_), false) = (member.slope(&[(slot, 1)]), &set.ty, set.reads(slot))

@@ -36,6 +36,7 @@ mod seen;
 pub mod solutions;
 mod stint;
 mod store;
+pub mod strata;
 pub mod subtrees;
 mod sum;
 pub mod sweep;

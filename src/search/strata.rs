@@ -1,0 +1,164 @@
+//! DP forwards over hashed states, in strata of equal progress. Each has a table of its own, which stays in the cache
+//! and is freed once it is expanded.
+//!
+//! Sound when every move raises the measure of progress, and no route is read. It declines where a memo would do better:
+//! if the strata are thin, or if so few paths meet that walking them needs no table.
+
+use super::measure::{Measure, progress};
+use super::{BATCH, Batch, Found, Glance, Halt, Pulse, Source, Status, Store, Sum, Words, add, add_counts};
+use crate::limits;
+use std::collections::BTreeMap;
+
+/// Nothing is judged by fewer arrivals than this.
+const SAMPLE: usize = 1 << 16;
+/// Making a stratum takes as long as this many arrivals do.
+const ARRIVALS_PER_STRATUM: usize = 64;
+/// At least one in so many arrivals should meet another.
+const MEETING: usize = 4;
+/// The strata that lie this near ahead are found without a search.
+const NEAR: usize = 64;
+
+struct Stratum {
+    store: Store,
+    /// For each state: its number of ways, or its best cost.
+    values: Vec<i64>,
+    /// Arrivals that are yet to be looked up, each with its value in place of a cost.
+    waiting: Batch,
+    arrivals: usize,
+}
+
+impl Stratum {
+    fn new(words: Words) -> Stratum {
+        Stratum { store: Store::new(words), values: Vec::new(), waiting: Batch::default(), arrivals: 0 }
+    }
+
+    fn take_in(&mut self, sum: Sum, glance: &mut Glance) -> Found<()> {
+        let width = self.store.words.width;
+        self.store.insert_all(&self.waiting, glance)?;
+        limits::reserve(&mut self.values, glance.missed.len())?;
+        let nothing = match sum {
+            Sum::Least => i64::MAX,
+            Sum::Most => i64::MIN,
+            Sum::Count(_) => 0,
+        };
+        self.values.resize(self.store.len(), nothing);
+        for (&number, row) in glance.numbers.iter().zip(self.waiting.words.chunks_exact(width + 2)) {
+            let value = &mut self.values[number as usize];
+            *value = joined(sum, *value, row[width] as i64);
+        }
+        self.arrivals += glance.numbers.len();
+        self.waiting.clear();
+        Ok(())
+    }
+}
+
+#[inline]
+fn joined(sum: Sum, a: i64, b: i64) -> i64 {
+    match sum {
+        Sum::Least => a.min(b),
+        Sum::Most => a.max(b),
+        Sum::Count(modulus) => add_counts(a, b, modulus),
+    }
+}
+
+pub struct Strata<'a> {
+    pub measures: &'a [Measure],
+    pub sum: Sum,
+    pub ends_anywhere: bool,
+    /// With one, it declines after so many states, and not for want of paths that meet.
+    pub budget: Option<usize>,
+}
+
+/// The strata that wait. The near ones are in a ring.
+struct Ahead {
+    words: Words,
+    now: i128,
+    near: Vec<Option<Stratum>>,
+    far: BTreeMap<i128, Stratum>,
+    made: usize,
+    glance: Glance,
+}
+
+impl Ahead {
+    #[inline(always)]
+    fn arrive(&mut self, strata: &Strata, state: &[u64], value: i64) -> Found<()> {
+        let level = progress(strata.measures, state);
+        let new = || (self.made += 1, Stratum::new(self.words)).1;
+        let stratum = match level - self.now < NEAR as i128 {
+            true => self.near[level as usize % NEAR].get_or_insert_with(new),
+            false => self.far.entry(level).or_insert_with(new),
+        };
+        state.iter().chain(&[value as u64, 0]).for_each(|&word| stratum.waiting.words.push(word));
+        if stratum.waiting.words.len() >= BATCH * (state.len() + 2) {
+            stratum.take_in(strata.sum, &mut self.glance)?;
+        }
+        Ok(())
+    }
+
+    fn next(&mut self) -> Option<Stratum> {
+        let near = (self.now..self.now + NEAR as i128).find(|&level| self.near[level as usize % NEAR].is_some());
+        self.now = near.or_else(|| self.far.keys().next().copied())?;
+        while let Some(first) = self.far.first_entry().filter(|first| first.key() - self.now < NEAR as i128) {
+            let (level, stratum) = first.remove_entry();
+            self.near[level as usize % NEAR] = Some(stratum);
+        }
+        self.near[self.now as usize % NEAR].take()
+    }
+}
+
+impl Strata<'_> {
+    /// The count or the best cost, unless no path ends.
+    pub fn total(&self, source: &mut dyn Source) -> Found<Option<i64>> {
+        let (words, is_count) = (source.words(), matches!(self.sum, Sum::Count(_)));
+        let starts = Store::of(words, &source.starts()?)?.into_states();
+        let Some(now) = starts.chunks_exact(words.width).map(|start| progress(self.measures, start)).min() else {
+            return Ok(None);
+        };
+        let near = std::iter::repeat_with(|| None).take(NEAR).collect();
+        let mut ahead = Ahead { words, now, near, far: BTreeMap::new(), made: 0, glance: Glance::default() };
+        for start in starts.chunks_exact(words.width) {
+            ahead.arrive(self, start, if is_count { joined(self.sum, 0, 1) } else { 0 })?;
+        }
+        let (mut batch, mut pulse, mut total) = (Batch::default(), Pulse::default(), None);
+        let (mut seen, mut edges, mut recent) = (0, 0, [0; 2]);
+        while let Some(mut stratum) = ahead.next() {
+            stratum.take_in(self.sum, &mut ahead.glance)?;
+            recent = [recent[0] + stratum.arrivals, recent[1] + stratum.arrivals - stratum.store.len()];
+            if recent[0] > SAMPLE {
+                if recent[1] * MEETING < recent[0] && self.budget.is_none() {
+                    return Err(Halt::Declined);
+                }
+                recent = recent.map(|count| count / 2);
+            }
+            let all = stratum.store.into_states();
+            for (states, values) in all.chunks(BATCH * words.width).zip(stratum.values.chunks(BATCH)) {
+                seen += values.len();
+                if ahead.made * ARRIVALS_PER_STRATUM > edges + SAMPLE || self.budget.is_some_and(|budget| seen > budget)
+                {
+                    return Err(Halt::Declined);
+                }
+                pulse.beat(values.len(), seen, 0)?;
+                source.expand(states, &mut batch)?;
+                edges += batch.words.len() / (words.width + 2);
+                for (index, (head, &value)) in batch.heads.iter().zip(values).enumerate() {
+                    let after =
+                        |cost: i64| if is_count { Ok(value) } else { add(value, cost).map_err(|_| Halt::Declined) };
+                    match head.status {
+                        Status::Failed => {
+                            return Err(Halt::Failed(states[index * words.width..][..words.width].to_vec()));
+                        }
+                        Status::Open if !self.ends_anywhere => {}
+                        _ => {
+                            total = after(head.pays)
+                                .map(|own| Some(total.map_or(own, |total| joined(self.sum, total, own))))?
+                        }
+                    }
+                    batch
+                        .edges(index, words.width)
+                        .try_for_each(|edge| ahead.arrive(self, edge.to(), after(edge.cost())?))?;
+                }
+            }
+        }
+        Ok(total)
+    }
+}
