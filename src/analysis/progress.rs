@@ -36,7 +36,10 @@ fn advance(changes: &[Interval], (variable, rises): Way) -> i64 {
 /// The ways in which none of the moves goes back.
 fn steady(space: &Space, moves: &[&[Interval]]) -> Vec<Way> {
     let ways = (0..space.visible().len()).flat_map(|variable| [(variable, true), (variable, false)]);
-    ways.filter(|&way| moves.iter().all(|changes| advance(changes, way) >= 0)).collect()
+    let mut ways: Vec<Way> = ways.filter(|&way| moves.iter().all(|changes| advance(changes, way) >= 0)).collect();
+    // Of those that advance as many moves the last is taken, and a list is the slowest to measure.
+    ways.sort_by_key(|way| !matches!(space.variables[way.0].ty, Type::List(_)));
+    ways
 }
 
 /// Ways that between them advance in every move, weightiest first. Only those that `allowed` gives for the moves

@@ -31,6 +31,8 @@ use std::mem::offset_of;
 
 const KEYS: Interval = Interval::new(0, i32::MAX as i64);
 const ALL: Interval = Interval::ALL;
+/// Two of these can be added.
+const COSTS: Interval = Interval::new(-(1 << 61), 1 << 61);
 
 #[derive(Clone)]
 pub struct Kernel<'a> {
@@ -55,6 +57,8 @@ pub struct Kernel<'a> {
     pub variables: Vec<Val>,
     spent: Num,
     note: Num,
+    /// In a sweep, what the table held for it.
+    cell: Num,
     /// In a probe, the key of the state before it.
     parent: Vec<Num>,
     /// Whether the short move that is tried next is a real one.
@@ -118,6 +122,7 @@ impl<'a> Compiler<'a> {
             variables,
             spent,
             note,
+            cell: ZERO,
             parent: Vec::new(),
             is_wanted: ONE,
         };

@@ -1,6 +1,6 @@
 //! Where each mode finds the next state to expand.
 
-use super::{ALL, KEYS, Kernel};
+use super::{ALL, COSTS, KEYS, Kernel};
 use crate::analysis::Interval;
 use crate::layout::Shape;
 use crate::library::Op;
@@ -77,11 +77,12 @@ impl Compiler<'_> {
                 self.enter(reached);
                 self.burn(kernel)?;
                 self.store(place, 0, 8, ZERO);
-                kernel.words = vec![key];
+                (kernel.words, kernel.cell) = (vec![key], cell);
                 kernel.spent = if let Sum::Count(_) = sum {
                     cell.within(Interval::NATURAL)
                 } else {
-                    self.minus(Num::constant(i64::MAX), cell)
+                    let spent = self.minus(Num::constant(i64::MAX), cell);
+                    self.expect_in(spent, COSTS)?
                 };
                 if kernel.space.tracks_spent {
                     kernel.words.push(self.minus(kernel.spent, Num::constant(i64::MIN)));

@@ -1,6 +1,6 @@
 //! What each mode does with a successor, and with a path that ends.
 
-use super::{ALL, KEYS, Kernel};
+use super::{ALL, COSTS, KEYS, Kernel};
 use crate::analysis::Interval;
 use crate::library::Op;
 use crate::native::Mode;
@@ -201,8 +201,8 @@ impl Compiler<'_> {
         let new = if let Sum::Count(modulus) = sum {
             self.add_count(old, kernel.spent, modulus)?
         } else {
-            let total = self.total(kernel, sum, cost)?;
-            let cell = self.minus(Num::constant(i64::MAX), total);
+            let cost = self.expect_in(cost, COSTS)?;
+            let cell = if sum == Sum::Most { self.plus(kernel.cell, cost) } else { self.minus(kernel.cell, cost) };
             let is_better = self.compare(IntCC::UnsignedGreaterThan, cell, old);
             self.choose(is_better, cell, old)
         };
@@ -224,7 +224,7 @@ impl Compiler<'_> {
 
     /// The cost so far with `cost` more, turned so that low is better.
     fn total(&mut self, kernel: &Kernel, sum: Sum, cost: Num) -> Flow<Num> {
-        let cost = self.expect_in(cost, Interval::new(-(1 << 61), 1 << 61))?;
+        let cost = self.expect_in(cost, COSTS)?;
         let total = if sum == Sum::Most { self.minus(kernel.spent, cost) } else { self.plus(kernel.spent, cost) };
         if SMALL_COSTS.covers(cost.range) { Ok(total) } else { self.expect_in(total, TOTALS) }
     }

@@ -175,3 +175,20 @@ fn positions_from_tables() {
         print len(all), sum(values(distances(s)))";
     agree(template, |_| "⟦5 ....#⟧\n".repeat(4) + "«-4 6» «-4 9»", &[]);
 }
+
+#[test]
+fn grids_that_change() {
+    let template = "input until eof { start: grid[2, 4] of char }
+        space s {
+          state board‹: grid[2, 4] of \"01*\"¦: grid[2, 4] of char¦› = start
+          state side‹: \"LR\"¦: \"LRz\"¦› = 'L'
+          move jump(d in ‹KNIGHT¦DIRS4›) {
+            let hole = board.find(‹'*'¦'*'¦\"*?\"›)
+            require ‹hole + d in board.cells()¦board.get(hole + d) != none¦hole + d in board.cells('0')¦d.0 * d.0 + hole.0 < 2 and hole.1 + d.1 in 0..4›
+            board = swap(board, hole, hole + d)
+            side = ‹if d.0 > 0 { 'L' } else { 'R' }¦if side < 'R' { side + 6 } else { 'z' }›
+          }
+        }
+        print len(reachable(s)), sum(values(distances(s)))";
+    agree(template, |_| "⟦4 01⟧\n⟦2 01⟧*‹0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦*›".into(), &[]);
+}

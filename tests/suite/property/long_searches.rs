@@ -110,3 +110,62 @@ fn the_values_of_one_variable() {
         print len(cells), min(cells), (3, 4) in cells, len({x.dir for x in all}), sum({x.phase for x in all})";
     agree(template, |_| "⟦21 ......#⟧\n".repeat(20), &[]);
 }
+
+#[test]
+fn ints_as_masks() {
+    let template = "input until eof { n: int, w: list[6] of int }
+        space s {
+          state held: ‹0..64¦0..64¦int¦-64..64› = ‹0¦0¦63¦5¦63›
+          state last: -1..6 = -1
+          move take(i in ‹0..n¦1..n›) {
+            let bit = ‹1 << i¦1 << i¦3 << i >> 2›
+            ‹require held >> i & 1 == 0¦require held >> i & 1 == 1¦require held & (1 << i) == 0¦require held & bit == 0¦require held & bit != 0¦require held >> i & 1 != 0›
+            ‹held |= 1 << i¦held ^= 1 << i¦held &= ~(1 << i)¦held |= bit¦held ^= bit¦held &= ~bit›
+            cost = w[i] + last * i + 5
+            last = i
+          }
+          goal ‹popcount(held) == 3¦held == 0¦held > 40›
+        }
+        print shortest(s)?.cost ?? -1, len(reachable(s, past_goals: true))
+        if case == 5 { print longest(s)?.cost ?? -1, ways(s) }";
+    agree(template, |_| format!("«3 6» {}", "«0 9» ".repeat(6)), &["every move advances"]);
+}
+
+#[test]
+fn lists_whose_sum_shows_progress() {
+    let template = "input until eof { given: list[3] of int, w: list[7] of int }
+        space s {
+          state piles‹: list[3] of 0..6¦: list[3] of 0..1 << 30¦: list[3] of -1..1 << 12¦› = given
+          ‹¦state taken: 0..1 << 33 = 0; move count { require taken < 2; taken += 1; cost = 1 }›
+          move take(i in 0..3, k in 1..=2) {
+            require piles[i] >= k
+            ‹piles[i] -= k¦piles[i] -= k¦require i < 2; piles[i] -= k; piles[i + 1] += k - 1¦require i < 2; piles[i] -= k; piles[i + 1] += k¦piles[i] = piles[i] / 2›
+            cost = w[(sum(piles) + i) % 7]
+          }
+          ‹goal sum(piles) < 2¦goal piles[0] == 0 pays piles[2]¦›
+        }
+        print longest(s)?.cost ?? -99, ways(s‹¦, modulo: 7¦, modulo: 1›)";
+    agree(template, |_| "«0 5» ".repeat(3) + &"«-4 9» ".repeat(7), &["every move advances", "are hashed together"]);
+}
+
+#[test]
+fn ints_that_stay_natural_or_are_only_spent() {
+    let template = "input until eof { fuel: int, g: grid[4, 5] of int }
+        space s {
+          state at: g.cells() = (0, 0)
+          state left‹¦: 0..=fuel¦: -3..=fuel› = fuel
+          state pace = ‹2¦fuel - 3›
+          move go(d in ‹DIRS4¦[DOWN, RIGHT]›) {
+            at += d
+            ‹left -= g[at]¦left -= g[at]; left -= 1¦left -= g[at] - g[at - d] + 1¦left -= abs(g[at])›
+            require left >= 0
+            ‹¦pace = min(pace, g[at] + 1)¦pace = max(pace - 1, -1)›
+            cost = ‹1¦1¦pace›
+          }
+          goal at == (3, 4)
+        }
+        print shortest(within(s, moves: 12))?.cost ?? -1
+        print shortest(s)?.cost ?? -1";
+    let case = |_: &mut _| format!("«2 12» {}‹0¦0¦0¦-1› {}", "«0 2» ".repeat(2), "«1 2» ‹0¦1› ".repeat(8) + "0");
+    agree(template, case, &["is better high", "a move costs at least 0"]);
+}
