@@ -111,6 +111,10 @@ impl Progress {
     pub fn strength(&self) -> (bool, bool, bool) {
         (!self.variables.is_empty(), !self.may_stay, self.is_steady)
     }
+
+    pub fn is_strongest(&self) -> bool {
+        self.is_steady && !self.may_stay
+    }
 }
 
 fn is_updated_by(space: &Space, slot: Slot, ops: &[Op]) -> bool {

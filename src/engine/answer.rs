@@ -34,7 +34,7 @@ impl Query<'_> {
             // Numbering a few large collections may take far less room than packing them into every state.
             (Halt::Error(error), _)
                 if error.code == Code::OutOfMemory
-                    && self.bound.packing.has_guessed_collection
+                    && !self.bound.packing.guessed.is_empty()
                     && limits::poll().is_ok() =>
             {
                 *lock(&self.bound.variant.guesses_from) = None;
@@ -47,7 +47,7 @@ impl Query<'_> {
                 let mut basis = lock(&self.bound.variant.guesses_from);
                 let has_guessed = self.bound.packing.guess.is_some() && basis.is_some();
                 if has_guessed {
-                    *basis = basis.and_then(|basis| basis.after_failure(self.bound.packing.has_guessed_collection));
+                    *basis = basis.and_then(|basis| basis.after_failure(!self.bound.packing.guessed.is_empty()));
                 }
                 Ok(if has_guessed { Level::Fast } else { Level::Careful })
             }

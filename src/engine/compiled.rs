@@ -1,6 +1,7 @@
 //! The native code of a space, which is kept from question to question, and when to compile more.
 
-use super::bind::{Bound, Packing};
+use super::bind::Bound;
+use super::packing::Packing;
 use crate::layout::Shape;
 use crate::limits::Guard;
 use crate::native::{self, Experience, Inputs, Instance, Mode, Options, Refusal, Style};
@@ -11,6 +12,8 @@ use std::time::Duration;
 /// Compiling one space again and again may take one part in this many of the run.
 const COMPILING_SHARE: u32 = 3;
 const MOST_KEPT: usize = 24;
+/// Interpreting so many states takes about as long as compiling again.
+const MANY_FAULTS: usize = 1024;
 
 /// What a piece of code was compiled for.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +30,8 @@ pub struct Compiled {
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
     experience: Experience,
     compiles: u64,
+    /// In how many states the code has faulted although nothing was wrong.
+    faults: usize,
     /// Whether code for one question alone has turned out to be no better.
     is_general_enough: bool,
     has_specialised: bool,
@@ -78,7 +83,8 @@ impl Compiled {
         }
         self.compiles += 1;
         // Only a long search spreads, so its code takes every input as a constant.
-        let experience = if purpose.mode == Mode::Spread { &Experience::default() } else { &self.experience };
+        let experience =
+            if purpose.mode == Mode::Spread { &self.experience.without_variation() } else { &self.experience };
         let code = bound.compile(purpose, experience);
         self.time += Guard::with_current(Guard::elapsed) - started;
         let refused =
@@ -89,6 +95,16 @@ impl Compiled {
     pub fn give_back(&mut self, bound: &Bound, purpose: Purpose, instance: Instance) {
         self.instances.push((bound.layout().shape.clone(), purpose, instance));
         self.instances.drain(..self.instances.len().saturating_sub(MOST_KEPT));
+    }
+
+    /// Gives whether there have now been so many that all code is to be made anew.
+    pub fn note_needless_fault(&mut self) -> bool {
+        self.faults += 1;
+        if self.faults == MANY_FAULTS {
+            self.experience.has_faulted_often = true;
+            self.instances.clear();
+        }
+        self.faults == MANY_FAULTS
     }
 
     /// Notes that tables of a question's own inputs did away with the calls, after so many words of states.
@@ -104,7 +120,7 @@ impl Compiled {
 
     /// Puts code with this question's inputs as constants in place of `code`, if that calls the library less.
     pub fn specialise(&mut self, bound: &Bound, purpose: Purpose, code: &mut Instance) {
-        match bound.compile(purpose, &Experience::default()) {
+        match bound.compile(purpose, &self.experience.without_variation()) {
             Ok(special) if special.call_outs().len() < code.call_outs().len() => {
                 self.give_back(bound, purpose, std::mem::replace(code, special));
                 self.has_specialised = true;

@@ -37,6 +37,8 @@ pub struct Expander {
     patience: Option<Duration>,
     /// Set once that patience has run out, and the code has been replaced.
     tabulates_inputs: bool,
+    /// Set once the code has been replaced for faulting.
+    is_recompiled: bool,
     expanded: usize,
 }
 
@@ -50,6 +52,7 @@ impl Expander {
             restarts: false,
             patience: None,
             tabulates_inputs: false,
+            is_recompiled: false,
             expanded: 0,
         }
     }
@@ -87,7 +90,7 @@ impl Expander {
     /// What the notes of the edges so far refer to, unless they may come from two versions of the code.
     pub fn choices(&self) -> Option<Arc<[Choice]>> {
         let (_, code) = self.code.iter().find(|(mode, _)| *mode == Mode::Edges)?;
-        code.as_ref().filter(|_| !self.tabulates_inputs).map(Instance::choices)
+        code.as_ref().filter(|_| !self.tabulates_inputs && !self.is_recompiled).map(Instance::choices)
     }
 
     fn purpose(&self, mode: Mode) -> Purpose {
@@ -173,7 +176,7 @@ impl Source for Expander {
             if self.restarts && self.is_hot() {
                 return Err(Halt::Hot);
             }
-            let (passes_goals, patience) = (self.style.goals == Goals::Pass, self.patience);
+            let (passes_goals, patience, mut has_faulted) = (self.style.goals == Goals::Pass, self.patience, false);
             if let Some(instance) = self.native(Mode::Edges) {
                 let given = patience.map_or(states.len(), |_| states.len().min(TIMED_STATES * width));
                 let started = patience.map(|_| Instant::now());
@@ -186,6 +189,7 @@ impl Source for Expander {
                 if done == given {
                     continue;
                 }
+                has_faulted = true;
             }
             let Some((state, rest)) = states.split_at_checked(width) else { break };
             let (mut head, before) = (Head::OPEN, batch.words.len());
@@ -194,6 +198,10 @@ impl Source for Expander {
                 Err(_) => {
                     batch.words.truncate(before);
                     head.status = Status::Failed;
+                }
+                Ok(()) if has_faulted && lock(&self.bound.variant.compiled).note_needless_fault() => {
+                    self.code.clear();
+                    self.is_recompiled = true;
                 }
                 Ok(()) => {}
             }

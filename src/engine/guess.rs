@@ -7,7 +7,7 @@ use crate::ir::{Kind, Node, Space, Variable};
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::domain::Domain;
-use crate::value::{CellSet, List, Set, Value};
+use crate::value::{CellSet, List, Set, Small, Value};
 
 /// With a larger size in play, narrow fields would gain little.
 const LARGEST: u64 = 1 << 28;
@@ -30,6 +30,26 @@ fn size(value: &Value) -> u64 {
 pub struct Basis {
     largest_constant: u64,
     failures: u8,
+    /// A bit for each ASCII char in the moves, or in a start so far.
+    letters: u128,
+}
+
+/// What a guess at a collection went by.
+#[derive(Clone, Copy)]
+pub struct Grounds {
+    failures: u8,
+    largest: u64,
+}
+
+fn letters_in(value: &Value) -> u128 {
+    match value {
+        Value::Char(letter) => 1u128.checked_shl(*letter as u32).unwrap_or(0),
+        Value::Tuple(parts) => parts.iter().fold(0, |all, part| all | letters_in(part)),
+        Value::List(_) | Value::Grid(_) if value.size() <= 2 * MOST_ELEMENTS => {
+            value.iter().fold(0, |all, element| all | letters_in(&element))
+        }
+        _ => 0,
+    }
 }
 
 impl Basis {
@@ -38,7 +58,9 @@ impl Basis {
         for code in space.code().chain(starts) {
             code.walk(&mut |node| largest_constant = largest_constant.max(node.value().map_or(0, size)));
         }
-        Basis { largest_constant, failures: 0 }
+        let mut letters = 0;
+        space.moves.iter().for_each(|each| each.code.walk(&mut |node| letters |= node.value().map_or(0, letters_in)));
+        Basis { largest_constant, failures: 0, letters }
     }
 
     /// One wider guess follows the first, and for a collection one more.
@@ -62,20 +84,28 @@ impl Basis {
 
     /// For a variable whose domain has a collection with no bounds.
     pub fn domain(
-        self,
+        &mut self,
         space: &Space,
         captures: &[Value],
         variable: &Variable,
         domain: &Domain,
         start: Value,
-    ) -> Option<Domain> {
+    ) -> Option<(Domain, Grounds)> {
+        self.letters |= letters_in(&start);
         let is_appended = |node: &Node| {
             matches!(node.kind, Kind::Assign(slot, _) if slot == variable.slot)
                 && node.updates_in_place() == Some(Op::Concat)
         };
         let grows = self.failures > 0 || space.code().any(|code| code.any(&mut |node| is_appended(node)));
-        let guess = Guess { basis: self, space, captures, largest: self.largest(captures)? as i64, grows };
-        guess.bounded(domain, &variable.ty, &[start])
+        let grounds = Grounds { failures: self.failures, largest: self.largest(captures)? };
+        let guess = Guess { basis: *self, captures, largest: grounds.largest as i64, grows };
+        Some((guess.bounded(domain, &variable.ty, &[start])?, grounds))
+    }
+
+    /// Whether the grounds of an earlier guess hold for these inputs too. The shape of a grid may have counted as well.
+    pub fn keeps_to(self, grounds: Grounds, captures: &[Value]) -> bool {
+        let is_no_larger = self.largest(captures).is_some_and(|largest| largest <= grounds.largest);
+        self.failures == grounds.failures && is_no_larger && !is_reliable(captures)
     }
 }
 
@@ -92,14 +122,17 @@ pub fn is_open(domain: &Domain, ty: &Type) -> bool {
             (element.is_everything() && inner != Type::Bool) || is_open(element, &inner)
         }
         Domain::Tuple(parts) => parts.iter().zip(ty.fields()).any(|(part, ty)| is_open(part, ty)),
-        Domain::All(_) => ty.any(&mut |ty| ty.element().is_some()),
+        Domain::All(_) => {
+            let is_part_open = |part: &Type| is_open(&Domain::All(part.clone()), part);
+            matches!(ty, Type::List(_) | Type::Grid(..) | Type::Set(_)) || ty.fields().iter().any(is_part_open)
+        }
         _ => false,
     }
 }
 
 struct Guess<'a> {
     basis: Basis,
-    space: &'a Space,
+
     captures: &'a [Value],
     largest: i64,
     /// Whether lists are likely to change their lengths.
@@ -119,7 +152,7 @@ impl Guess<'_> {
             _ => Domain::All(inner.clone()),
         };
         let elements = || {
-            let count: usize = samples.iter().map(Value::size).sum();
+            let count = samples.iter().map(Value::size).fold(0, usize::saturating_add);
             (count <= 2 * MOST_ELEMENTS).then(|| Vec::from_iter(samples.iter().flat_map(Value::iter)))
         };
         Some(match (domain, ty) {
@@ -129,8 +162,9 @@ impl Guess<'_> {
             (_, Type::List(_)) => {
                 let (given, elements) =
                     (if let Domain::List { length, .. } = domain { length.clone() } else { None }, elements()?);
-                let length = Some(given.or_else(|| self.length(samples, elements.len()))?);
-                Domain::List { length, element: Box::new(self.bounded(&element, &inner, &elements)?), separator: None }
+                let element = Box::new(self.bounded(&element, &inner, &elements)?);
+                let length = Some(given.or_else(|| self.length(samples, elements.len(), &element))?);
+                Domain::List { length, element, separator: None }
             }
             (_, Type::Grid(..)) => {
                 let sizes = samples.first()?.grid().extent.visible().iter().map(|&size| Value::Int(size as i64));
@@ -166,28 +200,29 @@ impl Guess<'_> {
         })
     }
 
-    /// The chars of the start and of the moves.
     fn letters(&self, samples: &[Value]) -> Option<Domain> {
-        let mut letters = Set::collect(samples.iter().cloned()).ok().filter(|_| self.basis.failures == 0)?;
-        for each in &self.space.moves {
-            each.code.walk(&mut |node| match node.value() {
-                Some(letter @ Value::Char(_)) => drop(letters.insert(letter.clone())),
-                Some(text) if node.ty == Type::string() => text.iter().for_each(|letter| drop(letters.insert(letter))),
-                _ => {}
-            });
-        }
-        (!letters.is_empty()).then(|| Domain::Among(letters.into(), Type::Char))
+        let letters = (0..128u8).filter(|&letter| self.basis.letters >> letter & 1 == 1).collect::<Vec<_>>();
+        let applies =
+            self.basis.failures == 0 && !letters.is_empty() && samples.iter().all(|letter| letter.int() < 128);
+        applies.then(|| Domain::Among(List::Bytes(Small::Char, letters).into(), Type::Char))
     }
 
     /// Of lists that have so many elements between them.
-    fn length(&self, samples: &[Value], elements: usize) -> Option<Value> {
+    fn length(&self, samples: &[Value], elements: usize, element: &Domain) -> Option<Value> {
         let first = samples.first().map_or(0, Value::size);
         if !self.grows && first > 0 && samples.iter().all(|sample| sample.size() == first) {
             return (first <= LONGEST_LIST).then_some(Value::Int(first as i64));
         }
-        // One of several piles may come to hold all that they do.
-        let likely = if samples.len() > 1 { elements } else { elements.max(self.largest.clamp(7, 31) as usize) };
-        let most = likely << self.basis.failures.saturating_sub(u8::from(samples.len() > 1));
+        let bits =
+            if let Domain::Among(members, _) = element { (members.size().max(2) - 1).ilog2() as usize + 1 } else { 8 };
+        let most = match (samples.len(), self.basis.failures) {
+            // One of several piles may come to hold all that they do.
+            (2.., 0 | 1) => elements,
+            (2.., _) => 2 * elements,
+            (_, 0) if elements < 58 / bits => (58 / bits).min(self.largest.max(7) as usize).max(elements),
+            (_, 0 | 1) => (elements + elements / 2).max(self.largest.clamp(15, 31) as usize),
+            _ => LONGEST_LIST.max(elements),
+        };
         (most <= LONGEST_LIST).then(|| List::Range(0, most as i64).into())
     }
 

@@ -13,6 +13,7 @@ mod guess;
 pub mod inspect;
 mod odds;
 mod optimal;
+mod packing;
 mod plan;
 mod projection;
 mod query;

@@ -1,8 +1,9 @@
 //! The part of a space that lies on its best paths, which is kept for the next question.
 
-use super::bind::{Bound, Packing};
+use super::bind::Bound;
 use super::expander::Expander;
 use super::lock;
+use super::packing::Packing;
 use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::solve::tried;

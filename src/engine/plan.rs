@@ -98,10 +98,13 @@ impl Query<'_> {
     /// Whether progress can be read off the packed state.
     pub fn has_measure(&self) -> bool {
         let is_packed = |&(variable, _): &(usize, bool)| match &self.bound.layout().shape.variables[variable].0 {
+            Codec::Int { .. } | Codec::Cell { .. } | Codec::Tuple(_) | Codec::Bits { .. } => true,
             Codec::List { element, .. } => {
                 self.facts.progress.is_in_key_order && matches!(**element, Codec::Int { .. })
             }
-            other => *other != Codec::Interned,
+            // The rank of a set or a list does not follow its size.
+            Codec::Member { .. } => self.bound.space().variables[variable].ty.position_rank().is_some(),
+            Codec::Optional(_) | Codec::Interned => false,
         };
         !self.facts.progress.variables.is_empty()
             && self.facts.progress.variables.iter().all(is_packed)

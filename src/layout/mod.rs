@@ -78,6 +78,7 @@ impl Layout {
     }
 
     pub fn intern(&self, value: &Value) -> Result<u64> {
+        limits::collection_size(value.size() as u128)?;
         let (mut interner, key) = (self.interner(), AnyValue(value.clone()));
         if let Some(&number) = interner.numbers.get(&key) {
             return Ok(number);

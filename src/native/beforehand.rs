@@ -109,7 +109,9 @@ impl Compiler<'_> {
         let statics =
             others.iter().map(|&other| self.as_static(&self.slots[other].clone(), &self.types[other].clone()));
         let from: Vec<Id> = [Some(table)].into_iter().chain(statics).collect::<Option<_>>()?;
-        is_pure(node, &self.slots).then_some(())?;
+        // Making it anew for each question pays only if that is long, as one that fills a table is.
+        let is_worth_it = self.tabulates_inputs || self.sweeps() || from.iter().all(|&id| self.statics.is_fixed(id));
+        (is_worth_it && is_pure(node, &self.slots)).then_some(())?;
         let function = function_of(node, [vec![slot], others].concat(), ENTRY_FUEL);
         self.statics.derive(name, &from, move |from| {
             let mut values = from.to_vec();

@@ -49,6 +49,8 @@ pub struct Compiler<'a> {
 
     /// As in [`super::Options`].
     pub tabulates_inputs: bool,
+    /// Whether a quick form may be used that faults at some values which are unusual, but no error.
+    pub takes_chances: bool,
     pub slots: Vec<Val>,
     pub types: Vec<Type>,
     pub is_assigned: Vec<bool>,

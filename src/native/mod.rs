@@ -34,11 +34,12 @@ mod predicate;
 mod pruning;
 mod ranks;
 mod repeats;
+mod set_folds;
 mod sets;
 mod sieve;
 mod sorting;
 mod statics;
-mod sums;
+
 mod tables;
 mod val;
 
@@ -143,6 +144,15 @@ pub struct Experience {
     pub varying: Vec<bool>,
     /// The guesses about those that have turned out wrong.
     doubts: Vec<String>,
+    /// Whether code has faulted in many states in which nothing was wrong. The next then takes no such chances.
+    pub has_faulted_often: bool,
+}
+
+impl Experience {
+    /// For code in which every input is a constant.
+    pub fn without_variation(&self) -> Experience {
+        Experience { has_faulted_often: self.has_faulted_often, ..Experience::default() }
+    }
 }
 
 /// The values that compiled code depends on.

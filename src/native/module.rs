@@ -175,6 +175,7 @@ fn build(
             hints: &mut hints,
             is_outdated: false,
             tabulates_inputs: matches!(job, Job::Space(.., options) if options.tabulates_inputs),
+            takes_chances: !experience.has_faulted_often,
             slots: vec![Val::Unset; slots.len()],
             types: slots.iter().map(|slot| slot.ty.clone()).collect(),
             is_assigned: is_assigned.clone(),

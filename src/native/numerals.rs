@@ -25,7 +25,7 @@ impl Compiler<'_> {
         };
         match (op, args) {
             _ if !args.iter().all(is_plain) => Ok(None),
-            (Op::ToInt, &[(digits, _)]) => self.number_of(digits).map(|n| Some(Val::Num(n))),
+            (Op::ToInt, &[(digits, _)]) if self.takes_chances => self.number_of(digits).map(|n| Some(Val::Num(n))),
             (Op::Format, &[(n, Type::Int)]) => self.digits_of(n).map(Some),
             (Op::Format, _) => args
                 .iter()

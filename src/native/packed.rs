@@ -1,4 +1,4 @@
-//! Short lists of scalars in one word, and what can be done to them without taking them apart.
+//! Scalars side by side in a word, as those of a short list are, and what can be done without taking them apart.
 
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
@@ -71,8 +71,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// What stands for a scalar in a list, before `low` is taken away, if it fits. A char that may be none of the letters
-    /// is taken to be one, since the list's domain would refuse it.
+    /// What stands for a scalar in a list, before `low` is taken away, if it fits. Faults at a char that was only likely
+    /// to be one of the letters.
     fn code_in(&mut self, list: &Packed, item: &Val, ty: &Type) -> Flow<Option<Num>> {
         let Some(letters) = list.letters else {
             let most = list.low.saturating_add_unsigned(Field { at: 0, bits: list.bits }.mask());
@@ -85,6 +85,9 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let (rank, is_there) = self.locate(letters, item, ty)?;
+        if is_there != ONE && !self.takes_chances {
+            return Ok(None);
+        }
         self.expect(is_there).map(|()| Some(rank.within(list.elements)))
     }
 

@@ -150,6 +150,7 @@ impl Compiler<'_> {
         if let Some(BitTest { word, mask, wants_any }) = BitTest::of(test)
             && only_bit(&mask).is_some_and(|place| place.slot() == Some(slot))
             && !word.reads(slot)
+            && self.takes_chances
         {
             let (word, first) =
                 (self.eval(word).and_then(|word| self.num(&word, &Type::Int))?, self.slots[slot].leaves()[0]);

@@ -57,7 +57,7 @@ fn words_of(value: &Value) -> [u64; 2] {
 
 impl Statics {
     pub fn new(inputs: Inputs, experience: &Experience) -> Statics {
-        let Experience { varying, doubts } = experience;
+        let Experience { varying, doubts, .. } = experience;
         let mut statics = Statics { is_whole: true, doubts: doubts.clone(), ..Statics::default() };
         for (index, value) in inputs.captures.iter().chain(inputs.rest).enumerate() {
             statics.inputs = statics.add(value.clone(), varying.get(index) != Some(&true), None) + 1;

@@ -74,7 +74,7 @@ impl Set {
         if list.len() < MANY_TUPLES {
             return Set::collect(list.iter());
         }
-        if let List::Rows(flat, width) = list
+        if let List::Rows(flat, width @ ..=16) = list
             && let List::Bytes(kind, bytes) = &**flat
         {
             return sorted_rows(bytes, *width)

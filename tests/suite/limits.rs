@@ -56,6 +56,8 @@ fn vast_programs_and_collections_are_refused() {
     let doubling: String = (1..60).map(|i| format!("fn f{i}(x) = f{0}(x) + f{0}(x + 1)\n", i - 1)).collect();
     run(&format!("fn f0(x) = x\n{doubling}print f59(1)"), "").fails(1, "puzzle::too_complex");
     run("print filled((100000, 100000), 0).rows", "").fails(4, "puzzle::too_large");
+    run("space s { state v = 0..10 ** 15; move m { v = v } }\nprint len(reachable(s))", "")
+        .fails(4, "puzzle::too_large");
 }
 
 #[test]

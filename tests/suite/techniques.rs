@@ -521,3 +521,56 @@ fn a_game_is_cut_short_only_by_the_best_outcome() {
         assert_eq!(explain(&source, "").contains("looks no further"), is_cut);
     }
 }
+
+mod progress_in_the_packed_state {
+    use super::*;
+
+    #[test]
+    fn is_not_read_from_the_rank_of_a_set() {
+        let counted = "space s {
+              state held: subsets(0..8, 0..=8) = {}
+              state k: 0..=200 = 0
+              move one(d in 0..8 if d not in held) { held += d }
+              move two(d in 1..3) { k += d }
+              goal len(held) == 8 and k == 200
+            }
+            print ways(s, modulo: 1000003)";
+        agrees(counted, "", &[]).prints("703526\n");
+        let drawn = "space s {
+              state held: subsets(0..13, 0..=13) = {}
+              turn CHANCE
+              move one(d in 0..13) { held += d }
+              goal len(held) == 13
+            }
+            print fixed(expected(s)!, 4)";
+        agrees(drawn, "", &[]).prints("41.3417\n");
+    }
+
+    #[test]
+    fn is_not_read_from_the_rank_of_a_string() {
+        let source = "input { w: word }
+            let tails = {w[i..] for i in 0..=len(w)}
+            space s {
+              state t: tails = w
+              state fuel: 0..=100 = 100
+              move one { require len(t) > 0; t = t[1..]; cost = 1 }
+              move two { require len(t) > 1; t = t[2..]; fuel -= 3; cost = 5 }
+              goal len(t) == 0
+            }
+            print longest(s)!.cost";
+        let word: String = ('A'..='Z').chain('a'..='z').collect();
+        agrees(source, &word, &[]).prints("130\n");
+    }
+}
+
+#[test]
+fn code_that_faults_in_every_state_is_replaced_in_mid_search() {
+    let source = "space s {
+          state row: list[14] of \"a#z\" = \"aaaaaaaaaaaaaa\"
+          move put(i in 0..12, c in \"zb\" + [row[13] + 2]) as \"{c}\" { row[i] = c }
+          goal count(c == 'z' for c in row) == 12
+        }
+        let ways = paths_from(s)
+        print len(ways), join(ways[\"azazazazazazaa\"].moves, \"\")";
+    agrees(source, "", &[]).prints("4096 zzzzzz\n");
+}
