@@ -55,7 +55,9 @@ impl Query<'_> {
 
     /// Whether a breadth-first search need only tell the states that it has seen from those that it has not.
     pub fn needs_only_depth(&self) -> bool {
-        let is_plain = !self.request.reads_routes && self.dominance().is_empty() && !self.is_limited();
+        let is_never_late =
+            !self.is_limited() || (self.bound.space().deadline.is_none() && self.dearest_allowed().is_some());
+        let is_plain = !self.request.reads_routes && self.dominance().is_empty() && is_never_late;
         self.level == Level::Fast && self.question() == Question::Shortest && is_plain
     }
 

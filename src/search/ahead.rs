@@ -106,6 +106,10 @@ impl Source for Ahead<'_, '_, '_> {
         self.inner.starts()
     }
 
+    fn dearest(&self) -> i64 {
+        self.inner.dearest()
+    }
+
     /// Posts several batches at a time, since waking a thread costs about as much as one does.
     fn foresee(&mut self, queue: &[u64]) {
         let (size, ahead) = (BATCH * self.words().width, self.posted - self.next);

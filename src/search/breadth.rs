@@ -12,7 +12,7 @@ pub fn search(
     to_goal: bool,
     mut front: Option<Front>,
 ) -> Found<(Tree, Option<u32>)> {
-    let words = source.words();
+    let (words, dearest) = (source.words(), source.dearest());
     let (mut store, mut batch, mut pulse) = (Store::of(words, &source.starts()?)?, Batch::default(), Pulse::default());
     let (mut costs, mut parents, mut pays) = (vec![0; store.len()], vec![NO_PARENT; store.len()], Vec::new());
     let (mut next, mut goal, mut glance) = (0, None, Glance::default());
@@ -41,6 +41,9 @@ pub fn search(
                 _ => {}
             }
             let cost = add(costs[number], step);
+            if cost.as_ref().is_ok_and(|&cost| cost > dearest) {
+                continue;
+            }
             for edge in own.iter().map(|&place| batch.edge(place, words.width)) {
                 if front.as_mut().map_or(Ok(true), |front| front.admit(edge.to()))? && store.insert(edge.to())?.1 {
                     limits::push(&mut costs, *cost.as_ref().map_err(|_| Halt::Overflow)?)?;

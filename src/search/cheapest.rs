@@ -94,7 +94,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     let (mut batch, mut pulse, mut numbers, mut states, mut late) =
         (Batch::default(), Pulse::default(), vec![], vec![], vec![]);
     let (mut overflowed, mut ties) = (false, (until == Until::BestPaths).then(Ties::default));
-    let dearest = if order == Order::Estimate { source.dearest() } else { NEVER };
+    let dearest = source.dearest();
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;

@@ -22,7 +22,8 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
     let (mut seen, mut batch, mut pulse) = (Seen::<KEY>::new(), Batch::default(), Pulse::default());
     let (mut layer, mut next, mut cost) = (Vec::new(), Vec::new(), 0);
     seen.sift(&source.starts()?, width, width, &mut layer)?;
-    while !layer.is_empty() {
+    while !layer.is_empty() && cost <= source.dearest() {
+        let is_last = cost.saturating_add(step) > source.dearest();
         for first in (0..layer.len()).step_by(BATCH * width) {
             let states = &layer[first..layer.len().min(first + BATCH * width)];
             source.foresee(&layer[first..]);
@@ -31,6 +32,7 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
             match batch.heads.iter().find(|head| head.status != Status::Open || head.is_late(cost)) {
                 Some(head) if head.status == Status::Goal && !head.is_late(cost) => return Ok(Some(cost)),
                 Some(_) => return Err(Halt::Declined),
+                None if is_last => {}
                 None => seen.sift(&batch.words, width + 2, width, &mut next)?,
             }
         }

@@ -19,6 +19,10 @@ impl<S: Source + ?Sized> Source for &mut S {
         (**self).expand(states, batch)
     }
 
+    fn dearest(&self) -> i64 {
+        (**self).dearest()
+    }
+
     fn fused(&mut self, job: dense::Job) -> Option<dense::Pause> {
         (**self).fused(job)
     }

@@ -12,7 +12,7 @@ fn the_depth_of_a_goal_among_hashed_states() {
           goal x ‹==¦>› b
           ‹¦¦deadline 6›
         }
-        print shortest(s)?.cost ?? -1";
+        print shortest(‹s¦s¦within(s, moves: a % 9)¦within(s, cost: a % 9 - 1)›)?.cost ?? -1";
     agree(template, |_| "«0 99» ‹4001¦2804701¦400100¦9999999¦0›".into(), &["no state is numbered"]);
 }
 
