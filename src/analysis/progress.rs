@@ -1,7 +1,8 @@
 //! Variables that show that no path returns to a state.
 //!
-//! Holds when one variable (an int, a position, a set or list by its size, or else a list by its sum) moves one way only, and the same holds again for
-//! the moves that may leave it alone, until none is left. A column may thus start afresh whenever its row advances.
+//! Holds when one variable (an int, a position, a set or list by its size, or else a list by its sum) moves one way
+//! only, and the same holds again for the moves that may leave it alone, until none is left. A column may thus start
+//! afresh whenever its row advances.
 
 use super::bounds::Interval;
 use crate::ir::{Kind, Node, Slot, Space};

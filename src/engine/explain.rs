@@ -11,7 +11,9 @@ use crate::native::{Experience, Mode};
 use crate::search::marks::MARK_BITS;
 
 fn range(interval: Interval) -> String {
-    match (interval.low, interval.high) {
+    // Negating an int of any size leaves a bound just inside the range of ints.
+    let low = if interval.low == -i64::MAX { i64::MIN } else { interval.low };
+    match (low, interval.high) {
         (low, high) if low == high => format!("exactly {low}"),
         (i64::MIN, i64::MAX) => "anything".into(),
         (i64::MIN, high) => format!("at most {high}"),

@@ -221,11 +221,18 @@ impl Query<'_> {
         ];
         let chosen =
             choices.into_iter().find(|&(strategy, is_wanted, _)| is_wanted && self.objection(strategy).is_none());
-        Ok(chosen.map(|(strategy, _, reason)| (strategy, reason)).unwrap_or((S::Exhaustive, match question {
-            Q::PathsFrom => "every reachable state is listed, and one search runs backwards from the goals",
-            Q::Expected | Q::Probability => "every reachable state is listed, and each group that play can circle in is solved as linear equations",
-            Q::Longest | Q::Ways | Q::Minimax => "progress is not proved, so every reachable state is solved once, with a watch for cycles",
-            _ => "a cost may be negative, so every reachable state is explored, and improved until nothing changes",
-        })))
+        Ok(chosen.map(|(strategy, _, reason)| (strategy, reason)).unwrap_or((
+            S::Exhaustive,
+            match question {
+                Q::PathsFrom => "every reachable state is listed, and one search runs backwards from the goals",
+                Q::Expected | Q::Probability => {
+                    "every reachable state is solved, and where play can circle, as linear equations"
+                }
+                Q::Longest | Q::Ways | Q::Minimax => {
+                    "progress is not proved, so every reachable state is solved once, with a watch for cycles"
+                }
+                _ => "a cost may be negative, so every reachable state is explored, and improved until nothing changes",
+            },
+        )))
     }
 }

@@ -103,6 +103,7 @@ impl Compiler<'_> {
                 self.slots[*slot] = self.eval(&args[0])?;
             }
             Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
+            Kind::For(slot) if self.each_subset(*slot, &args[0], &args[1])?.is_some() => {}
             Kind::For(slot) => {
                 let collection = if args[0].slot().is_some_and(|slot| changes(&args[1], slot)) {
                     self.eval(&args[0])?
@@ -273,7 +274,7 @@ impl Compiler<'_> {
     }
 
     /// The slots that a loop's body changes. Any other that it may copy into one of them is shared from now on.
-    fn carried(&mut self, body: &Node) -> Vec<Slot> {
+    pub fn carried(&mut self, body: &Node) -> Vec<Slot> {
         let assigned =
             body.free_slots().into_iter().filter(|&slot| changes(body, slot) && self.slots[slot] != Val::Unset);
         let carried: Vec<Slot> =

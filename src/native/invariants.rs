@@ -37,7 +37,7 @@ fn has_part(value: &Val, test: impl Fn(&Val) -> bool) -> bool {
 }
 
 impl Compiler<'_> {
-    pub fn in_loop(&mut self, emit: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub fn in_loop<T>(&mut self, emit: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let known = self.variable(ZERO);
         self.loops.push(Loop { before: self.slots.clone(), known, kept: Vec::new() });
         let ended = emit(self);

@@ -40,6 +40,7 @@ mod sieve;
 mod sorting;
 mod statics;
 
+mod subsets;
 mod tables;
 mod val;
 

@@ -192,3 +192,29 @@ fn grids_that_change() {
         print len(reachable(s)), sum(values(distances(s)))";
     agree(template, |_| "⟦4 01⟧\n⟦2 01⟧*‹0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦0¦1¦*›".into(), &[]);
 }
+
+#[test]
+fn loops_over_subsets() {
+    let template = "input until eof { n: int, k: int, weights: list[n] of int }
+        space s {
+          state left: set of ‹0..n¦0..64¦-54..n¦0..70› = set(0..n)
+          state turns: 0..=2 = 0
+          move take(party in ‹subsets(left, ‹k¦1..=2¦0..=k¦[3, 1]¦{0, 9}¦turns + 1¦turns..=2¦n - 1¦-1¦k..k¦9..99›)\
+           ¦sorted(subsets(left - 1, 1..3))¦subsets(if turns == 0 { left } else { set(0..n) - left }, 0..=2)›\
+           ‹¦ if 0 not in party¦ if sum(weights[p] for p in party) < 9›) {
+            turns += 1
+            left = left ^ party
+            cost = ‹1¦sum(weights[p] for p in party)¦count(len(pair & left) == 1 for pair in subsets(party + 2, 2))¦max(party)›
+          }
+          goal turns == ‹1¦2›
+        }
+        ‹print ways(s), shortest(s)?.cost ?? -1¦print join(shortest(s)?.moves ?? [], \";\")¦for route in solutions(s) { print join(route.moves, \";\") }›";
+    agree(
+        template,
+        |dice| {
+            let n = dice.pick(&[1, 3, 4, 5, 6, 10]);
+            format!("{n} «0 3» {}", "«0 5» ".repeat(n))
+        },
+        &[],
+    );
+}
