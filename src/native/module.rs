@@ -200,7 +200,6 @@ fn build(
             spot: None,
             life: None,
             retreat: None,
-
             detours: Vec::new(),
             settled: Vec::new(),
             exclusion: None,
