@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 from random import Random
-from string import ascii_lowercase, digits
+from string import ascii_lowercase, ascii_uppercase, digits
 
 from . import grids
 
@@ -120,3 +120,78 @@ def pig_dice(_rng: Random) -> str:
 def tic_tac_toe_4x4(_rng: Random) -> str:
     """One move each has been made."""
     return "x...\n..o.\n....\n....\n"
+
+
+def _sudoku_lines(rng: Random) -> list[int]:
+    """An order of the rows or columns that keeps each band of three together."""
+    return [3 * band + line for band in rng.sample(range(3), 3) for line in rng.sample(range(3), 3)]
+
+
+def sudoku_in_order(rng: Random) -> str:
+    """27 clues from a shuffled solution, so there may be other solutions."""
+    rows, cols, symbols = _sudoku_lines(rng), _sudoku_lines(rng), rng.sample(digits[1:], 9)
+    solution = [symbols[(3 * r + r // 3 + c) % 9] for r, c in product(rows, cols)]
+    board = grids.Grid(9, 9, bytearray(b"0" * 81))
+    for at in rng.sample(range(81), 27):
+        board.put(solution[at], at)
+    return board.text()
+
+
+def doing_homework(rng: Random) -> str:
+    """The names are in alphabetical order, as the judge promises."""
+    n = 15
+    jobs = ((f"{c}course", rng.randint(1, 100), rng.randint(1, 20)) for c in ascii_uppercase[:n])
+    return f"{n}\n" + "".join(map(_line, jobs))
+
+
+def cracking_geodes(rng: Random) -> str:
+    """A hundred different blueprints, drawn together because they are numbered."""
+    blueprint = (
+        "Blueprint {}: Each ore robot costs {} ore. Each clay robot costs {} ore. "
+        "Each obsidian robot costs {} ore and {} clay. "
+        "Each geode robot costs {} ore and {} obsidian.\n"
+    )
+    ore, clay, obsidian = range(2, 5), range(5, 21), range(7, 21)
+    drawn = rng.sample(list(product(ore, ore, ore, clay, ore, obsidian)), 100)
+    return "".join(blueprint.format(number, *prices) for number, prices in enumerate(drawn, 1))
+
+
+def collecting_bugs(rng: Random) -> str:
+    return f"{rng.randint(800, 1000)} {rng.randint(800, 1000)}\n"
+
+
+def swap_game(rng: Random) -> str:
+    return _line(rng.sample(range(1, 10), 9))
+
+
+def book_sort(rng: Random) -> str:
+    """Three to six moves from a sorted shelf, on both sides of the limit of four."""
+    n = 15
+    books = list(range(1, n + 1))
+    for _ in range(rng.randint(3, 6)):
+        first, middle, end = sorted(rng.sample(range(n + 1), 3))
+        books[first:end] = books[middle:end] + books[first:middle]
+    return f"{n}\n{_line(books)}"
+
+
+def torch_crossing(rng: Random) -> str:
+    n = 16
+    return _line([n, *rng.choices(range(1, 101), k=n)])
+
+
+def knight_probability(rng: Random) -> str:
+    side = rng.randint(15, 25)
+    return _line([side, rng.randint(50, 100), rng.randrange(side), rng.randrange(side)])
+
+
+def hopscotch_addict(rng: Random) -> str:
+    """A path through every vertex and short edges at random, so that the goal is far away."""
+    n, m = 400_000, 1_000_000
+    edges = [(v, v + 1) for v in range(1, n)]
+    for v in rng.choices(range(1, n + 1), k=m - len(edges)):
+        edges.append((v, min(n, max(1, v + rng.randint(-2000, 2000)))))
+    return f"{n} {m}\n" + "".join(map(_line, edges)) + f"1 {n}\n"
+
+
+def multiply_rotate(rng: Random) -> str:
+    return f"{rng.randint(2, 9)} {rng.randint(100_000, 999_999)}\n"
