@@ -103,6 +103,15 @@ impl Variant {
         slots
     }
 
+    /// A variable's start, or with `any` the collection of them.
+    pub fn start_of(&self, variable: usize, slots: &mut [Value]) -> Result<Value> {
+        let start = &self.space.variables[variable].start;
+        match start.slot() {
+            Some(slot) => Ok(slots[slot].clone()),
+            None => lock(&self.sites).run(start, &self.space.slots, slots),
+        }
+    }
+
     pub fn bind(
         variant: &Arc<Variant>,
         original: &Space,

@@ -45,6 +45,12 @@ fn letters_in(value: &Value) -> u128 {
     match value {
         Value::Char(letter) => 1u128.checked_shl(*letter as u32).unwrap_or(0),
         Value::Tuple(parts) => parts.iter().fold(0, |all, part| all | letters_in(part)),
+        Value::List(list)
+            if let List::Bytes(Small::Char, letters) = &**list
+                && letters.len() <= 2 * MOST_ELEMENTS =>
+        {
+            letters.iter().fold(0, |all, &letter| all | 1u128.checked_shl(letter.into()).unwrap_or(0))
+        }
         Value::List(_) | Value::Grid(_) if value.size() <= 2 * MOST_ELEMENTS => {
             value.iter().fold(0, |all, element| all | letters_in(&element))
         }

@@ -75,8 +75,8 @@ impl Variant {
     fn is_guessed_alike(&self, packing: &Packing, basis: Option<Basis>, captures: &[Value]) -> bool {
         let holds_start = |variable: usize| {
             let (codec, at) = &packing.layout.shape.variables[variable];
-            let start = evaluate(&self.space.variables[variable].start, &mut self.slots(captures));
-            let written = start
+            let written = self
+                .start_of(variable, &mut self.slots(captures))
                 .and_then(|start| packing.layout.write(codec, *at, &start, &mut vec![0; packing.layout.shape.width]));
             written.is_ok_and(|written| written.is_some())
         };
@@ -96,11 +96,15 @@ impl Variant {
             if self.is_plain {
                 wanted.add_plain(&variable.ty);
             } else {
+                // A rearrangement is mostly solved without packing a state, so any domain will do.
+                let is_seldom_packed = self.forms.rearranging.is_some() && !domain.is_everything();
+
                 let is_open = may_guess
+                    && !is_seldom_packed
                     && !variable.any
                     && guess::is_open(&domain, &variable.ty)
                     && analysis::is_given(&self.space, &variable.start);
-                let start = is_open.then(|| evaluate(&variable.start, &mut slots).ok()).flatten();
+                let start = is_open.then(|| self.start_of(index, &mut slots).ok()).flatten();
                 let likely = start.and_then(|start| {
                     lock(&self.guesses_from).as_mut()?.domain(&self.space, captures, variable, &domain, start)
                 });

@@ -1,7 +1,7 @@
 //! Lists the start states of a space.
 
 use super::bind::Bound;
-use super::lock;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::layout::Codec;
 use crate::limits;
@@ -14,21 +14,12 @@ impl Bound {
         self.starts_from(0, &mut self.slots())
     }
 
-    /// A variable's start, or with `any` the collection of them.
-    pub fn start_of(&self, index: usize, slots: &mut [Value]) -> Found<Value> {
-        let start = &self.space().variables[index].start;
-        Ok(match start.slot() {
-            Some(slot) => slots[slot].clone(),
-            None => lock(&self.variant.sites).run(start, &self.space().slots, slots)?,
-        })
-    }
-
     /// The words of every choice of the variables from `first` on.
     fn starts_from(&self, first: usize, slots: &mut [Value]) -> Found<Vec<u64>> {
         let (space, width) = (self.space(), self.layout().shape.width);
         let mut common = vec![0; width];
         for (index, variable) in space.variables.iter().enumerate().skip(first) {
-            let value = self.start_of(index, slots)?;
+            let value = self.variant.start_of(index, slots)?;
             if !variable.any {
                 self.place(index, &value, &mut common)?;
                 slots[variable.slot] = value;

@@ -20,7 +20,7 @@ pub struct Forms {
     walk: Option<maze::Walk>,
     collector: Option<Collector>,
     accumulators: Vec<Accumulator>,
-    rearranging: Option<rearranging::Rearranging>,
+    pub rearranging: Option<rearranging::Rearranging>,
     /// Whether solving by lines has been tried in vain.
     is_no_lattice: AtomicBool,
 }

@@ -43,7 +43,7 @@ impl Query<'_> {
             return Err(Halt::Declined);
         };
         let (bound, read, mut slots) = (&self.bound, &rearranging.form.captures_read, self.bound.slots());
-        let start = bound.start_of(0, &mut slots)?;
+        let start = bound.variant.start_of(0, &mut slots)?;
         let goal = bound.given(&point.goal[0]).filter(|goal| goal.size() == start.size()).ok_or(Halt::Declined)?;
         bound.expect_in_domain(0, &start)?;
         let (mut known, size) = (lock(&rearranging.known), start.size());
