@@ -4,7 +4,7 @@
 //! not being held. A few sample sets of each size then show every move, and the searches run on that table.
 
 mod all_sets;
-mod best_tour;
+mod held_karp;
 mod tours;
 
 use super::Sum;
@@ -165,6 +165,17 @@ impl Rules {
         &self.steps[self.rows[place * (self.collection.elements + 1) + size].1.clone()]
     }
 
+    /// Whether a path may reach a goal while an element is left, where every step takes one.
+    fn may_end_early(&self) -> bool {
+        let count = self.collection.elements;
+        let is_early_goal = |place: usize, size: usize| size < count && self.pays(place, size).is_some();
+        let rows = || (0..self.places.len()).flat_map(|place| (0..count).map(move |size| (place, size)));
+        let leads_to_one = |(place, size)| self.steps(place, size).iter().any(|step| is_early_goal(step.to, size + 1));
+        rows().any(|(place, size)| is_early_goal(place, size))
+            && (rows().any(leads_to_one)
+                || self.starts.iter().any(|&(held, place)| is_early_goal(place, held.count_ones() as usize)))
+    }
+
     /// A place's steps, where they do not depend on the size.
     fn usual_steps(&self, place: usize) -> &[Step] {
         (0..=self.collection.elements)
@@ -191,12 +202,15 @@ impl Rules {
 
     /// The number of paths to a goal, or the best cost of one.
     pub fn solve(&self, sum: Sum, before: Before) -> Found<Option<i64>> {
-        match (self.places_by_element(), sum) {
-            (Some(places), Sum::Count(modulus)) => tours::count(self, &places, modulus, None).map(Some),
+        let Some(places) = self.places_by_element() else { return all_sets::search(self, sum, before) };
+        let counted = match sum {
+            Sum::Count(modulus) => tours::count(self, &places, modulus, None).map(Some),
+            _ => Err(Halt::Declined),
+        };
+        match counted {
             // With one place, a table of sets needs no row for each.
-            (Some(_), _) if self.places.len() == 1 => Err(Halt::Declined),
-            (Some(places), _) => best_tour::search(self, &places, if sum == Sum::Most { -1 } else { 1 }, before),
-            (None, _) => all_sets::search(self, sum, before),
+            Err(Halt::Declined) if self.places.len() > 1 => held_karp::search(self, &places, sum, before),
+            counted => counted,
         }
     }
 }

@@ -35,7 +35,7 @@ struct Tours<'a, 's> {
 
 pub fn count(rules: &Rules, places: &[Option<usize>], modulus: u64, pruned: Option<&mut dyn Source>) -> Found<i64> {
     let (collection, count) = (rules.collection, places.len());
-    if (0..rules.places.len()).any(|place| (0..count).any(|size| rules.pays(place, size).is_some())) {
+    if rules.may_end_early() {
         return Err(Halt::Declined);
     }
     // Two steps to one element would be two paths.
