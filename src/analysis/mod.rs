@@ -18,7 +18,7 @@ mod resource;
 mod reversal;
 mod walker;
 
-pub use accumulator::{Accumulator, accumulators};
+pub use accumulator::{Accumulator, PACKED_LIMIT, accumulators};
 pub use assume::{Assumed, Uses};
 pub use bounds::{Interval, Summaries};
 pub use closure::constants_put_in;

@@ -175,6 +175,10 @@ impl Query<'_> {
                 "one int is only added to and compared, so a move is applied to a whole row of its values at once",
             ),
             (
+                self.rolling_accumulator(strategy).is_some(),
+                "native code finds each move once for all values of one int, and a short row of them is shifted at a time",
+            ),
+            (
                 self.is_lattice(strategy),
                 "moves change two ints by steady amounts, so a whole line of states is solved at once",
             ),

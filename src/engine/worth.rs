@@ -152,7 +152,7 @@ impl Query<'_> {
         wrap: impl Fn(Option<i64>) -> T,
     ) -> Found<Option<T>> {
         let rules = aim.sum().map_or(Ok(None), |_| tried(self.collecting_rules(strategy, expander)))?;
-        let mut answer = None;
+        let (mut answer, is_hot) = (None, expander.is_hot());
         let mut before = |cells: u64| {
             if cells >= MANY_CELLS && answer.is_none() {
                 answer = self.briefly(aim, expander, &solve, cells / CELLS_PER_STATE)?;
@@ -160,6 +160,9 @@ impl Query<'_> {
             if answer.is_some() { Err(Halt::Declined) } else { Ok(()) }
         };
         let filled = match (aim.sum(), rules) {
+            (Some(sum), _) if is_hot && let Some(filled) = tried(self.rolled(strategy, sum, &mut before))? => {
+                Some(filled)
+            }
             (Some(sum), _) if let Some(filled) = tried(self.accumulated(strategy, sum, &mut before))? => Some(filled),
             (Some(sum), Some(rules)) => tried(rules.solve(sum, &mut before))?,
             _ => tried(self.by_lines(strategy, aim, &mut before))?,

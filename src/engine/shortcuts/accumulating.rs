@@ -11,29 +11,42 @@ use crate::search::rows::{Network, Step};
 use crate::search::{Before, Found, Halt};
 use crate::value::domain::Domain;
 use crate::value::{List, Value};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Each value of the other variables is interpreted once, which pays only if its row is about this long.
 const LONG_ROW: i64 = 256;
+/// With no domain to tell, rows count as long if steps shift them this far on average.
+const LONG_SHIFT: i64 = 16;
 /// Interpreting a step takes as long as filling this many cells.
 const CELLS_PER_STEP: u64 = 4096;
 const MOST_STEPS: usize = 1 << 20;
+/// Every search declines long before an amount gets this far from 0.
+const NO_END: i64 = 1 << 61;
 
 impl Query<'_> {
-    /// The accumulator with the widest domain, and the ends of that.
+    /// The accumulator with the widest domain, or else one with none, and the ends of that.
     pub fn accumulator(&self, strategy: Strategy) -> Option<(&Accumulator, [i64; 2])> {
         let applies = strategy == Strategy::Dp
             && self.is_steady()
             && !self.needs_route()
             && self.question() != Question::Minimax
             && !self.is_limited();
-        let ends = |form: &Accumulator| match &self.bound.packing.domains[form.variable] {
-            Domain::Among(Value::List(range), _) if let List::Range(least, most) = **range => Some([least, most]),
-            _ => None,
-        };
-        let all = self.forms().filter(|_| applies)?.accumulators.iter().filter_map(|form| Some((form, ends(form)?)));
+        let forms = self.forms().filter(|_| applies)?.accumulators.iter();
+        let all = forms.filter_map(|form| Some((&form.accumulator, self.ends_of_domain(form.accumulator.variable)?)));
         let shortest = if self.shared.settings.eager { 0 } else { LONG_ROW };
-        all.max_by_key(|(_, [least, most])| most.saturating_sub(*least))
-            .filter(|(_, [least, most])| most.saturating_sub(*least) >= shortest)
+        all.filter(|(_, [least, most])| most - least >= shortest)
+            .max_by_key(|&(_, [least, most])| (most < NO_END, most - least))
+    }
+
+    /// Those of an int, which are only far away if it has none.
+    pub(super) fn ends_of_domain(&self, variable: usize) -> Option<[i64; 2]> {
+        match &self.bound.packing.domains[variable] {
+            Domain::All(_) => Some([-NO_END, NO_END]),
+            Domain::Among(Value::List(range), _) if let List::Range(least, most) = **range => {
+                Some([least.max(-NO_END), most.min(NO_END)]).filter(|[least, most]| least <= most)
+            }
+            _ => None,
+        }
     }
 
     /// The count, or the best cost.
@@ -46,13 +59,11 @@ impl Query<'_> {
         let (bound, layout, own) = (&*self.bound, self.bound.layout(), form.variable);
         let (mut places, mut words, mut slots) = (self.record_store(), Vec::new(), bound.slots());
         let mut network = Network { blocks: bound.space().goal.is_some(), ..Network::default() };
-        // A place is a state with the accumulator at its least.
-        let field = layout.shape.fields(own).pop();
+        // A place is a state with the accumulator's bits clear.
+        let (field, cleared) = (layout.shape.fields(own).pop(), layout.decode(own, &vec![0; layout.shape.width]));
         for start in bound.starts()?.chunks_exact_mut(layout.shape.width) {
             let amount = layout.decode(own, start).int();
-            field.inspect(|field| {
-                start[field.at / 64] ^= (field.read(start) ^ self.packed(own, least)) << (field.at % 64)
-            });
+            field.inspect(|field| start[field.at / 64] ^= field.read(start) << (field.at % 64));
             limits::push(&mut network.starts, (places.insert(start)?.0 as usize, amount))?;
         }
         slots.resize(form.steps.slots.len(), Value::None);
@@ -66,7 +77,7 @@ impl Query<'_> {
                     let Outcome::Taken(after) = outcome else { return Ok(()) };
                     let ([low, high], mut after) = (form.allowed.map(|slot| slots[slot].int()), after.to_vec());
                     let (shift, cost) =
-                        (std::mem::replace(&mut after[own], Value::Int(least)).int(), slots[space.cost].int());
+                        (std::mem::replace(&mut after[own], cleared.clone()).int(), slots[space.cost].int());
                     if low <= high {
                         layout.encode(&after, &mut words)?;
                         limits::push(steps, Step { from, to: from, low, high, shift, cost })?;
@@ -88,15 +99,14 @@ impl Query<'_> {
             words.clear();
             limits::push(&mut network.endings, ending.pop())?;
             limits::poll()?;
+            bound.variant.work.fetch_add(4 * (1 + network.steps.len() - first) as u64, Relaxed);
             if first.leading_zeros() != network.steps.len().leading_zeros() && first > 256 {
+                let shifts = network.steps.iter().map(|step| step.shift.saturating_abs().min(LONG_ROW)).sum::<i64>();
+                (most < NO_END || shifts >= first as i64 * LONG_SHIFT).then_some(()).ok_or(Halt::Declined)?;
                 before(first as u64 * CELLS_PER_STEP)?;
             }
             (network.steps.len() <= MOST_STEPS).then_some(()).ok_or(Halt::Declined)?;
         }
         Ok(network)
-    }
-
-    fn packed(&self, variable: usize, n: i64) -> u64 {
-        n.abs_diff(self.bound.layout().decode(variable, &vec![0; self.bound.layout().shape.width]).int())
     }
 }

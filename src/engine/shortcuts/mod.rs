@@ -6,9 +6,10 @@ mod lattice;
 mod maze;
 mod point;
 mod rearranging;
+mod rolling;
 
 use super::Settings;
-use crate::analysis::{self, Accumulator, Collector, Facts};
+use crate::analysis::{self, Collector, Facts};
 use crate::ir::Space;
 use crate::search::{Found, Halt, NEVER, Trail};
 use std::sync::atomic::AtomicBool;
@@ -19,7 +20,7 @@ pub struct Forms {
     point: Option<point::Point>,
     walk: Option<maze::Walk>,
     collector: Option<Collector>,
-    accumulators: Vec<Accumulator>,
+    accumulators: Vec<rolling::Form>,
     pub rearranging: Option<rearranging::Rearranging>,
     /// Whether solving by lines has been tried in vain.
     is_no_lattice: AtomicBool,
@@ -32,7 +33,7 @@ impl Forms {
             point: point::Point::of(space),
             walk: analysis::walker(space).map(maze::Walk::new),
             collector: analysis::collector(space, facts),
-            accumulators: analysis::accumulators(space),
+            accumulators: analysis::accumulators(space).into_iter().map(rolling::Form::new).collect(),
             rearranging: analysis::rearrangement(space).map(|form| rearranging::Rearranging::new(form, settings)),
         }
     }

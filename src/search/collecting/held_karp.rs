@@ -145,34 +145,39 @@ impl Elements<'_> {
 
     fn tables<A: Algebra, const LANES: usize>(&self, algebra: A) -> Tables<A::Worth, LANES> {
         let &Elements { rules, places, ref lanes, width, held } = self;
-    let mut lane_of = [None; 64];
-    lanes.iter().enumerate().for_each(|(lane, &element)| lane_of[element] = Some(lane));
-    let row = |place: Option<usize>, size: usize| {
-        let mut row = [A::NO_PATH; LANES];
-        for step in place.iter().flat_map(|&place| rules.steps(place, size)) {
-            lane_of[step.element.trailing_zeros() as usize]
-                .inspect(|&lane| row[lane] = A::either(row[lane], algebra.of(step.cost)));
-        }
-        row
-    };
-    let onward = (0..=width).flat_map(|size| lanes[..width].iter().map(move |&last| (places[last], held + size)));
-    let start = |&(set, place): &(u64, usize)| {
-        let lanes = bits(set).filter_map(|element| lane_of[element]);
-        (lanes.map(|lane| 1 << lane).sum(), row(Some(place), set.count_ones() as usize))
-    };
-    let mut starts: Vec<(usize, _)> = rules.starts.iter().map(start).collect();
-    starts.sort_unstable_by_key(|start| std::cmp::Reverse(start.0));
-    let goals = |size: usize| {
-        let pays = |lane: usize| Some((lane, algebra.of(rules.pays(places[lanes[lane]]?, held + size + 1)?)));
-        (0..lanes.len()).filter(|_| size < lanes.len()).filter_map(pays).collect()
-    };
-    let (onward, goals) = (onward.map(|(place, size)| row(place, size)).collect(), (0..=width).map(goals).collect());
-    Tables { onward, starts, goals }
-}
+        let mut lane_of = [None; 64];
+        lanes.iter().enumerate().for_each(|(lane, &element)| lane_of[element] = Some(lane));
+        let row = |place: Option<usize>, size: usize| {
+            let mut row = [A::NO_PATH; LANES];
+            for step in place.iter().flat_map(|&place| rules.steps(place, size)) {
+                lane_of[step.element.trailing_zeros() as usize]
+                    .inspect(|&lane| row[lane] = A::either(row[lane], algebra.of(step.cost)));
+            }
+            row
+        };
+        let onward = (0..=width).flat_map(|size| lanes[..width].iter().map(move |&last| (places[last], held + size)));
+        let start = |&(set, place): &(u64, usize)| {
+            let lanes = bits(set).filter_map(|element| lane_of[element]);
+            (lanes.map(|lane| 1 << lane).sum(), row(Some(place), set.count_ones() as usize))
+        };
+        let mut starts: Vec<(usize, _)> = rules.starts.iter().map(start).collect();
+        starts.sort_unstable_by_key(|start| std::cmp::Reverse(start.0));
+        let goals = |size: usize| {
+            let pays = |lane: usize| Some((lane, algebra.of(rules.pays(places[lanes[lane]]?, held + size + 1)?)));
+            (0..lanes.len()).filter(|_| size < lanes.len()).filter_map(pays).collect()
+        };
+        let (onward, goals) =
+            (onward.map(|(place, size)| row(place, size)).collect(), (0..=width).map(goals).collect());
+        Tables { onward, starts, goals }
+    }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn fill<A: Algebra, const LANES: usize>(algebra: A, mut tables: Tables<A::Worth, LANES>, width: usize) -> Found<A::Worth> {
+fn fill<A: Algebra, const LANES: usize>(
+    algebra: A,
+    mut tables: Tables<A::Worth, LANES>,
+    width: usize,
+) -> Found<A::Worth> {
     let (mut rows, mut total, mut pulse): (Vec<[A::Worth; LANES]>, _, _) = (Vec::new(), A::NO_PATH, Pulse::default());
     limits::reserve(&mut rows, 1 << width).map_err(|_| Halt::Declined)?;
     for set in 0usize..1 << width {
@@ -189,7 +194,8 @@ fn fill<A: Algebra, const LANES: usize>(algebra: A, mut tables: Tables<A::Worth,
         }
         rows.push(row);
         for &(lane, ending) in &tables.goals[size] {
-            total = A::either(total, if set >> lane & 1 == 0 { algebra.then(rows[set][lane], ending) } else { A::NO_PATH });
+            total =
+                A::either(total, if set >> lane & 1 == 0 { algebra.then(rows[set][lane], ending) } else { A::NO_PATH });
         }
         pulse.beat(1, set, 0)?;
     }

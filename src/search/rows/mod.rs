@@ -4,6 +4,9 @@
 //! less of the amount is never worse, a row may instead hold the least amount for each cost, if that is shorter.
 
 mod fill;
+mod rolling;
+
+pub use rolling::{Rolling, Shift};
 
 use super::Sum;
 use super::{Before, Found, Halt};

@@ -130,14 +130,15 @@ fn tours() {
         space s {
           state at: 0..n = ‹0¦any 0..2›
           ‹state seen: set of 0..n = {at}
-          move go(to in 0..n if to not in seen) { seen += to§ }
-          goal ‹len(seen) == n¦seen == set(0..n)¦len(seen) == n - 1¦3 in seen›\
+          move go(to in ‹0..n¦0..n¦[x % n for x in 0..10]› if to not in seen) { seen += to§ }
+          goal ‹len(seen) == n¦seen == set(0..n)¦len(seen) == n - 1¦3 in seen¦at == n - 1›\
           ¦state seen: set of 0..n = set(0..n) - at
           move go(to in seen) { seen -= to§ }
           goal len(seen) == 0›‹¦¦ and at == n - 1¦ and at % 2 == 0›‹¦ pays w[at, 0]›
         }
         print ‹ways(s)¦ways(s, modulo: 7)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1›";
-    let body = "; require w[at, to] > ‹-1¦2¦5¦len(seen)›; cost = ‹w[at, to]¦w[at, to] - 4¦w[at, to] * len(seen)›; at = ‹to¦to¦to¦to / 2›";
+    let body = "; require w[at, to] > ‹-1¦2¦5¦len(seen)›; cost = ‹w[at, to]¦w[at, to] - 4¦w[at, to] * len(seen)›; at = ‹to¦to¦to¦to / 2›\
+        ‹¦¦; require to != n - 1 or len(seen) ‹==¦==¦>= -1 +› n›";
     agree(
         &template.replace('§', body),
         |_| format!("«2 7»\n{}", "⟦8 0123456789⟧\n".repeat(8)),
@@ -170,7 +171,7 @@ fn accumulators() {
     let template = "input until eof { n: int, cap: int, w: list[9] of int, v: list[9] of int }
         space s {
           state next: 0..=n = 0
-          state load: ‹0¦0¦-20›..=cap = ‹0¦0¦cap¦any [3, 0, 7]›
+          state load: ‹0..=cap¦0..=cap¦0..=cap¦-20..=cap¦-9..¦int› = ‹0¦0¦cap¦any [3, 0, 7]›
           move leave { require next < n; next += 1; cost = ‹0¦0¦1› }
           move take‹¦(times in 1..=2 if times < 2 or load ‹<¦>=¦!=› 9)› {
             require next < n
@@ -178,9 +179,9 @@ fn accumulators() {
              ¦require load + (w[next] + 9223372036854775790) > 0›
             cost = ‹v[next]¦v[next]¦v[next] - 3¦v[next] * 1000000000¦load›
             ‹load += w[next]; next += 1¦load += w[next]; next += 1¦load -= w[next]; next += 1\
-             ¦let more = w[next] - 4 + load; load = more; next += 1¦load += «1 6»¦load = w[next] - load; next += 1›
+             ¦let more = w[next] - 4 + load; load = more; next += 1¦require load < 300; load += «1 6»¦load = w[next] - load; next += 1›
           }
-          ‹¦¦¦move pad { load += «4 5»; cost = 0 }›
+          ‹¦¦¦move pad { require load < 300; load += «4 5»; cost = 0 }›
           ‹‹goal next == n¦goal next == n¦goal next == n and load ‹==¦<=¦>› cap / 2¦goal load == cap pays next¦goal next == n pays load›
         }
         print ‹ways(s)¦ways(s, modulo: 11)¦longest(s)?.cost ?? -1¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
@@ -190,6 +191,29 @@ fn accumulators() {
         format!("«4 9» {cap} {} {}", weight.repeat(9), "«0 6» ".repeat(9))
     };
     agree(template, case, &["only added to and compared"]);
+}
+
+#[test]
+fn accumulators_with_many_places() {
+    let template = "input until eof { n: int, m: int, w: list[9] of int }
+        space s {
+          state next: 0..=n = ‹0¦0¦any [0, 1]›
+          state mode: ‹0..3¦int› = 0
+          state rest: ‹0..m¦0..m¦0..=m¦0..m + 3¦-1..m¦int› = ‹0¦1¦any [0, 2]›
+          move take(by in ‹0..=2¦[w[next % 9], -1]›‹¦¦ if by != 1 or rest > 1›) {
+            require next < n
+            ‹rest = (rest + by) % m¦rest = (w[next] - by + rest) % ‹m¦m¦(m - 1)¦(-m)›¦rest += by¦rest = (rest * 2 + by) % m\
+             ¦if by > 0 { rest = (rest - w[next]) % m }¦let more = rest + by; rest = more % m; require more != 3 or next > 1\
+             ¦for _ in 0..2 { rest = (rest + by) % m }¦rest = (rest + by) % m; rest = (rest + 1) % m¦rest += by * 600000›
+            ‹¦¦require w[next] > 3 or rest == w[next]¦require rest >= 1 and (mode == 0 or rest < 4)¦require rest < 2 or by == 0›
+            cost = ‹1¦w[next] - by¦by * 1000000000›
+            ‹next += 1¦next += 1; mode = (mode + by) % 3¦if mode < 2 and by == 1 { mode += 1 } else { mode = 0; next += 1 }›
+          }
+          ‹‹goal next == n¦goal next == n and rest == 0¦goal next > 2 and rest >= m - 2 pays mode¦goal next == n pays -mode›
+        }
+        print ‹ways(s)¦ways(s, modulo: ‹11¦4000000000›)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
+        ¦}\nprint ‹ways(s)¦longest(s)?.cost ?? -1››";
+    agree(template, |_| format!("«2 9» «3 20» {}", "«0 30» ".repeat(9)), &["a short row of them"]);
 }
 
 #[test]
