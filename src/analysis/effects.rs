@@ -230,8 +230,13 @@ impl Run<'_> {
             let (is_complement, is_held) =
                 (operand.is_some_and(|each| each.call_of(Op::Complement).is_some()), mask.and_then(known));
             let knows = |holds| is_held == Some(holds) && !is_complement;
-            let is_summed = moment.space.slots[slot].ty == Type::list(Type::Int) && !is_resized(moment.space, slot);
+            let is_list_of = |ty| moment.space.slots[slot].ty == Type::list(ty) && !is_resized(moment.space, slot);
+            let (has_flags, is_summed) = (is_list_of(Type::Bool), is_list_of(Type::Int) || is_list_of(Type::Bool));
             let change = match node.updates_in_place().filter(|_| is_whole || is_summed) {
+                None if has_flags && let (Some(&Value::Bool(flag)), [_, place]) = (value.value(), &node.args[..]) => {
+                    let changed = i64::from(known(place) == Some(!flag));
+                    if flag { Interval::new(changed, 1) } else { Interval::new(-1, -changed) }
+                }
                 Some(op @ (Op::BitOr | Op::BitXor | Op::BitAnd)) if let Some(mask) = mask.filter(|_| is_whole) => {
                     let bits = self.eval(mask, moment).interval();
                     match (op, is_complement, is_held) {

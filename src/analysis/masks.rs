@@ -1,6 +1,6 @@
 //! Ints that stand for sets.
 
-use crate::ir::{Kind, Node};
+use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
 
@@ -35,4 +35,44 @@ impl BitTest<'_> {
         }
         is_int(wanted, 0).then(|| BitTest { word, mask: mask.clone(), wants_any: op == Op::NotEqual })
     }
+}
+
+/// Whether a move requires that one bit of an int is clear and then sets it, or unless it `sets` the reverse.
+pub fn flips_tested_bit(code: &Node, word: Slot, sets: bool) -> bool {
+    let mut steps = Vec::new();
+    code.walk(&mut |node| match (&node.kind, &node.args[..]) {
+        (Kind::If, [filter, then, _]) if matches!(then.kind, Kind::Attempt(_)) => {
+            steps.extend(filter.conjuncts().into_iter().map(|test| (test, true)))
+        }
+        (Kind::Attempt(_), [body]) => steps.extend(body.statements().into_iter().map(|step| match step.kind {
+            Kind::Require => (&step.args[0], true),
+            _ => (step, false),
+        })),
+        _ => {}
+    });
+    let tested = |(place, &(step, is_test)): (usize, &(&Node, bool))| {
+        let (inner, holds) = step.call_of(Op::Not).map_or((step, true), |inner| (&inner[0], false));
+        let test = BitTest::of(inner).filter(|test| is_test && test.word.slot() == Some(word))?;
+        ((test.wants_any == holds) != sets).then_some((place, test.mask))
+    };
+    let Some((place, bit)) = steps.iter().enumerate().find_map(tested) else { return false };
+    let names_one_bit = |node: &Node| {
+        matches!(node.kind, Kind::Let(name) if bit.slot() == Some(name) && !code.assigns(name))
+            && only_bit(&node.args[0]).is_some()
+    };
+    let keeps_bit = |step: &&Node| !bit.free_slots().into_iter().any(|slot| step.assigns(slot));
+    let flips = |step: &Node| {
+        let is_update = matches!(step.kind, Kind::Assign(slot, _) if slot == word);
+        match (is_update.then(|| step.updates_in_place()).flatten(), sets) {
+            (Some(Op::BitXor), _) | (Some(Op::BitOr | Op::Add), true) | (Some(Op::Subtract), false) => {
+                step.args[0].args[1].is_same(&bit)
+            }
+            (Some(Op::BitAnd), false) => {
+                step.args[0].args[1].call_of(Op::Complement).is_some_and(|mask| mask[0].is_same(&bit))
+            }
+            _ => false,
+        }
+    };
+    (only_bit(&bit).is_some() || code.any(&mut |node| names_one_bit(node)))
+        && steps[place..].iter().map(|step| step.0).take_while(keeps_bit).any(flips)
 }

@@ -17,6 +17,7 @@ mod rearrangement;
 mod resource;
 mod reversal;
 mod walker;
+mod wording;
 
 pub use accumulator::{Accumulator, PACKED_LIMIT, accumulators};
 pub use assume::{Assumed, Uses};
@@ -31,4 +32,5 @@ pub use point::point_goal;
 pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::{is_only_spent, resources};
 pub use reversal::{Reversal, reversal};
-pub use walker::{Probe, Walker, walker};
+pub use walker::{Fence, Probe, Walker, walker};
+pub use wording::plainly_worded;

@@ -12,6 +12,7 @@ pub struct Moment<'a> {
     /// How far each state variable has moved.
     pub changes: Vec<Interval>,
     /// An element, a set's slot, and whether the one is in the other. Or a mask, an int's slot, and whether they meet.
+    /// Or an index, the slot of a list of bools, and the bool that is there.
     pub memberships: Vec<(Node, Slot, bool)>,
     /// A slot, an int variable, and how far the one is above what the other was before the move.
     pub leads: Vec<(Slot, usize, Interval)>,
@@ -34,6 +35,9 @@ impl Moment<'_> {
             }
             (Kind::Call(Op::In), [element, set]) => {
                 self.memberships.extend(set.slot().map(|set| (element.clone(), set, holds)))
+            }
+            (Kind::Call(Op::Index), [flags, place]) => {
+                self.memberships.extend(flags.slot().map(|flags| (place.clone(), flags, holds)))
             }
             _ if let Some(BitTest { word, mask, wants_any }) = BitTest::of(test) => {
                 self.memberships.extend(word.slot().map(|word| (mask, word, wants_any == holds)))

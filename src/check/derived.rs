@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
                 lets.push(Node::statement(Kind::Let(slot), vec![value], span));
             }
             for mut statement in derived.code.iter().cloned() {
-                renumber(&mut statement, &mut |slot| place(slot, &mut self.slots));
+                statement.renumber(&mut |slot| place(slot, &mut self.slots));
                 lets.push(statement);
             }
             for &slot in &derived.slots {
@@ -78,11 +78,4 @@ impl<'a> Checker<'a> {
         arguments.extend(outer.iter().map(|&slot| self.read_slot(slot, span)));
         arguments
     }
-}
-
-fn renumber(node: &mut Node, place: &mut impl FnMut(Slot) -> Slot) {
-    if let Kind::Read(slot) | Kind::Let(slot) | Kind::Assign(slot, _) | Kind::For(slot) = &mut node.kind {
-        *slot = place(*slot);
-    }
-    node.args.iter_mut().for_each(|arg| renumber(arg, place));
 }

@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
             body,
             tests,
             spaces,
-            routes_read: std::mem::take(&mut self.routes_read),
+            routes_read: self.routes_read.drain(..).map(|(space, _)| space).collect(),
             sites,
         }
     }

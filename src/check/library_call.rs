@@ -132,6 +132,11 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
+        if let ("len", [steps], []) = (name, &arguments[..], named)
+            && let Some(length) = self.length_by_cost(steps, span)
+        {
+            return length;
+        }
         let count = arguments.len();
         let takes_these = |(op, signature): &&Overload| {
             let given = named.iter().map(|(name, _)| name.text.as_str());
@@ -178,6 +183,18 @@ impl<'a> Checker<'a> {
                 Node { span, ..self.fail(advice::for_argument(error.help(usage(name)), name, &arguments, index)) }
             }
         }
+    }
+
+    /// The length of a path's `moves` or `states` where every move costs 1, which needs no route.
+    fn length_by_cost(&mut self, steps: &Node, span: Span) -> Option<Node> {
+        let [path] = steps.call_of(Op::PathMoves).or(steps.call_of(Op::PathStates))? else { return None };
+        let Type::Path(ty) = &path.ty else { return None };
+        let space = self.spaces.iter().find(|space| space.ty.declared == ty.declared)?;
+        (space.pays.is_none() && !space.moves.iter().any(|each| each.code.assigns(space.cost))).then_some(())?;
+        self.routes_read.pop_if(|read| *read == (ty.declared, steps.span))?;
+        let cost = Node::call(Op::PathCost, vec![path.clone()], Type::Int, span);
+        let has_start = steps.call_of(Op::PathStates).is_some();
+        Some(if has_start { Node::call(Op::Add, vec![cost, Node::int(1, span)], Type::Int, span) } else { cost })
     }
 
     /// Makes a comprehension yield the elements of what it yielded, so that those collections are never all held at once.

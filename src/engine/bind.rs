@@ -21,8 +21,11 @@ use std::sync::{Arc, Mutex};
 /// A space with one choice of assumptions built in, and all that is kept for it between questions.
 pub struct Variant {
     pub space: Space,
+    /// The same without the assumptions built in.
+    pub(super) original: Space,
     pub uses: Uses,
     pub is_plain: bool,
+    pub is_reworded: bool,
     pub settings: Settings,
     /// The hidden variables, as in [`Assumed`].
     pub key: Option<usize>,
@@ -43,7 +46,7 @@ pub struct Variant {
     /// `None` once guessing has been given up.
     pub guesses_from: Mutex<Option<guess::Basis>>,
     pub(super) packings: Mutex<Packings>,
-    summaries: Mutex<Summaries>,
+    pub(super) summaries: Mutex<Summaries>,
     pub optimal: Mutex<Optimal>,
     pub compiled: Mutex<Compiled>,
     pub sites: Mutex<Sites>,
@@ -61,30 +64,31 @@ pub struct Bound {
 }
 
 impl Variant {
-    pub fn new(original: &Space, uses: Uses, is_plain: bool, settings: &Settings) -> Variant {
-        let Assumed { space, key, remaining, is_incremental } = Assumed::new(original, uses);
+    pub fn new(original: Space, uses: Uses, is_plain: bool, settings: &Settings) -> Variant {
+        let Assumed { space, key, remaining, is_incremental } = Assumed::new(&original, uses);
         let is_read_later = |index: usize| {
             space.variables[index + 1..]
                 .iter()
                 .any(|later| space.variables[..=index].iter().any(|earlier| later.start.reads(earlier.slot)))
         };
         let settings = Settings { jit: settings.jit && !is_plain, ..settings.clone() };
-        let facts = Arc::new(analysis::facts(original, None, &mut Summaries::default()));
+        let facts = Arc::new(analysis::facts(&original, None, &mut Summaries::default()));
         Variant {
             uses,
             is_plain,
+            is_reworded: false,
             key,
             remaining,
             is_incremental,
             repeats_states: AtomicBool::new(false),
             visible: original.visible().len(),
-            resources: analysis::resources(original),
+            resources: analysis::resources(&original),
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts,
             domains_read: space
                 .captures_read(space.variables.iter().flat_map(|variable| variable.domain.expressions())),
-            guesses_from: Mutex::new(Some(guess::Basis::first(original))),
+            guesses_from: Mutex::new(Some(guess::Basis::first(&original))),
             packings: Mutex::default(),
             summaries: Mutex::default(),
             optimal: Mutex::default(),
@@ -94,6 +98,7 @@ impl Variant {
             work: AtomicU64::new(0),
             settings,
             space,
+            original,
         }
     }
 
@@ -114,7 +119,6 @@ impl Variant {
 
     pub fn bind(
         variant: &Arc<Variant>,
-        original: &Space,
         captures: &Arc<[Value]>,
         needs_progress: bool,
         may_guess: bool,
@@ -127,7 +131,7 @@ impl Variant {
         let facts = match is_enough && (known.progress.is_strongest() || !needs_progress) {
             true => known.clone(),
             false => {
-                let facts = analysis::facts(original, Some(captures), &mut lock(&variant.summaries));
+                let facts = analysis::facts(&variant.original, Some(captures), &mut lock(&variant.summaries));
                 let is_news = facts.progress.is_strongest() || facts.progress.strength() > known.progress.strength();
                 Arc::new(if is_news { facts } else { Facts { progress: known.progress.clone(), ..facts } })
             }

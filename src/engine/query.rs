@@ -3,9 +3,9 @@
 use super::bind::{Bound, Variant};
 use super::expander::Expander;
 use super::{Settings, Strategy, lock};
-use crate::analysis::{Facts, Uses};
+use crate::analysis::{Facts, Uses, plainly_worded};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::ir::{Ask, Narrowing, Question};
+use crate::ir::{Ask, Narrowing, Question, Space};
 use crate::native::{Goals, Style};
 use crate::search::marks::Spare;
 use crate::search::narrow::{Boxed, Capped, Tallied, Tally};
@@ -129,18 +129,21 @@ impl<'a> Query<'a> {
 
     pub fn using(shared: &'a Arc<Shared>, request: &'a Request, level: Level, uses: Uses) -> Result<Query<'a>> {
         let (space, is_plain) = (&request.ask.space, level == Level::Reference);
+        // Errors and counts of refusals point at the code as it was written.
+        let is_reworded = level == Level::Fast && !shared.settings.stats;
         let mut variants = lock(&shared.variants);
+        let wanted = (space.id, uses, is_plain, is_reworded);
         let known = variants
             .iter()
-            .position(|variant| (variant.space.id, variant.uses, variant.is_plain) == (space.id, uses, is_plain));
+            .position(|variant| (variant.space.id, variant.uses, variant.is_plain, variant.is_reworded) == wanted);
         let index = known.unwrap_or_else(|| {
-            variants.push(Arc::new(Variant::new(space, uses, is_plain, &shared.settings)));
+            let space = if is_reworded { plainly_worded(space) } else { Space::clone(space) };
+            variants.push(Arc::new(Variant { is_reworded, ..Variant::new(space, uses, is_plain, &shared.settings) }));
             variants.len() - 1
         });
         let needs_progress = request.ask.question.is_game()
             || matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
-        let (bound, facts) =
-            Variant::bind(&variants[index], space, &request.captures, needs_progress, level == Level::Fast)?;
+        let (bound, facts) = Variant::bind(&variants[index], &request.captures, needs_progress, level == Level::Fast)?;
         Ok(Query { shared, request, level, bound, facts })
     }
 

@@ -203,7 +203,7 @@ impl Query<'_> {
 
     /// `reachable`, `distances` or `paths_to`.
     pub fn survey(&self, strategy: Strategy, expander: &mut Expander) -> Found<Table> {
-        if let Some(table) = tried(self.survey_walk(strategy, expander))? {
+        if let Some(table) = tried(self.survey_walk(strategy))? {
             return Ok(table);
         }
         let (question, space) = (self.question(), self.bound.space());

@@ -5,7 +5,7 @@ use super::descent::{self, Descents};
 use super::query::Query;
 use super::{lock, route};
 use crate::ir::Question;
-use crate::layout::Codec;
+use crate::layout::{Codec, Numbering};
 use crate::search::cheapest::Tree;
 use crate::search::marks::{Marked, Spare};
 use crate::search::maze::Maze;
@@ -42,6 +42,8 @@ pub struct Table {
     rows: Rows,
     /// Where the search told states apart by more than their records: each record, and its best row.
     records: Option<(Store, Vec<u32>)>,
+    /// Where a row is the number of a cell and not a key, with whether a record has the axes in their order.
+    cells: Option<(Numbering, bool)>,
     size: OnceLock<usize>,
     ascending: OnceLock<Vec<u32>>,
     next_asked: AtomicU32,
@@ -61,11 +63,16 @@ impl Table {
     fn new(query: &Query, rows: Rows, records: Option<(Store, Vec<u32>)>) -> Table {
         let (bound, question, reads_routes) = (query.bound.clone(), query.question(), query.request.reads_routes);
         let (size, ascending, next_asked) = Default::default();
-        Table { bound, question, reads_routes, rows, records, size, ascending, next_asked }
+        Table { bound, question, reads_routes, rows, records, cells: None, size, ascending, next_asked }
     }
 
     pub fn lazy(query: &Query, spread: Spread, empty: Marked) -> Table {
         Table::new(query, Rows::Lazy(spread, Mutex::new(empty), OnceLock::new(), query.shared.spare.clone()), None)
+    }
+
+    pub fn by_cells(mut self, numbering: Numbering, is_in_order: bool) -> Table {
+        self.cells = (!numbering.is_direct()).then_some((numbering, is_in_order));
+        self
     }
 
     pub fn put_off(&self) -> Option<(&Bound, &Spread)> {
@@ -197,6 +204,7 @@ impl Table {
                 self.next_asked.store(next + u32::from(is_next), Relaxed);
                 row
             }
+            _ if let Some((cells, _)) = &self.cells => cells.number(&words)? as u32,
             _ => words[0] as u32,
         };
         self.cost(row).map(|_| row)
@@ -217,13 +225,13 @@ impl Table {
     fn with_words<T>(&self, row: u32, read: impl FnOnce(&[u64]) -> T) -> T {
         match self.store() {
             Some(store) => read(store.state(row)),
-            None => read(&[row.into()]),
+            None => read(&[self.cells.as_ref().map_or(row.into(), |(cells, _)| cells.key(row as usize))]),
         }
     }
 
     fn append_words(&self, row: u32, states: &mut Vec<u64>) {
         match (self.store(), self.bound.layout().shape.width) {
-            (None, 1) => states.push(row.into()),
+            (None, 1) if self.cells.is_none() => states.push(row.into()),
             (_, width) => {
                 self.with_words(row, |words| states.extend(words.iter().chain(std::iter::repeat(&0)).take(width)))
             }
@@ -316,6 +324,9 @@ impl StateTable for Table {
     fn cell_costs(&self) -> Option<CellCosts<'_>> {
         let layout = self.bound.layout();
         match (self.marks(), &layout.shape.variables[..], self.question) {
+            (Some((marked, 1)), _, Question::Distances) if let Some((cells, is_in_order)) = &self.cells => {
+                is_in_order.then_some(CellCosts { frame: cells.frame.0, extent: cells.extent, costs: &marked.marks })
+            }
             (Some((marked, 1)), [(Codec::Cell { universe, frame }, _)], Question::Distances) => {
                 match layout.universes[*universe].set() {
                     Set::Cells(cells) => Some(CellCosts { frame: frame.0, extent: cells.extent, costs: &marked.marks }),

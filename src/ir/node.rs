@@ -228,6 +228,13 @@ impl Node {
         self.any(&mut |node| matches!(node.kind, Kind::Assign(target, _) if target == slot))
     }
 
+    pub fn renumber(&mut self, place: &mut impl FnMut(Slot) -> Slot) {
+        if let Kind::Read(slot) | Kind::Let(slot) | Kind::Assign(slot, _) | Kind::For(slot) = &mut self.kind {
+            *slot = place(*slot);
+        }
+        self.args.iter_mut().for_each(|arg| arg.renumber(place));
+    }
+
     /// The slots that are read or assigned here but declared outside.
     pub fn free_slots(&self) -> BTreeSet<Slot> {
         let (mut used, mut declared) = (BTreeSet::new(), BTreeSet::new());
@@ -254,11 +261,11 @@ impl Node {
         (place.slot() == Some(*slot)).then_some(*op)
     }
 
-    /// Whether both are the same code, with no loop or declaration in it.
+    /// Whether both are the same code, with no loop in it.
     pub fn is_same(&self, other: &Node) -> bool {
         let same_kind = match (&self.kind, &other.kind) {
             (Kind::Const(a), Kind::Const(b)) => self.ty == other.ty && a.is_surely(b),
-            (Kind::Read(a), Kind::Read(b)) | (Kind::Field(a), Kind::Field(b)) => a == b,
+            (Kind::Read(a), Kind::Read(b)) | (Kind::Let(a), Kind::Let(b)) | (Kind::Field(a), Kind::Field(b)) => a == b,
             (Kind::Call(a), Kind::Call(b)) => a == b,
             (Kind::Assign(a, p), Kind::Assign(b, q)) => (a, p) == (b, q),
             (Kind::Check { variable: a, sets_only: p }, Kind::Check { variable: b, sets_only: q }) => (a, p) == (b, q),

@@ -90,6 +90,14 @@ impl Frame {
         })
     }
 
+    /// The numbers of the cells of a grid that lie so far along one axis.
+    pub fn slice(&self, mut extent: Extent, axis: usize, along: usize) -> impl Iterator<Item = usize> + use<> {
+        let axis = 3 - extent.rank + axis;
+        extent.sizes[axis] = 1;
+        let offset = along * self.strides()[axis];
+        self.rows(extent).flat_map(move |first| first + offset..first + offset + extent.cols())
+    }
+
     /// `join` of the cells of two grids, in this frame and with zeros round them.
     #[inline]
     pub fn combined(&self, extent: Extent, a: &[u8], b: &[u8], join: impl Fn(u8, u8) -> u8) -> Option<Vec<u8>> {

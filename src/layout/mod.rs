@@ -4,10 +4,12 @@
 mod codec;
 mod columns;
 mod frame;
+mod numbering;
 mod shape;
 
 pub use codec::{Codec, Field, Scalar, offsets};
 pub use frame::{Frame, MARGIN};
+pub use numbering::Numbering;
 pub use shape::{Shape, Wanted};
 
 use crate::diagnostic::{Code, Diagnostic, Result};

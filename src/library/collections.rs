@@ -101,7 +101,7 @@ pub fn sorted(a: &mut [Value]) -> Result<Value> {
 
 pub fn flatten(a: &mut [Value]) -> Result<Value> {
     let mut flat = List::default();
-    a[0].iter().try_for_each(|inner| flat.extend(inner.iter()))?;
+    a[0].iter().try_for_each(|inner| flat.append_all(&inner))?;
     Ok(flat.into())
 }
 

@@ -27,9 +27,13 @@ fn mask(grid: &Grid, sought: &Value, holding: bool) -> Result<Vec<u8>> {
     limits::admit::<u8>(grid.cells.len())?;
     Ok(match (single_byte(grid, sought), &grid.cells) {
         (Some((cells, byte)), _) => cells.iter().map(|&cell| u8::from((cell == byte) == holding)).collect(),
-        (_, List::Bytes(kind, cells)) if cells.len() > 256 => {
-            let verdicts: [u8; 256] =
-                std::array::from_fn(|byte| u8::from(sought.contains(&kind.value(byte as u8)) == holding));
+        (_, List::Bytes(kind, cells)) if cells.len() > 256 || sought.size() < 256 => {
+            let mut verdicts = [u8::from(!holding); 256];
+            let mut mark = |byte: u8| verdicts[usize::from(byte)] = holding.into();
+            match sought.size() {
+                ..256 => sought.iter().filter_map(|value| Small::of(&value)).for_each(|(_, byte)| mark(byte)),
+                _ => (0..=255).filter(|&byte| sought.contains(&kind.value(byte))).for_each(mark),
+            }
             cells.iter().map(|&cell| verdicts[usize::from(cell)]).collect()
         }
         (_, cells) => cells.iter().map(|cell| u8::from(sought.contains(&cell) == holding)).collect(),
@@ -75,7 +79,8 @@ pub fn to_grid(a: &mut [Value]) -> Result<Value> {
     limits::collection_size(rows.len() as u128 * cols as u128)?;
     let mut cells = List::default();
     for row in &rows {
-        cells.extend(row.iter().chain(std::iter::repeat(a[1].clone())).take(cols))?;
+        cells.append_all(row)?;
+        cells.extend(std::iter::repeat_n(a[1].clone(), cols - row.size()))?;
     }
     Ok(Grid { extent: Extent::flat(rows.len(), cols), cells }.into())
 }

@@ -41,7 +41,7 @@ impl Compiler<'_> {
                     from[0]
                         .iter()
                         .filter(|entry| !entry.is_none() && !has_failed(entry))
-                        .try_for_each(|entry| flat.extend(entry.iter()))
+                        .try_for_each(|entry| flat.append_all(&entry))
                         .ok()?;
                     Some(flat.into())
                 })?;
@@ -90,7 +90,7 @@ impl Compiler<'_> {
             List::Rows(flat, own) if *own == width => Some(Value::List(flat.clone())),
             other => {
                 let mut flat = List::default();
-                other.iter().try_for_each(|row| (row.size() == width).then(|| flat.extend(row.iter()).ok())?)?;
+                other.iter().try_for_each(|row| (row.size() == width).then(|| flat.append_all(&row).ok())?)?;
                 Some(flat.into())
             }
         });

@@ -97,6 +97,9 @@ impl Compiler<'_> {
         match (key, ty.fields()) {
             (Val::Tuple(parts), _) if let [Val::Cell(cell)] = &parts[..] => Ok(self.cell_cost(map, cell)),
             (Val::Tuple(parts), [ty]) if ty.position_rank().is_some() => self.position_cost(map, &parts[0], ty),
+            (_, axes @ [_, _, ..]) if axes.iter().all(|axis| *axis == Type::Int) => {
+                self.position_cost(map, key, &Type::position(axes.len()))
+            }
             _ => Ok(None),
         }
     }

@@ -39,13 +39,17 @@ impl Spare {
 
     pub(super) fn take(&self, source: &dyn Source) -> Found<Marked> {
         let words = source.words();
-        if words.key_bits > MARK_BITS || words.width > 1 {
+        if words.width > 1 { Err(Halt::Declined) } else { self.take_with(words.key_bits) }
+    }
+
+    fn take_with(&self, bits: usize) -> Found<Marked> {
+        if bits > MARK_BITS {
             return Err(Halt::Declined);
         }
         let Marked { mut marks, queue, .. } = self.tables().marked.pop().unwrap_or_default();
-        if marks.len() < 1 << words.key_bits {
+        if marks.len() < 1 << bits {
             drop(marks);
-            marks = limits::filled(0, 1 << words.key_bits).map_err(|_| Halt::Declined)?;
+            marks = limits::filled(0, 1 << bits).map_err(|_| Halt::Declined)?;
         }
         Ok(Marked { marks, queue, count: 0, is_listed: true })
     }
@@ -55,8 +59,8 @@ impl Spare {
     }
 
     /// Empty marks, for a search that does not list what it marks.
-    pub fn take_unlisted(&self, source: &dyn Source) -> Found<Marked> {
-        Ok(Marked { is_listed: false, ..self.take(source)? })
+    pub fn take_unlisted(&self, bits: usize) -> Found<Marked> {
+        Ok(Marked { is_listed: false, ..self.take_with(bits)? })
     }
 
     pub fn give_back(&self, mut marked: Marked) {

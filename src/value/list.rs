@@ -410,6 +410,15 @@ impl List {
         }
     }
 
+    /// Appends the elements of any collection.
+    pub fn append_all(&mut self, collection: &Value) -> Result<()> {
+        let Value::List(other) = collection else { return self.extend(collection.iter()) };
+        if let (true, List::Bytes(..) | List::Ints(_)) = (self.is_empty() && !other.is_empty(), &**other) {
+            *self = other.slice(0..0);
+        }
+        self.append(other)
+    }
+
     /// Appends ints to a column, which they keep in 32 bits if they can.
     pub fn extend_column(&mut self, more: impl ExactSizeIterator<Item = i64> + Clone) -> Result<()> {
         let fit = |(low, high): (i64, i64)| i32::try_from(low).and(i32::try_from(high)).is_ok();

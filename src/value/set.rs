@@ -21,6 +21,10 @@ impl CellSet {
         let count = mask.chunks(128).map(|chunk| usize::from(chunk.iter().sum::<u8>())).sum();
         CellSet { extent, mask, count }
     }
+
+    pub fn size(&self) -> usize {
+        self.count
+    }
 }
 
 #[derive(Clone)]

@@ -44,18 +44,30 @@ impl Query<'_> {
     }
 
     fn collection(&self, collector: &Collector) -> Option<Collection> {
-        let layout = self.bound.layout();
-        let (Codec::Bits { universe, most: bits @ 1.. }, at) = layout.shape.variables[collector.set] else {
-            return None;
+        let (layout, domain) = (self.bound.layout(), &self.bound.packing.domains[collector.set]);
+        let (codec, at) = &layout.shape.variables[collector.set];
+        let is_guessed =
+            domain.is_everything() || self.bound.packing.guessed.iter().any(|guess| guess.0 == collector.set);
+        let elements = match *codec {
+            _ if is_guessed => return None,
+            Codec::Bits { universe, .. } => layout.universes[universe].size(),
+            Codec::Int { low: 0, .. } if let [0, all] = self.ends_of_domain(collector.set)? => {
+                (all & (all + 1) == 0).then_some(all.count_ones() as usize)?
+            }
+            Codec::List { least, most, .. } if least == most && codec.bits() == most => most,
+            _ => return None,
         };
-        let (universe, &Collector { grows, moves_read_size, goal_reads_place, .. }) =
-            (&layout.universes[universe], collector);
         for other in &collector.compared {
             let other = self.bound.given(other).filter(|other| !other.is_none())?;
-            (other.size() == 0 || other.iter().eq(universe.iter())).then_some(())?;
+            let is_none_or_all = match *codec {
+                Codec::Bits { universe, .. } => other.size() == 0 || other.iter().eq(layout.universes[universe].iter()),
+                Codec::Int { .. } => [0, (1 << elements) - 1].contains(&other.int()),
+                _ => other.iter().zip(other.iter().skip(1)).all(|(a, b)| a == b),
+            };
+            is_none_or_all.then_some(())?;
         }
-        let is_guessed = self.bound.packing.domains[collector.set].is_everything();
-        let elements = Some(universe.size()).filter(|&elements| elements > 0 && !is_guessed)?;
-        Some(Collection { field: Field { at, bits }, elements, grows, moves_read_size, goal_reads_place })
+        let &Collector { grows, moves_read_size, goal_reads_place, .. } = collector;
+        let field = Field { at: *at, bits: codec.bits() };
+        (elements > 0).then_some(Collection { field, elements, grows, moves_read_size, goal_reads_place })
     }
 }

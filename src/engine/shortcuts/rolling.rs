@@ -109,7 +109,7 @@ impl Query<'_> {
 
     fn places(&self, Form { accumulator: form, places: variant, .. }: &Form) -> Found<Arc<Bound>> {
         let variant = variant
-            .get_or_init(|| Arc::new(Variant::new(&form.places(), Uses::default(), false, &self.shared.settings)));
+            .get_or_init(|| Arc::new(Variant::new(form.places(), Uses::default(), false, &self.shared.settings)));
         variant.work.store(self.bound.variant.work.load(Relaxed), Relaxed);
         *lock(&variant.guesses_from) = *lock(&self.bound.variant.guesses_from);
         let ends = self.ends_of_domain(form.variable).ok_or(Halt::Declined)?;

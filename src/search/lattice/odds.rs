@@ -7,6 +7,9 @@ use crate::search::{Before, Found, Halt, Player};
 
 /// A longer step would leave most of a span unreached.
 const MOST_PLACES: i64 = 8;
+const EXACT: u64 = 1 << 51;
+/// The sums of so many cells stay in the processor's first cache.
+const BLOCK: usize = 256;
 
 /// With `totals` the expected total, and otherwise the chance of a goal.
 pub fn value(lattice: &mut dyn Lattice, start: [i64; 2], totals: bool, before: Before) -> Found<f64> {
@@ -41,34 +44,72 @@ fn fill(cells: &mut [i64], stretch: &Stretch, totals: bool, beyond: Beyond) -> F
 }
 
 /// [`once_it_leaves`](crate::search::chance::once_it_leaves) for each state, with its sums taken in the same order.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 fn draw(cells: &mut [i64], stretch: &Stretch, totals: bool, beyond: Beyond) -> Found<()> {
-    let (mut sums, mut signs) = (vec![[0.0; 2]; cells.len()], 0);
-    for (step, span) in stretch.steps.iter().filter_map(|step| Some((step, step.allowed.span(cells.len())?))) {
-        let odds = &step.allowed.choose(&step.odds, &Lanes::Same(0), cells.len());
-        let cost = if totals { &step.cost } else { &Lanes::Same(0) };
-        let (sums, leaves) = (&mut sums[span.clone()], f64::from(!step.stays()));
-        signs |= match step.stays() {
-            true => opened!(odds cost; add_step(sums, odds.part(span.clone()), cost.part(span), 0, leaves)),
-            false => {
-                let (row, shift) = beyond.of(step);
-                let values = &row[(span.start as i64 + shift) as usize..];
-                opened!(odds cost; add_step(sums, odds.part(span.clone()), cost.part(span), values, leaves))
-            }
+    let (count, mut steps, mut signs) = (cells.len(), Vec::new(), 0);
+    for (step, span) in stretch.steps.iter().filter_map(|step| Some((step, step.allowed.span(count)?))) {
+        let odds = if step.allowed.is(1) {
+            step.odds.clone()
+        } else {
+            step.allowed.choose(&step.odds, &Lanes::Same(0), count)
         };
+        (odds.largest().max(step.cost.largest()) < EXACT).then_some(()).ok_or(Halt::Declined)?;
+        steps.push((step, span, odds));
     }
-    for (cell, [leaving, gain]) in cells.iter_mut().zip(sums) {
-        *cell = if leaving > 0.0 { gain / leaving } else { lost(totals) }.to_bits() as i64;
+    for (cells, first) in cells.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
+        let [mut leaving, mut gain] = [[0.0; BLOCK]; 2];
+        for (step, span, odds) in &steps {
+            let places = span.start.max(first)..span.end.min(first + cells.len());
+            if places.is_empty() {
+                continue;
+            }
+            let cost = if totals { &step.cost } else { &Lanes::Same(0) };
+            let own = places.start - first..places.end - first;
+            let (leaving, gain) = (&mut leaving[own.clone()], &mut gain[own]);
+            signs |= match step.stays() {
+                true => {
+                    opened!(odds cost; add_step(leaving, gain, odds.part(places.clone()), cost.part(places), 0, 0.0))
+                }
+                false => {
+                    let (row, shift) = beyond.of(step);
+                    let values = &row[(places.start as i64 + shift) as usize..][..places.len()];
+                    opened!(odds cost; add_step(leaving, gain, odds.part(places.clone()), cost.part(places), values, 1.0))
+                }
+            };
+        }
+        for (cell, (&leaving, &gain)) in cells.iter_mut().zip(leaving.iter().zip(&gain)) {
+            *cell = if leaving > 0.0 { gain / leaving } else { lost(totals) }.to_bits() as i64;
+        }
     }
     if signs < 0 { Err(Halt::Declined) } else { Ok(()) }
 }
 
+/// The same as `n as f64` below [`EXACT`], in instructions that take several at a time.
+#[inline(always)]
+fn float(n: i64) -> f64 {
+    const SHIFT: f64 = (3 * EXACT) as f64;
+    f64::from_bits(SHIFT.to_bits().wrapping_add_signed(n)) - SHIFT
+}
+
 /// Gives a negative number if any of the odds is one.
-fn add_step(sums: &mut [[f64; 2]], odds: impl Lane, cost: impl Lane, values: impl Lane, leaves: f64) -> i64 {
-    sums.iter_mut().enumerate().fold(0, |signs, (place, [leaving, gain])| {
+#[inline(always)]
+fn add_step(
+    leaving: &mut [f64],
+    gain: &mut [f64],
+    odds: impl Lane,
+    cost: impl Lane,
+    values: impl Lane,
+    leaves: f64,
+) -> i64 {
+    let (count, mut signs) = (leaving.len(), 0);
+    let (gain, odds, cost, values) =
+        (&mut gain[..count], odds.part(0..count), cost.part(0..count), values.part(0..count));
+    for place in 0..count {
         let (weight, through) =
-            (odds.at(place) as f64, f64::from_bits(values.at(place) as u64) + cost.at(place) as f64);
-        *leaving += weight * leaves;
-        *gain += if weight == 0.0 { 0.0 } else { weight * through };
-        signs | odds.at(place)
-    })
+            (float(odds.at(place)), f64::from_bits(values.at(place) as u64) + float(cost.at(place)));
+        leaving[place] += weight * leaves;
+        gain[place] += if weight == 0.0 { 0.0 } else { weight * through };
+        signs |= odds.at(place);
+    }
+    signs
 }

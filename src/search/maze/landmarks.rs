@@ -4,7 +4,7 @@
 //! and has the same outcome in all states. That is tested in each state that is expanded, on a cell of each class.
 
 use super::{Census, Costs, Maze, OPEN, Onward};
-use crate::layout::Field;
+use crate::layout::Numbering;
 use crate::search::{Batch, Found, Halt, Source, Status, Words};
 use foldhash::HashMap;
 
@@ -13,7 +13,7 @@ const FEW_LEGS: usize = 1 << 10;
 pub struct Landmarks<'a> {
     /// Its one move does what happens on arriving at the state's own cell, and it goes on past goals.
     arrival: &'a mut dyn Source,
-    at: Field,
+    at: Numbering,
     maze: Maze,
     census: Census,
     /// What entering each common class costs, if it can be entered.
@@ -25,7 +25,7 @@ pub struct Landmarks<'a> {
 }
 
 impl<'a> Landmarks<'a> {
-    pub fn new(arrival: &'a mut dyn Source, at: Field, maze: Maze, census: Census) -> Landmarks<'a> {
+    pub fn new(arrival: &'a mut dyn Source, at: Numbering, maze: Maze, census: Census) -> Landmarks<'a> {
         let (plain, legs, tried, outcomes) = Default::default();
         Landmarks { arrival, at, maze, census, plain, legs, tried, outcomes }
     }
@@ -33,9 +33,9 @@ impl<'a> Landmarks<'a> {
     fn arrive(&mut self, state: &[u64], cells: impl Iterator<Item = usize>) -> Found<()> {
         self.tried.clear();
         for cell in cells {
-            let word = self.tried.len() + self.at.at / 64;
+            let first = self.tried.len();
             state.iter().for_each(|&word| self.tried.push(word));
-            self.tried[word] ^= (self.at.read(state) ^ cell as u64) << (self.at.at % 64);
+            self.at.place(cell, &mut self.tried[first..]);
         }
         self.arrival.expand(&self.tried, &mut self.outcomes)?;
         if self.outcomes.heads.iter().any(|head| head.status == Status::Failed) { Err(Halt::Declined) } else { Ok(()) }
@@ -95,7 +95,7 @@ impl Source for Landmarks<'_> {
         let samples: Vec<usize> = common.iter().filter_map(sample).collect();
         batch.clear();
         for state in states.chunks_exact(width) {
-            let cell = self.at.read(state) as usize;
+            let cell = self.at.number(state).ok_or(Halt::Declined)?;
             self.arrive(state, [cell].into_iter())?;
             let head = self.outcomes.heads[0];
             if head.status == Status::Open {

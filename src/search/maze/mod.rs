@@ -103,6 +103,16 @@ impl Maze {
         covers(self, other) && covers(other, self)
     }
 
+    /// Whether the same cells are open in both, but for some exceptions.
+    pub fn is_open_like(&self, other: &Maze, exceptions: &foldhash::HashSet<u32>) -> bool {
+        let blocks = self.cells.chunks(64).zip(other.cells.chunks(64)).zip((0..).step_by(64));
+        let mut differing = blocks.filter(|((a, b), _)| a.iter().zip(*b).fold(0, |all, (a, b)| all | (a ^ b)) >= OPEN);
+        self.cells.len() == other.cells.len()
+            && differing.all(|((a, b), first)| {
+                a.iter().zip(b).zip(first..).all(|((a, b), number)| a ^ b < OPEN || exceptions.contains(&number))
+            })
+    }
+
     pub fn steps(&self) -> &[isize] {
         &self.steps
     }

@@ -1,97 +1,8 @@
 //! Spaces in and just outside each form that has a search of its own, against the reference.
 
 use super::dice::Dice;
+use super::mazes::{GRID, maze};
 use super::templates::{agree, filled};
-
-/// A grid of `letters`, with each of `marks` put in once.
-fn maze(dice: &mut Dice, letters: &[&str], marks: &str) -> String {
-    let most = dice.pick(&[4, 12, 24]);
-    let (rows, cols) = (dice.between(most / 2 + 1, most) as usize, dice.between(most / 2 + 2, most + 1) as usize);
-    let mut cells = filled(&format!("⟦{} {}⟧", rows * cols, dice.pick(letters)), dice).into_bytes();
-    let mut places: Vec<usize> = (0..cells.len()).collect();
-    marks.bytes().for_each(|mark| cells[places.swap_remove(dice.below(places.len()))] = mark);
-    let lines: Vec<_> = cells.chunks(cols).map(|row| String::from_utf8_lossy(row)).collect();
-    format!("{rows} {cols}\n{}", lines.join("\n"))
-}
-
-const GRID: &str = "input until eof { rows: int, cols: int, g: grid[rows, cols] of char }\n";
-const STEPS: &str = "‹DIRS4¦DIRS4¦DIRS4¦DIRS8¦KNIGHT¦[DOWN, RIGHT, (0, -2)]¦[DOWN, UP, (0, 3), LEFT]›";
-
-#[test]
-fn mazes() {
-    let template = format!(
-        "{GRID}space s {{
-          state at: ‹g.except('#')¦g.except('#')¦g.cells()› = ‹g.find('S')¦any g.cells('x')›
-          move walk(d in {STEPS}) {{
-            ‹at += d¦at += d¦at -= d¦let to = at + d; require g.get(to) != 'y'; at = to¦require g[at] != 'y'; at += d\
-             ¦cost += 1 / int(g.get(at + d) != '#'); at += d›
-            ‹¦¦¦require g[at] != '#'¦if g[at] == 'x' {{ cost += «1 3» }}¦cost = if g[at] == 'x' {{ 1 }} else {{ 0 }}\
-             ¦cost = (g[at] - ' ') % 5¦cost = «0 3»¦if d == UP {{ cost += 1 }}¦require at.0 != 3›
-          }}
-          ‹goal g[at] == 'E'¦goal at == g.find('E')¦goal g.on_edge(at)¦goal at in g.cells('y')¦goal at.1 == 2›
-        }}
-        ‹print shortest(s)?.cost ?? -1¦print shortest(s)?.cost ?? -1\
-         ¦if let path = shortest(s) {{ print path.end.at, join(path.moves, ' ') }}\
-         ¦let all = reachable(s, past_goals: ‹false¦true›); print len(all), sum(state.at.0 * state.at.1 for state in all)\
-         ¦let all = distances(s, past_goals: ‹false¦true›); print len(all), sum(values(all)), all.get(g.find('E')) ?? -1›"
-    );
-    agree(&template, |dice| maze(dice, &["........#xy", "...##xy", ".x"], "SE"), &["cells that look alike"]);
-}
-
-#[test]
-fn races() {
-    let template = format!(
-        "{GRID}let floor = g.except('#')
-        space fire {{
-          state at: ‹floor¦floor¦floor¦g.cells()› = any g.cells('F')
-          move spread(d in ‹DIRS4¦DIRS4¦DIRS4¦DIRS8›) {{ at += d‹¦¦¦; cost = 2¦; require g[at] != 'x'› }}
-        }}
-        let burns = distances(fire)
-        space s {{
-          state at: floor = ‹g.find('S')¦any g.cells(\"SF\")›
-          move walk(d in ‹DIRS4¦DIRS4¦[LEFT, DOWN, UP, RIGHT]¦[DOWN, RIGHT]›) {{ at += d‹¦¦¦; require g[at] != 'x'› }}
-          deadline burns.get(at)‹¦¦¦¦ ?? 9›
-          goal ‹g.on_edge(at)¦g[at] == 'E'›
-        }}
-        if let path = shortest(s) {{ print path.cost‹¦, join(path.moves, ' ')› }} else {{ print -1 }}
-        ‹¦¦print len(burns), sum(values(burns))›"
-    );
-    let case = |dice: &mut Dice| {
-        let marks = dice.pick(&["SE", "SEF", "SEFF"]);
-        maze(dice, &["........#x", "...#x"], marks)
-    };
-    agree(&template, case, &["only when they are read"]);
-}
-
-#[test]
-fn mazes_with_more_state() {
-    let template = format!(
-        "{GRID}let keys = g.cells('k')
-        space s {{
-          state at: g.except('#') = g.find('S')
-          ‹state left: 0..=«1 4» = 1
-          move walk(d in {STEPS}) {{
-            at += d
-            ‹if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left -= 1 }}¦if g[at] == 'x' {{ left += 1 }}\
-             ¦if g[at] == 'k' {{ left += 1 }}; if g[at] == 'x' {{ require left > 1 }}¦if g[at] == 'k' {{ left = 0; cost += 2 }}›
-          }}
-          goal g[at] == 'E'‹¦¦ and left == 0›\
-          ¦state held: set of keys = {{}}
-          move walk(d in {STEPS}) {{
-            at += d
-            if at in keys‹¦ and at not in held› {{ held += at‹¦; cost += «-1 4»› }}
-            ‹¦if g[at] == 'x' {{ require len(held) > 0 }}¦if g[at] == 'x' {{ cost += 1 }}¦cost += len(held)›
-          }}
-          goal ‹len(held) == 2¦g[at] == 'E' and held == keys¦g[at] == '.' and len(held) > 0››
-        }}
-        print shortest(s)?.cost ?? -1"
-    );
-    agree(
-        &template,
-        |dice| maze(dice, &["........#x", "..x", "......#"], "SEkk"),
-        &["one of them to the next", "a byte for each cell"],
-    );
-}
 
 #[test]
 fn walks_that_only_go_forwards() {
@@ -144,6 +55,36 @@ fn tours() {
         |_| format!("«2 7»\n{}", "⟦8 0123456789⟧\n".repeat(8)),
         &["new elements of a set"],
     );
+}
+
+#[test]
+fn sets_written_as_bits_or_flags() {
+    let template = "input until eof { n: int, w: grid[8, 8] of digit }
+        fn has(mask, i) = ‹mask >> i & 1 == 1¦mask & (1 << i) != 0›
+        let full = (1 << n) - 1
+        space s {
+          state at: 0..n = 0
+          ‹state seen: ‹0..=full¦0..=full¦0..=full¦0..full¦1..=full› = 1
+          move go(to in 0..‹n¦n¦8›) {
+            ‹require not has(seen, to); seen ‹|=¦^=¦+=› 1 << to¦let bit = ‹1¦1¦3› << to; require seen & bit == 0; seen ‹|=¦+=› bit\
+             ¦require not has(seen, to); seen |= 1 << ‹to¦(to + 1) % n›¦require not has(seen, at + 1); at = to; seen |= 1 << at + 1›§
+          }
+          goal ‹seen == full¦popcount(seen) == n - 1¦seen == full - 2¦has(seen, 2)›\
+          ¦state seen: 0..1 << n = full - 1
+          move go(to in 0..n if has(seen, to)) { seen ‹^= 1 << to¦-= 1 << to¦&= ~(1 << to)¦>>= 1›§ }
+          goal seen == 0\
+          ¦state seen: list[n] of bool = [i == 0 for i in 0..n]
+          move go(to in 0..n if not seen[to]) { seen[to] = true‹¦¦¦; seen[0] = to == 1›§ }
+          goal ‹all(seen)¦false not in seen¦count(not flag for flag in seen) == 1¦seen == [true for _ in 0..n]¦seen[1]\
+            ¦seen == [i != 1 for i in 0..n]›\
+          ¦state seen: list[n] of bool = [i > 0 for i in 0..n]
+          move go(to in 0..n) { require seen[to]; seen[to] = false§ }
+          goal not any(seen)›‹¦¦ and at == n - 1›
+        }
+        print ‹ways(s)¦ways(s, modulo: 7)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1›";
+    let body = "; require w[at, to] > ‹-1¦2¦5›; cost = ‹w[at, to]¦w[at, to] - 4›; at = ‹to¦to¦to / 2›";
+    let case = |_: &mut Dice| format!("«3 7»\n{}", "⟦8 0123456789⟧\n".repeat(8));
+    agree(&template.replace('§', body), case, &["new elements of a set"]);
 }
 
 #[test]
@@ -240,13 +181,19 @@ fn games() {
         space s {
           state from: 0..=n = ‹0¦1›
           state to: 0..=n = n
-          turn if ‹(to - from) % 2 == 0¦w[from] > 0¦to > 5› { MAX } else { MIN }
-          move left(by in 1..=‹1¦3›) { require from + by <= to‹¦¦¦¦ and w[from] != 9›; cost = w[from]; from += by }
-          move right { ‹¦require w[to - 1] > -5;› cost = ‹-w[to - 1]¦from›; to -= 1 }
+          state is_first: bool = true
+          turn if ‹(to - from) % 2 == 0¦w[from] > 0¦to > 5¦is_first¦is_first› { MAX } else { MIN }
+          move left(by in 1..=‹1¦3›) {
+            require from + by <= to‹¦¦¦¦ and w[from] != 9›
+            cost = w[from] * ‹1¦int(is_first)›
+            from += by
+            is_first = not is_first
+          }
+          move right { ‹¦require w[to - 1] > -5;› cost = ‹-w[to - 1]¦from›; to -= 1; is_first = ‹not is_first¦not is_first¦from > 3› }
           goal from == to‹¦ pays from * 2›
         }
         print minimax(s)‹.cost¦.cost¦.end.from›";
-    agree(template, |_| format!("«2 39» {}", "«-9 9» ".repeat(40)), &[]);
+    agree(template, |_| format!("«2 39» {}", "«-9 9» ".repeat(40)), &["a whole line of states"]);
 }
 
 #[test]

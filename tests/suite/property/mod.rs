@@ -5,6 +5,7 @@ mod collections;
 mod dice;
 mod forms;
 mod long_searches;
+mod mazes;
 mod native;
 mod programs;
 mod searches;

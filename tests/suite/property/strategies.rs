@@ -127,7 +127,7 @@ fn a_walk_that_remembers_where_it_came_from_is_no_maze() {
     let near_misses = [
         ("if g[at] == '.' { cost += 5 }; at += d", "8"),
         ("at += d; if d == RIGHT { cost += 1 }", "5"),
-        ("at += d; require at.1 != 1", "-1"),
+        ("at += d; require at.1 % 5 != 1", "-1"),
     ];
     stops_short(space, "cells that look alike", "at += d; if g[at] == '.' { cost += 5 }", &near_misses);
 }

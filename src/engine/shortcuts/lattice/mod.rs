@@ -1,7 +1,8 @@
 //! Spaces of two ints that moves change by steady amounts, by [`crate::search::lattice`].
 //!
 //! Sound when progress is proved. If one int shows it, a line is a value of that int, and otherwise a diagonal on
-//! which the two have advanced by the same total. [`stretch`] checks the rest as it runs the moves.
+//! which the two have advanced by the same total. Any other variable, such as whose turn it is, must be the same all
+//! along a line. [`stretch`] checks the rest as it runs the moves.
 
 mod operators;
 mod stretch;
@@ -9,11 +10,10 @@ mod stretch;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
 use crate::ir::Question;
-use crate::layout::Codec;
+use crate::layout::{Codec, Scalar};
 use crate::search::lattice::{self, Lattice};
 use crate::search::memo::Aim;
 use crate::search::{Before, Found, Halt};
-use crate::types::Type;
 use std::sync::atomic::Ordering::Relaxed;
 use stretch::{Axes, Runner};
 
@@ -26,8 +26,12 @@ impl Query<'_> {
     fn lattice(&self, strategy: Strategy) -> Option<(Runner<'_>, [i64; 2])> {
         let (space, layout) = (self.bound.space(), self.bound.layout());
         let shortest = if self.shared.settings.eager { 0 } else { LONG_LINE };
-        let is_long =
-            |(codec, _): &(Codec, _)| matches!(codec, Codec::Int { low, high, .. } if high.abs_diff(*low) >= shortest);
+        let length = |variable: &usize| match layout.shape.variables[*variable].0 {
+            Codec::Int { low, high, kind: Scalar::Int } => {
+                Some(high.abs_diff(low)).filter(|&length| length >= shortest)
+            }
+            _ => None,
+        };
         let is_by_chance = matches!(self.question(), Question::Expected | Question::Probability);
         let applies = (strategy == Strategy::Dp || is_by_chance)
             && (self.is_steady() || (is_by_chance && self.facts.progress.is_steady))
@@ -35,18 +39,20 @@ impl Query<'_> {
             && !self.needs_route()
             && !self.is_limited()
             && !space.tracks_spent
-            && matches!(&space.variables[..], [a, b] if a.ty == Type::Int && b.ty == Type::Int)
-            && layout.shape.variables.iter().all(is_long);
-        let start = applies.then(|| self.bound.starts().ok())?.filter(|starts| starts.len() == layout.shape.width)?;
+            && space.variables.iter().all(|variable| Scalar::of(&variable.ty).is_some());
+        let mut long = applies.then(|| (0..space.variables.len()).filter(|variable| length(variable).is_some()))?;
+        let variables = [long.next()?, long.next()?];
+        (long.next().is_none() || self.shared.settings.eager).then_some(())?;
         let mut signs = [0; 2];
-        self.facts
-            .progress
-            .variables
-            .iter()
-            .for_each(|&(variable, rises)| signs[variable] = if rises { 1 } else { -1 });
-        let (axes, start) = (Axes::new(signs), [0, 1].map(|variable| layout.decode(variable, &start).int()));
-        let is_near = start.iter().all(|n| n.unsigned_abs() < 1 << 40);
-        is_near.then(|| (Runner::new(&self.bound, axes, self.question().is_game()), axes.locate(start)))
+        for &(variable, rises) in &self.facts.progress.variables {
+            signs[variables.iter().position(|&other| other == variable)?] = if rises { 1 } else { -1 };
+        }
+        let start = self.bound.starts().ok().filter(|starts| starts.len() == layout.shape.width)?;
+        let start: Vec<i64> =
+            (0..space.variables.len()).map(|variable| layout.decode(variable, &start).int()).collect();
+        let (axes, place) = (Axes::new(variables, signs), variables.map(|variable| start[variable]));
+        let is_near = place.iter().all(|n| n.unsigned_abs() < 1 << 40);
+        is_near.then(|| (Runner::new(&self.bound, axes, &start, self.question().is_game()), axes.locate(place)))
     }
 
     /// Whether the space is a lattice as far as its start shows.

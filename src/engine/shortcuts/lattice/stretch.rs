@@ -21,6 +21,7 @@ const FUEL: u64 = 256;
 /// How the two variables give a line and a place on it.
 #[derive(Clone, Copy)]
 pub struct Axes {
+    variables: [usize; 2],
     /// What one more of each variable adds to the line.
     signs: [i64; 2],
     /// The variable that is the place. The other has a sign.
@@ -28,8 +29,8 @@ pub struct Axes {
 }
 
 impl Axes {
-    pub fn new(signs: [i64; 2]) -> Axes {
-        Axes { signs, along: usize::from(signs[1] == 0) }
+    pub fn new(variables: [usize; 2], signs: [i64; 2]) -> Axes {
+        Axes { variables, signs, along: usize::from(signs[1] == 0) }
     }
 
     pub fn locate(self, state: [i64; 2]) -> [i64; 2] {
@@ -65,11 +66,18 @@ pub struct Runner<'a> {
     /// The side that the current run of a move takes at each test that differs, and how many of them it has met.
     sides: Option<(Vec<bool>, usize)>,
     steps: Vec<Step>,
+    /// The slots of the other variables, and what those hold on each line that a move has led to.
+    others: Vec<Slot>,
+    held: foldhash::HashMap<i64, Vec<i64>>,
+    line: i64,
     fuel: u64,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(bound: &'a Bound, axes: Axes, is_game: bool) -> Runner<'a> {
+    pub fn new(bound: &'a Bound, axes: Axes, start: &[i64], is_game: bool) -> Runner<'a> {
+        let others = (0..start.len()).filter(|variable| !axes.variables.contains(variable));
+        let (others, held) = others.map(|variable| (bound.space().variables[variable].slot, start[variable])).unzip();
+        let line = axes.locate(axes.variables.map(|variable| start[variable]))[0];
         let (slots, allowed) = (bound.slots().into_iter().map(Along::of).collect(), Lanes::Same(1));
         Runner {
             bound,
@@ -80,6 +88,9 @@ impl<'a> Runner<'a> {
             allowed,
             sides: None,
             steps: Vec::new(),
+            others,
+            held: [(line, held)].into_iter().collect(),
+            line,
             fuel: 0,
         }
     }
@@ -87,8 +98,11 @@ impl<'a> Runner<'a> {
     fn run(&mut self, line: i64, place: i64) -> Flow<Stretch> {
         let space = self.bound.space();
         let (first, step) = (self.axes.state([line, place]), self.axes.state([0, 1]));
-        (0..2).for_each(|at| self.slots[space.variables[at].slot] = Along::Line(first[at], step[at]));
-        (self.allowed, self.fuel) = (Lanes::Same(1), FUEL);
+        (0..2).for_each(|at| {
+            self.slots[space.variables[self.axes.variables[at]].slot] = Along::Line(first[at], step[at])
+        });
+        (self.allowed, self.fuel, self.line) = (Lanes::Same(1), FUEL, line);
+        self.restore_others()?;
         let is_goal = self.member(&space.goal)?;
         let pays = if is_goal.is(0) { Lanes::Same(0) } else { self.member(&space.pays)? };
         let turn = if self.is_game && !is_goal.is(1) { self.member(&space.turn)? } else { Lanes::Same(0) };
@@ -100,6 +114,23 @@ impl<'a> Runner<'a> {
         }
         let ends = if space.goal.is_some() { is_goal } else { fit((!self.is_game).then_some(Lanes::Same(1)))? };
         Ok(Stretch { length: self.operators.length, ends, pays, turn, steps: std::mem::take(&mut self.steps) })
+    }
+
+    fn restore_others(&mut self) -> Flow<()> {
+        for (index, &slot) in self.others.iter().enumerate() {
+            self.slots[slot] = Along::Line(fit(self.held.get(&self.line))?[index], 0);
+        }
+        Ok(())
+    }
+
+    /// Notes what the other variables hold so many lines further on, which must be what any other move left there.
+    fn note_others(&mut self, lines: i64) -> Flow<()> {
+        if self.others.is_empty() {
+            return Ok(());
+        }
+        let now = self.others.iter().map(|&slot| if let Along::Line(n, 0) = self.slots[slot] { Some(n) } else { None });
+        let now: Vec<i64> = fit(now.collect())?;
+        fit((*self.held.entry(self.line + lines).or_insert_with(|| now.clone()) == now).then_some(()))
     }
 
     fn member(&mut self, node: &Option<Node>) -> Flow<Lanes> {
@@ -216,7 +247,7 @@ impl<'a> Runner<'a> {
     /// Adds a step for each way through a move's body.
     fn attempt(&mut self, body: &Node) -> Flow<()> {
         let (space, outer, mut sides) = (self.bound.space(), self.allowed.clone(), Vec::new());
-        let variables = [0, 1].map(|at| space.variables[at].slot);
+        let variables = self.axes.variables.map(|at| space.variables[at].slot);
         let before = variables.map(|slot| self.slots[slot].clone());
         loop {
             self.burn()?;
@@ -230,6 +261,7 @@ impl<'a> Runner<'a> {
                 Ok(_) => {
                     let [lines, places] =
                         self.axes.locate([fit(after[0].ahead_of(&before[0]))?, fit(after[1].ahead_of(&before[1]))?]);
+                    self.note_others(lines)?;
                     let cost = fit(self.operators.lanes(&self.slots[space.cost]))?;
                     let odds = fit(self.operators.lanes(&self.slots[space.odds]))?;
                     self.steps.push(Step { lines, places, cost, odds, allowed });
@@ -237,6 +269,7 @@ impl<'a> Runner<'a> {
                 Err(Exit::Refused) => {}
                 Err(_) => return Err(Exit::Unfit),
             }
+            self.restore_others()?;
             let Some(last) = sides.iter().rposition(|&side| side) else { return Ok(()) };
             sides.truncate(last);
             sides.push(false);

@@ -1,5 +1,6 @@
 //! Walks with further variables beside the position.
 
+use super::ground::Ground;
 use super::walk::{Walk, is_goal};
 use crate::analysis::Uses;
 use crate::engine::bind::Variant;
@@ -20,19 +21,19 @@ const CELLS_PER_TRIAL: usize = 50;
 
 impl Query<'_> {
     /// The one variable beside the position, if more of it or less is never worse.
-    pub(super) fn stock(&self, strategy: Strategy) -> Option<(usize, bool)> {
+    pub(super) fn stock(&self, walk: &Walk, strategy: Strategy) -> Option<(usize, bool)> {
         let &[stock] = self.dominance() else { return None };
-        (strategy == Strategy::Bfs && self.bound.space().variables.len() == 2).then_some(stock)
+        (strategy == Strategy::Bfs && self.carried(walk) == 1 && !walk.walker.at.contains(&stock.0)).then_some(stock)
     }
 
-    pub(super) fn with_stock(&self, walk: &Walk, strategy: Strategy) -> Found<Option<Trail>> {
-        let (bound, arrival, at) = (&*self.bound, &walk.walker.arrival, walk.walker.at);
-        let (own, high) = self.stock(strategy).ok_or(Halt::Declined)?;
+    pub(super) fn with_stock(&self, walk: &Walk, ground: &Ground, strategy: Strategy) -> Found<Option<Trail>> {
+        let (bound, arrival) = (&*self.bound, &walk.walker.arrival);
+        let (own, high) = self.stock(walk, strategy).ok_or(Halt::Declined)?;
         let Domain::Among(amounts, _) = &bound.packing.domains[own] else { return Err(Halt::Declined) };
         let mut amounts = Some(amounts).filter(|amounts| amounts.size() < 256).ok_or(Halt::Declined)?.to_vec()?;
         amounts.sort_by(|a, b| if high { a.cmp(b) } else { b.cmp(a) });
         let stock = |amount: &Value| amounts.iter().position(|other| other == amount).map_or(0, |rank| rank as u8 + 1);
-        let ((frame, _), maze) = walk.cells(bound).zip(walk.chart(bound)).ok_or(Halt::Declined)?;
+        let (frame, maze) = (ground.numbering.frame, walk.chart(bound, ground).ok_or(Halt::Declined)?);
         let (samples, mut slots) = (maze.census().samples, bound.slots());
         let is_worth_it =
             samples.len() * amounts.len() * CELLS_PER_TRIAL <= maze.cells.len() || self.shared.settings.eager;
@@ -49,22 +50,22 @@ impl Query<'_> {
             }
         }
         let (starts, layout) = (bound.starts()?, bound.layout());
-        let start =
-            |words: &[u64]| (layout.shape.fields(at)[0].read(words) as usize, stock(&layout.decode(own, words)));
-        let steps =
-            maze.steps_with_stock(&starts.chunks_exact(layout.shape.width).map(start).collect::<Vec<_>>(), &effects)?;
-        self.costing(steps)
+        let start = |words: &[u64]| Some((ground.numbering.number(words)?, stock(&layout.decode(own, words))));
+        let starts: Option<Vec<_>> = starts.chunks_exact(layout.shape.width).map(start).collect();
+        self.costing(maze.steps_with_stock(&starts.ok_or(Halt::Declined)?, &effects)?)
     }
 
     pub(super) fn between_landmarks(&self, walk: &Walk) -> Found<Option<Trail>> {
         let arrival = &walk.walker.arrival;
-        let variant =
-            walk.arrival.get_or_init(|| Arc::new(Variant::new(arrival, Uses::default(), false, &self.shared.settings)));
-        let bound = Variant::bind(variant, arrival, &self.bound.captures, false, false)?.0;
-        let (maze, shape) = (walk.chart(&bound).ok_or(Halt::Declined)?, &bound.layout().shape);
-        let (census, at, starts) = (maze.census(), shape.fields(walk.walker.at)[0], bound.starts()?);
+        let variant = walk
+            .arrival
+            .get_or_init(|| Arc::new(Variant::new(arrival.clone(), Uses::default(), false, &self.shared.settings)));
+        let bound = Variant::bind(variant, &self.bound.captures, false, false)?.0;
+        let ground = walk.ground(&bound).ok_or(Halt::Declined)?;
+        let (maze, shape) = (walk.chart(&bound, &ground).ok_or(Halt::Declined)?, &bound.layout().shape);
+        let (census, at, starts) = (maze.census(), ground.numbering, bound.starts()?);
         let searches = census.rare.len() + starts.len() / shape.width;
-        let pays = searches <= LANDMARKS_PER_LAYER << (shape.key_bits - at.bits).min(6) && !census.common.is_empty();
+        let pays = searches <= LANDMARKS_PER_LAYER << (shape.key_bits - at.bits()).min(6) && !census.common.is_empty();
         if !pays {
             return Err(Halt::Declined);
         }

@@ -1,5 +1,6 @@
 //! Checks that a maze suits a search by detours, which needs one start, one goal and steps along the axes.
 
+use super::ground::Ground;
 use super::walk::{Plain, Walk};
 use crate::engine::query::Query;
 use crate::search::maze::{CLASSES, Costs};
@@ -15,10 +16,15 @@ pub(super) struct Errand {
 }
 
 impl Query<'_> {
-    pub(super) fn errand(&self, walk: &Walk, Plain { maze, costs, is_goal, starts }: &Plain) -> Option<Errand> {
+    pub(super) fn errand(
+        &self,
+        walk: &Walk,
+        ground: &Ground,
+        Plain { maze, costs, is_goal, starts }: &Plain,
+    ) -> Option<Errand> {
         let is_worth_it = maze.is_worth_detours() || self.shared.settings.eager;
         let (&Costs::Equal(step_cost), &[start], true) = (costs, &starts[..], is_worth_it) else { return None };
-        let (frame, start) = (walk.cells(&self.bound)?.0, start as usize);
+        let (frame, start) = (ground.numbering.frame, start as usize);
         let axes: Vec<isize> = frame.steps().into_iter().map(|stride| stride as isize).collect();
         let fits = walk.walker.deadlines.is_none()
             && maze.steps().iter().all(|step| axes.contains(&step.abs()))
@@ -39,8 +45,9 @@ impl Query<'_> {
         })
     }
 
-    pub(super) fn by_detours(&self, walk: &Walk, plain: &Plain) -> Found<Option<Trail>> {
-        let Errand { start, goal, straight, distance, step_cost } = self.errand(walk, plain).ok_or(Halt::Declined)?;
+    pub(super) fn by_detours(&self, walk: &Walk, ground: &Ground, plain: &Plain) -> Found<Option<Trail>> {
+        let Errand { start, goal, straight, distance, step_cost } =
+            self.errand(walk, ground, plain).ok_or(Halt::Declined)?;
         let detours = plain.maze.detours(start, goal, &straight)?;
         let Some(moves) = detours.count.map(|count| distance + 2 * count) else { return Ok(None) };
         let cost = step_cost.checked_mul(moves as i64).filter(|&cost| cost != NEVER).ok_or(Halt::Declined)?;
