@@ -56,8 +56,9 @@ def select(suite: str | None, names: Sequence[str]) -> list[Workload]:
     return [workload for workload in in_suite if not names or workload.name in names]
 
 
-def source_file(puzzles: Path, name: str) -> Path:
-    folders = (puzzles, puzzles / "gallery", BENCH / "drafts")
+def source_file(puzzles: Path, workload: Workload) -> Path:
+    name = workload.name
+    folders = [BENCH / "reworded"] if workload.suite == "reworded" else [puzzles, puzzles / "gallery", BENCH / "drafts"]
     for folder in folders:
         if (path := folder / f"{name}.puz").exists():
             return path
@@ -67,7 +68,7 @@ def source_file(puzzles: Path, name: str) -> Path:
 def benchmark(options: argparse.Namespace) -> bool:
     """Prints a table for each suite, a row at a time. True if every answer was right."""
     workloads = select(options.suite, options.names)
-    sources = {each.name: source_file(options.puzzles, each.name) for each in workloads}
+    sources = {each: source_file(options.puzzles, each) for each in workloads}
     binary = options.puzzle or build.puzzle()
     threads = ["--threads", str(options.threads)] if options.threads else []
     passed = True
@@ -78,7 +79,7 @@ def benchmark(options: argparse.Namespace) -> bool:
         print(report.header(suite), flush=True)
         races = []
         for workload in chosen:
-            command = [binary, "run", *threads, *workload.flags, sources[workload.name]]
+            command = [binary, "run", *threads, *workload.flags, sources[workload]]
             races.append(race(workload, command, options.seed, options.runs, options.timeout))
             print(report.row(races[-1]), flush=True)
         print(report.geomean(races), end="\n\n")

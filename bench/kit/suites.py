@@ -1,7 +1,7 @@
 """Which puzzles each suite holds, and how their cases are framed and checked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -65,7 +65,7 @@ def _both_sizes(
     ]
 
 
-SUITES = ("judge", "large", "gallery", "drafts")
+SUITES = ("judge", "large", "gallery", "drafts", "reworded")
 
 WORKLOADS = [
     *_both_sizes("dungeon", fifteen.dungeon, 700, 5, "{cases}0 0 0\n"),
@@ -118,4 +118,9 @@ WORKLOADS = [
     Workload("drafts", "knight-probability", drafts.knight_probability, 375),
     Workload("drafts", "hopscotch-addict", drafts.hopscotch_addict),
     Workload("drafts", "multiply-rotate", drafts.multiply_rotate, 400, COUNTED),
+]
+WORKLOADS += [
+    replace(workload, suite="reworded")
+    for workload in WORKLOADS
+    if workload.suite in ("judge", "gallery") and (BENCH / "reworded" / f"{workload.name}.puz").exists()
 ]
