@@ -31,3 +31,9 @@ pub fn is_chain(space: &Space) -> bool {
     }
     matches!(&space.moves[..], [only] if !has_choice(&only.code))
 }
+
+/// Whether a move has a loop within a loop.
+pub fn has_nested_loops(space: &Space) -> bool {
+    let is_loop = |node: &Node| matches!(node.kind, Kind::For(_) | Kind::While);
+    space.moves.iter().any(|each| each.code.any(&mut |node| is_loop(node) && node.count(is_loop) > 1))
+}

@@ -125,6 +125,23 @@ fn tidied(mut node: Node, unread: &HashSet<Slot>) -> Node {
             let each = tests.iter().map(|&test| Node::statement(Kind::Require, vec![test.clone()], node.span));
             Node::statement(Kind::Block, each.collect(), node.span)
         }
+        (Kind::Assign(slot, path), [value])
+            if path.is_empty()
+                && let Some(all) = one_by_one(&node, *slot, value) =>
+        {
+            Node::statement(Kind::Block, all, node.span)
+        }
         _ => node,
     }
+}
+
+/// The assignments that `set = set - a + b` comes to, if it has several steps and no element reads the set.
+fn one_by_one(assignment: &Node, set: Slot, mut value: &Node) -> Option<Vec<Node>> {
+    let (read, mut all) = (Node::new(Kind::Read(set), vec![], value.ty.clone(), value.span), Vec::new());
+    while let (Kind::Call(Op::Insert | Op::Remove), [before, element]) = (&value.kind, &value.args[..]) {
+        (!element.reads(set) && before.ty == read.ty).then_some(())?;
+        all.insert(0, rebuilt(assignment, vec![rebuilt(value, vec![read.clone(), element.clone()])]));
+        value = before;
+    }
+    (value.slot() == Some(set) && all.len() > 1).then_some(all)
 }

@@ -5,7 +5,7 @@ use super::plan::{OTHER_QUESTION, Strategy};
 use super::query::Query;
 use crate::analysis::Interval;
 use crate::diagnostic::{Result, Span, plural, printable};
-use crate::ir::{Question, Space};
+use crate::ir::{Kind, Question, Space};
 use crate::layout::Codec;
 use crate::native::{Experience, Mode};
 use crate::search::marks::MARK_BITS;
@@ -40,6 +40,12 @@ fn excerpt(space: &Space, spot: Span) -> Option<String> {
     space.code().for_each(|code| code.walk(&mut |node| found = found.or(Some(node).filter(|node| node.span == spot))));
     let text = space.printer().node(found?, 0).split_whitespace().collect::<Vec<_>>().join(" ");
     Some(text.chars().take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).collect())
+}
+
+fn is_worded_anew(written: &Space, reworded: &Space) -> bool {
+    let names =
+        |space: &Space| space.code().map(|code| code.count(|node| matches!(node.kind, Kind::Let(_)))).sum::<usize>();
+    names(written) != names(reworded)
 }
 
 impl Query<'_> {
@@ -98,6 +104,11 @@ impl Query<'_> {
                 named(self.dominance(), ["is better low", "is better high"])
             ));
         }
+        if self.bound.variant.is_reworded && is_worded_anew(&self.request.ask.space, &self.bound.variant.original) {
+            lines.push(
+                "  reworded: helper functions and short names are written out, for the proofs to see through".into(),
+            );
+        }
         let assumed =
             [(uses.dead, "dead"), (uses.same, "same"), (uses.at_least, "remaining >="), (uses.at_most, "remaining <=")];
         lines.extend(assumed.iter().filter(|(is_used, _)| *is_used).map(|(_, name)| format!("  assumed: `{name}`")));
@@ -154,6 +165,10 @@ impl Query<'_> {
             (
                 strategy == Strategy::Bfs && self.needs_only_depth() && self.bound.layout().shape.key_bits > MARK_BITS,
                 "only the cost is read, so no state is numbered and only the latest layers are kept whole",
+            ),
+            (
+                strategy == Strategy::Bfs && self.needs_only_depth() && self.bound.layout().shape.key_bits > MARK_BITS,
+                "while a sample shows that few paths meet, the other states are not looked up",
             ),
             (
                 self.question() == Question::Solutions

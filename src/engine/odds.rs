@@ -5,8 +5,9 @@ use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::solve::tried;
 use crate::ir::Question;
+use crate::search::dense::Backwards;
 use crate::search::graph::Graph;
-use crate::search::{Found, averaging, chance};
+use crate::search::{Found, chance};
 
 /// A sweep looks at a bit for every key, so a graph of one state for so many keys is tried first.
 const KEYS_PER_STATE: usize = 1 << 12;
@@ -34,9 +35,9 @@ impl Query<'_> {
             if graph.is_whole() {
                 return chance::value(&graph.sound()?, totals);
             }
-            let flips = shape.flips(&self.facts.progress.variables);
-            if let Some(value) = tried(averaging::value(expander, totals, flips, self.window()))? {
-                return Ok(value);
+            let plan = Backwards { sum: None, has_route: false, extremes: None, totals: Some(totals) };
+            if let Some(Some(worth)) = tried(self.swept_backwards(plan, expander))? {
+                return Ok(f64::from_bits(worth.cost as u64));
             }
         }
         chance::value(&Graph::whole(&mut *self.per_path(Box::new(expander))?)?, totals)

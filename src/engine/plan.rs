@@ -1,11 +1,10 @@
 //! Chooses a strategy from the question, the proved facts and the actual sizes, and says why.
 
 use super::query::{Level, Query};
-use crate::analysis::is_chain;
-use crate::analysis::is_only_spent;
+use crate::analysis::{has_nested_loops, is_chain, is_only_spent};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
-use crate::layout::Codec;
+use crate::layout::{Codec, Field};
 use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::search::sweep::Window;
 
@@ -127,7 +126,17 @@ impl Query<'_> {
 
     /// A sweep exists only as native code.
     pub fn sweeps(&self, strategy: Strategy) -> bool {
-        strategy == Strategy::Dp && self.can_sweep() && self.bound.variant.settings.jit
+        strategy == Strategy::Dp && self.can_sweep() && self.bound.variant.settings.jit && !self.gains_by_cutting_off()
+    }
+
+    /// A game with few turns and slow moves, where it counts most that a memo never visits what good moves cut off.
+    fn gains_by_cutting_off(&self) -> bool {
+        let is_set = |&(variable, _): &(usize, bool)| {
+            matches!(self.bound.layout().shape.variables[variable].0, Codec::Bits { .. })
+        };
+        self.extremes().is_some()
+            && self.facts.progress.variables.iter().all(is_set)
+            && has_nested_loops(self.bound.space())
     }
 
     pub fn needs_route(&self) -> bool {
@@ -139,6 +148,9 @@ impl Query<'_> {
         let (&(variable, rises), shape) = (self.facts.progress.variables.last()?, &self.bound.layout().shape);
         let (stride, top) = match (&shape.variables[variable].0, &shape.fields(variable)[..]) {
             (Codec::Int { .. }, &[top]) => (1, top),
+            (Codec::Tuple(parts), &[whole]) if let Some(last @ Codec::Int { .. }) = parts.last() => {
+                (1, Field { at: whole.at + whole.bits - last.bits(), bits: last.bits() })
+            }
             (Codec::Cell { frame, .. }, &[top]) => (frame.strides().iter().sum::<usize>() as u64, top),
             _ => return None,
         };

@@ -6,11 +6,12 @@ use super::query::{Level, Query};
 use super::solve::tried;
 use crate::analysis::{has_tame_loops, is_chain};
 use crate::ir::Question;
-use crate::layout::{Codec, Field};
+use crate::layout::{Codec, Field, offsets};
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
 use crate::search::graph::Graph;
 use crate::search::layers::Layered;
+use crate::search::marks::MARK_BITS;
 use crate::search::measure::Measure;
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
@@ -93,22 +94,12 @@ impl Query<'_> {
             return Ok(best);
         }
         if aim == Aim::Game || route {
-            let plan =
-                Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes: self.extremes() };
-            let best = match self.sweeps(strategy) && self.can_fuse(expander) {
-                true => tried(sweep::backwards(
-                    expander,
-                    plan,
-                    self.bound.layout().shape.flips(&self.facts.progress.variables),
-                    self.window(),
-                    self.ends_of_fields().filter(|_| has_tame_loops(self.bound.space())).as_deref(),
-                ))?,
-                false => None,
-            };
-            return match (best, plan.extremes) {
-                (Some(best), _) => Ok(best),
-                (None, Some(extremes)) => self.by_thresholds(strategy, expander, extremes),
-                (None, None) => self.with_memo(strategy, aim, expander, solve),
+            let (extremes, sweeps) = (self.extremes(), self.sweeps(strategy) && self.can_fuse(expander));
+            let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes, totals: None };
+            return match extremes {
+                _ if sweeps && let Some(best) = tried(self.swept_backwards(plan, expander))? => Ok(best),
+                Some(extremes) => self.by_thresholds(strategy, expander, extremes),
+                None => self.with_memo(strategy, aim, expander, solve),
             };
         }
         if let Some(best) = tried(self.by_strata(strategy, sum, expander))? {
@@ -118,6 +109,12 @@ impl Query<'_> {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
             None => self.with_memo(strategy, aim, expander, solve),
         }
+    }
+
+    pub(super) fn swept_backwards(&self, plan: Backwards, expander: &mut Expander) -> Found<Option<Trail>> {
+        let flips = self.bound.layout().shape.flips(&self.facts.progress.variables);
+        let ends = self.ends_of_fields().filter(|_| has_tame_loops(self.bound.space()));
+        sweep::backwards(expander, plan, flips, self.window(), ends.as_deref())
     }
 
     /// Narrows down the value of a game, by asking each time only on which side of a threshold it lies.
@@ -131,6 +128,8 @@ impl Query<'_> {
             let threshold = high - (high - low) / 2;
             let solve = |mut memo: Memo| {
                 memo.threshold = Some(threshold);
+                // Cut-offs hide how much a memo saves, so one that has a bounded size is always kept.
+                memo.acyclic &= memo.forgetful || self.bound.layout().shape.key_bits > MARK_BITS;
                 memo.best(false)
             };
             let Some(bound) = self.with_memo(strategy, Aim::Game, expander, solve)? else { return Ok(None) };
@@ -235,7 +234,7 @@ impl Query<'_> {
     /// Which keys are states, if each variable takes all the numbers from one to another.
     fn ends_of_fields(&self) -> Option<Vec<Ends>> {
         let (layout, domains) = (self.bound.layout(), &self.bound.packing.domains);
-        let ends = |((codec, at), domain): (&(Codec, usize), &Domain)| {
+        let ends = |(codec, at, domain): (&Codec, usize, &Domain)| {
             let (least, most) = match (codec, domain) {
                 (&Codec::Int { low, high, .. }, Domain::All(_)) => (0, high.abs_diff(low)),
                 (&Codec::Int { low, high, .. }, Domain::Among(Value::List(range), _))
@@ -248,9 +247,17 @@ impl Query<'_> {
                 }
                 _ => return None,
             };
-            Some((Field { at: *at, bits: codec.bits() }, least, most))
+            Some((Field { at, bits: codec.bits() }, least, most))
         };
-        layout.shape.variables.iter().zip(domains).map(ends).collect()
+        let parts =
+            layout.shape.variables.iter().zip(domains).flat_map(|((codec, at), domain)| match (codec, domain) {
+                (Codec::Tuple(codecs), Domain::Tuple(domains)) => {
+                    let places = codecs.iter().zip(offsets(codecs)).zip(domains);
+                    places.map(|((codec, offset), domain)| (codec, at + offset, domain)).collect()
+                }
+                _ => vec![(codec, *at, domain)],
+            });
+        parts.map(ends).collect()
     }
 
     /// Of a variable that rises, or else falls.

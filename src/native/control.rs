@@ -308,9 +308,7 @@ impl Compiler<'_> {
 
     pub fn for_each(&mut self, slot: Slot, (collection, ty): (&Val, &Type), bounds: Interval, body: &Node) -> Flow<()> {
         let (carried, element) = (self.carried(body), element_of(ty));
-        if let Val::Static(range) = collection
-            && self.sieved(slot, *range, body, &carried)?.is_some()
-        {
+        if self.sieved(slot, collection, body, &carried)?.is_some() {
             return Ok(());
         }
         // `for x in range if x not in set` goes straight to the bits that are clear.

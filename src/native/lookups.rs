@@ -10,11 +10,14 @@ use crate::types::Type;
 use crate::value::{List, Map, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
+/// The most states of a search's table that are listed for the sake of looking them up.
+const MOST_LISTED: usize = 1 << 22;
+
 impl Compiler<'_> {
     /// A static map's keys, unless it is a search's table and too large to list.
     fn keys(&mut self, map: Id) -> Option<Id> {
         self.statics.derive("keys", &[map], |from| {
-            (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= 1 << 18).then_some(())?;
+            (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= MOST_LISTED).then_some(())?;
             let keys: Vec<Value> = match from[0].map() {
                 Map::States(table) => return table.keys().ok().map(Value::from),
                 Map::Groups(groups) => return Some(Value::List(groups.keys.clone())),

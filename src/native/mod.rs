@@ -23,6 +23,7 @@ mod kernel;
 mod lists;
 mod lookups;
 mod loops;
+mod matches;
 mod merge;
 mod module;
 mod numbers;

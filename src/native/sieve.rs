@@ -1,14 +1,13 @@
 //! Loops over a range that go straight to the values that can pass their first tests.
 //!
-//! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or `not in`, where
-//! neither `e` nor the set changes with the round. Each is then a shift of the set's bits, as is a test of bit `x` of an int. [`super::exclusions`] has one
-//! more form.
+//! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or
+//! `not in`, where neither `e` nor the set changes with the round. Each is then a shift of the set's bits, as is a test of
+//! bit `x` of an int, or of what a short list holds at `±x + e`. [`super::exclusions`] has one more form.
 
 use super::Mode;
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
 use super::predicate::{is_short_move, is_straight};
-use super::statics::Id;
 use super::tables::{BYTES, bytes};
 use super::val::{Num, Val};
 use crate::analysis::{BitTest, Interval, only_bit};
@@ -35,17 +34,17 @@ fn opening(body: &Node) -> Vec<&Node> {
 
 impl Compiler<'_> {
     /// Runs a loop over a short range in this way, if it has such tests. It must carry no slot that they read.
-    pub fn sieved(&mut self, slot: Slot, range: Id, body: &Node, carried: &[Slot]) -> Flow<Option<()>> {
+    pub fn sieved(&mut self, slot: Slot, range: &Val, body: &Node, carried: &[Slot]) -> Flow<Option<()>> {
         let (tests, scope, settled) = (opening(body), self.slots.clone(), self.settled.len());
         let is_short = |from: &[crate::value::Value]| from[0].size() < 64;
-        if tests.is_empty()
-            || self.kernel.is_none()
-            || !self.is_range(range)
-            || !is_short(&self.statics.values[range..=range])
-        {
-            return Ok(None);
-        }
-        let ((first, count), mut passing) = (self.range_parts(range), Num::constant(-1));
+        let (first, count) = match *range {
+            _ if tests.is_empty() || self.kernel.is_none() => return Ok(None),
+            Val::Static(id) if self.is_range(id) && is_short(&self.statics.values[id..=id]) => self.range_parts(id),
+            Val::Range(first, count) if count.range.high < 64 => (first, count),
+            _ => return Ok(None),
+        };
+        // The values at which a list has no element have to be tried, since that may be an error.
+        let (mut passing, mut doubtful) = (Num::constant(-1), None);
         self.slots[slot] = Val::Num(first);
         for test in tests {
             let is_steady = !carried.iter().any(|&slot| test.reads(slot));
@@ -57,22 +56,27 @@ impl Compiler<'_> {
                 _ if !is_straight(test) => break,
                 Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
                 _ if let Some(bits) = self.passing(test, slot, count)? => passing = self.and(passing, bits),
+                _ if let Some([bits, inside]) = self.passing_in_list(test, slot, count)? => {
+                    let outside = self.and_not(passing, inside);
+                    (passing, doubtful) = (self.and(passing, bits), Some(self.or(doubtful.unwrap_or(ZERO), outside)));
+                }
                 _ if test.ty == Type::Bool && self.is_harmless(test, slot, range)? => {}
                 _ => break,
             }
         }
         self.slots = scope;
-        if self.settled.len() == settled || !self.statics.rely_on("is under 64", &[range], is_short) {
+        let is_sieved = self.settled.len() > settled || doubtful.is_some();
+        if !is_sieved || matches!(*range, Val::Static(id) if !self.statics.rely_on("is under 64", &[id], is_short)) {
             self.settled.truncate(settled);
             return Ok(None);
         }
         let beyond = self.left(ONE, count.within(Interval::new(0, 63)));
         let all = self.minus(beyond, ONE);
+        let passing = self.or(passing, doubtful.unwrap_or(ZERO));
         let passing = self.and(passing, all);
         let ended = self.peeled(slot, range, body, passing).and_then(|rest| {
             self.each_bit(&[rest], carried, &mut |this, place| {
-                let place = this.placed(range, place);
-                this.slots[slot] = Val::Pick(range, place);
+                this.slots[slot] = this.in_range(range, place);
                 this.eval(body).map(drop)
             })
         });
@@ -80,16 +84,26 @@ impl Compiler<'_> {
         ended.map(Some)
     }
 
+    fn in_range(&mut self, range: &Val, place: Num) -> Val {
+        match *range {
+            Val::Static(id) => Val::Pick(id, self.placed(id, place)),
+            Val::Range(first, count) => {
+                Val::Num(self.plus(first, place.within(Interval::new(0, count.range.high.max(1) - 1))))
+            }
+            _ => Val::Unset,
+        }
+    }
+
     pub fn outcome_of(&self, test: &Node) -> Option<bool> {
         self.settled.iter().find(|(address, _)| *address == std::ptr::from_ref(test) as usize).map(|&(_, holds)| holds)
     }
 
     /// Whether a test is sure to give an answer for every value in the range, so that leaving it out hides no error.
-    fn is_harmless(&mut self, test: &Node, slot: Slot, range: Id) -> Flow<bool> {
+    fn is_harmless(&mut self, test: &Node, slot: Slot, range: &Val) -> Flow<bool> {
         let (scope, faults) = (self.slots.clone(), self.faults);
         self.aside(|this| {
             let place = this.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
-            this.slots[slot] = Val::Pick(range, this.placed(range, place));
+            this.slots[slot] = this.in_range(range, place);
             this.eval(test)
         })?;
         self.slots = scope;
@@ -98,7 +112,8 @@ impl Compiler<'_> {
 
     /// Runs the first rounds of a short move's loop whether or not there are so many, since the processor cannot guess
     /// their number. Gives the bits that are left.
-    fn peeled(&mut self, slot: Slot, range: Id, body: &Node, mut rest: Num) -> Flow<Num> {
+    fn peeled(&mut self, slot: Slot, range: &Val, body: &Node, mut rest: Num) -> Flow<Num> {
+        let &Val::Static(range) = range else { return Ok(rest) };
         let attempt = match &body.args[..] {
             [_, then, otherwise] if matches!(body.kind, Kind::If) && otherwise.is_empty() => then,
             _ => body,
@@ -171,6 +186,40 @@ impl Compiler<'_> {
         let (member, least) =
             (self.eval(member).and_then(|member| self.num(&member, &Type::Int))?, self.range_parts(universe).0);
         let offset = self.checked(Op::Subtract, member, least)?;
+        let held = self.lined_up(word, offset, rate, count)?;
+        self.settled.push((std::ptr::from_ref(inner) as usize, wanted));
+        Ok(Some(self.xor(held, Num::constant(if wanted { 0 } else { -1 }))))
+    }
+
+    /// The same for a test of an element of a list, with a bit for each value at which there is one.
+    fn passing_in_list(&mut self, test: &Node, slot: Slot, count: Num) -> Flow<Option<[Num; 2]>> {
+        let (inner, holds) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
+        let (element, item, wanted) = match (&inner.kind, &inner.args[..]) {
+            (Kind::Call(op @ (Op::Equal | Op::NotEqual)), [element, item] | [item, element])
+                if !item.reads(slot) && item.ty == element.ty && (item.value().is_some() || item.slot().is_some()) =>
+            {
+                (element, Some(item), holds == (*op == Op::Equal))
+            }
+            _ => (inner, None, holds),
+        };
+        let Some([list, index]) = element.call_of(Op::Index).filter(|_| element.ty.is_scalar()) else {
+            return Ok(None);
+        };
+        let (Some(rate @ (-1 | 1)), Some(list)) = (index.slope(&[(slot, 1)]), list.slot()) else { return Ok(None) };
+        let (ty, list) = (self.types[list].clone(), self.slots[list].clone());
+        if !Self::can_match(&list) {
+            return Ok(None);
+        }
+        let item = item.map_or(Ok(Val::Num(ONE)), |item| self.eval(item))?;
+        let (found, length) = (self.matches(&list, &item, &element.ty)?, self.open(&list, &ty)?.1);
+        let (found, beyond) = (self.xor(found, Num::constant(if wanted { 0 } else { -1 })), self.left(ONE, length));
+        let (places, offset) =
+            (self.minus(beyond, ONE), self.eval(index).and_then(|index| self.num(&index, &Type::Int))?);
+        Ok(Some([self.lined_up(found, offset, rate, count)?, self.lined_up(places, offset, rate, count)?]))
+    }
+
+    /// The bits of a word from `offset` up, or with a negative `rate` down, of which `count` are needed.
+    fn lined_up(&mut self, word: Num, offset: Num, rate: i64, count: Num) -> Flow<Num> {
         // The first value's bit goes to the bottom of the word, or to its top if that is then turned round.
         let offset = self.checked(Op::Subtract, offset, Num::constant(if rate < 0 { 63 } else { 0 }))?;
         let (back, shifts) = (self.minus(ZERO, offset), Interval::new(0, 63));
@@ -178,9 +227,6 @@ impl Compiler<'_> {
         let (ahead, behind) = (self.right(word, offset), self.left(word, back));
         let behind = self.choose(is_behind, behind, ZERO);
         let held = self.choose(is_ahead, ahead, behind);
-        let held =
-            if rate < 0 { self.mirrored(held, if count.range.low < 0 { 64 } else { count.range.high })? } else { held };
-        self.settled.push((std::ptr::from_ref(inner) as usize, wanted));
-        Ok(Some(self.xor(held, Num::constant(if wanted { 0 } else { -1 }))))
+        if rate < 0 { self.mirrored(held, if count.range.low < 0 { 64 } else { count.range.high }) } else { Ok(held) }
     }
 }

@@ -62,7 +62,7 @@ impl Prospect {
 
 /// The value of a state from which play reaches no goal.
 #[inline]
-pub(super) fn lost(totals: bool) -> f64 {
+pub fn lost(totals: bool) -> f64 {
     if totals { f64::INFINITY } else { 0.0 }
 }
 
@@ -88,7 +88,7 @@ pub fn plain(totals: bool, turn: Player, pays: Option<i64>, moves: impl Iterator
 /// The value of a state where `CHANCE` draws again and again until play moves on. Each move comes with whether it
 /// stays, and one that does must have the value 0.
 #[inline]
-pub(super) fn once_it_leaves(totals: bool, moves: impl Iterator<Item = (Prospect, bool)>) -> f64 {
+fn once_it_leaves(totals: bool, moves: impl Iterator<Item = (Prospect, bool)>) -> f64 {
     let (mut leaving, mut gain) = (0.0, 0.0);
     for (each, stays) in moves.filter(|(each, _)| each.odds != 0) {
         // Odds are never negative here, and a signed number is quicker to convert.

@@ -34,6 +34,8 @@ pub struct Backwards {
     pub has_route: bool,
     /// The least and the greatest worth, if they are known. A player who has found the one that suits looks no further.
     pub extremes: Option<[i64; 2]>,
+    /// In a game of chance, whether a worth is an expected total or else a probability. It is the bits of a float.
+    pub totals: Option<bool>,
 }
 
 impl Backwards {

@@ -1,7 +1,15 @@
 //! Breadth-first search for the depth of a goal alone. It numbers no state, and keeps only the latest layers.
+//!
+//! While a sample of the keys shows that few paths meet, no other key is looked up. A state that is thus expanded twice
+//! costs only time, since the first goal is still the nearest.
 
 use super::seen::Seen;
 use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, add};
+use crate::limits;
+
+/// Sampling begins with a layer of so many edges, and ends for good once one edge in `REPEATS` leads to a known state.
+const MANY_EDGES: usize = 256;
+const REPEATS: usize = 4;
 
 /// The cost of the first goal, where every move costs `step`. Declines at a long key, and at a state that is late.
 pub fn cost_of_goal(source: &mut dyn Source, step: i64) -> Found<Option<i64>> {
@@ -21,9 +29,11 @@ pub fn cost_of_goal(source: &mut dyn Source, step: i64) -> Found<Option<i64>> {
 fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) -> Found<Option<i64>> {
     let (mut seen, mut batch, mut pulse) = (Seen::<KEY>::new(), Batch::default(), Pulse::default());
     let (mut layer, mut next, mut cost) = (Vec::new(), Vec::new(), 0);
+    let (mut sample, mut is_sampling, mut may_sample) = (Vec::new(), false, true);
     seen.sift(&source.starts()?, width, width, &mut layer)?;
     while !layer.is_empty() && cost <= source.dearest() {
         let is_last = cost.saturating_add(step) > source.dearest();
+        let (known, mut sifted) = (seen.len(), 0);
         for first in (0..layer.len()).step_by(BATCH * width) {
             let states = &layer[first..layer.len().min(first + BATCH * width)];
             source.foresee(&layer[first..]);
@@ -33,12 +43,41 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
                 Some(head) if head.status == Status::Goal && !head.is_late(cost) => return Ok(Some(cost)),
                 Some(_) => return Err(Halt::Declined),
                 None if is_last => {}
-                None => seen.sift(&batch.words, width + 2, width, &mut next)?,
+                None if is_sampling => {
+                    let sampled = take_sample(&batch.words, width, &mut sample, &mut next)?;
+                    seen.sift(sampled, width, width, &mut next)?;
+                    sifted += sampled.len() / width;
+                }
+                None => {
+                    seen.sift(&batch.words, width + 2, width, &mut next)?;
+                    sifted += batch.words.len() / (width + 2);
+                }
             }
         }
+        // Many paths to a few states that are not sampled make the sample too small.
+        let meet = REPEATS * (sifted - (seen.len() - known)) >= sifted || next.len() / width > 16 * sifted;
+        may_sample &= !(meet && (is_sampling || sifted >= MANY_EDGES));
+        is_sampling = may_sample && (is_sampling || sifted >= MANY_EDGES);
         std::mem::swap(&mut layer, &mut next);
         next.clear();
         cost = add(cost, step).map_err(|_| Halt::Declined)?;
     }
     Ok(None)
+}
+
+/// Gives the states of an eighth of the edges, chosen by their first words, and appends the others to `rest`.
+#[inline(always)]
+fn take_sample<'s>(edges: &[u64], width: usize, sample: &'s mut Vec<u64>, rest: &mut Vec<u64>) -> Found<&'s [u64]> {
+    let (edges, mut kept, mut sampled) = (edges.chunks_exact(width + 2), rest.len(), 0);
+    limits::reserve(rest, edges.len() * width)?;
+    rest.resize(kept + edges.len() * width, 0);
+    sample.resize(sample.len().max(edges.len() * width), 0);
+    for edge in edges {
+        let is_sampled = edge[0].wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61 == 0;
+        rest[kept..][..width].copy_from_slice(&edge[..width]);
+        sample[sampled..][..width].copy_from_slice(&edge[..width]);
+        (kept, sampled) = (kept + width * usize::from(!is_sampled), sampled + width * usize::from(is_sampled));
+    }
+    rest.truncate(kept);
+    Ok(&sample[..sampled])
 }

@@ -2,7 +2,6 @@
 
 pub mod ahead;
 pub mod atlas;
-pub mod averaging;
 pub mod bounding;
 pub mod breadth;
 pub mod buckets;

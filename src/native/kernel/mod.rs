@@ -1,6 +1,7 @@
 //! The loop round a space's code: takes each state, tests it, runs its moves, and does with each successor what
 //! the [`Mode`] says. `search::dense` describes the tables of the fused modes.
 
+mod averages;
 mod offers;
 mod probing;
 mod states;
@@ -19,13 +20,14 @@ use crate::native::val::{Num, Val};
 use crate::native::{Goals, Mode, Options};
 use crate::search::Choice;
 use crate::search::Sum;
-use crate::search::dense::Marks;
+use crate::search::dense::{Backwards, Marks};
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
 use crate::value::write_printed;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::F64;
 use cranelift_frontend::Variable;
 use std::mem::offset_of;
 
@@ -48,6 +50,9 @@ pub struct Kernel<'a> {
     count: Variable,
     best: Variable,
     tie: Variable,
+    /// The floats of a state's average.
+    gain: Variable,
+    weight: Variable,
     again: Block,
     refusal: Block,
     /// Where to go once no further move of the state is wanted.
@@ -115,6 +120,8 @@ impl<'a> Compiler<'a> {
             count,
             best,
             tie,
+            gain: self.builder.declare_var(F64),
+            weight: self.builder.declare_var(F64),
             again,
             refusal,
             finish: self.block(),
@@ -267,8 +274,15 @@ impl<'a> Compiler<'a> {
                 note(this, offset_of!(Head, status), 4, Num::constant(status as i64));
                 note(this, offset_of!(Head, pays), 8, pays);
                 note(this, offset_of!(Head, turn), 8, turn);
-                if let Mode::Back(plan, _) = mode {
-                    this.open_offers(&kernel, plan, turn, (is_goal || space.goal.is_none()).then_some(pays))?;
+                match mode {
+                    Mode::Back(Backwards { totals: Some(totals), .. }, size) => {
+                        this.open_average(&kernel, totals, size, is_goal.then_some(pays));
+                        this.kernel.iter_mut().for_each(|kernel| kernel.note = turn);
+                    }
+                    Mode::Back(plan, _) => {
+                        this.open_offers(&kernel, plan, turn, (is_goal || space.goal.is_none()).then_some(pays))?
+                    }
+                    _ => {}
                 }
                 if is_goal || space.goal.is_none() {
                     this.end_path(&kernel, pays)?;
@@ -307,8 +321,10 @@ impl<'a> Compiler<'a> {
         if mode == Mode::Seek {
             self.reverse_rows(&kernel, first_row);
         }
-        if let Mode::Back(plan, size) = mode {
-            self.close_offers(&kernel, plan, size)?;
+        match mode {
+            Mode::Back(Backwards { totals: Some(totals), .. }, size) => self.close_average(&kernel, totals, size),
+            Mode::Back(plan, size) => self.close_offers(&kernel, plan, size)?,
+            _ => {}
         }
         let (out, start) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, out_start)));
         let written = self.minus(out, start);

@@ -61,7 +61,10 @@ impl Compiler<'_> {
             }
             Mode::Back(plan, size) => {
                 let place = self.rolling_place(words[0], size);
-                return self.offer(kernel, plan, place, cost);
+                return match plan.totals {
+                    Some(totals) => self.add_to_average(kernel, totals, [words[0], place, cost, odds]),
+                    None => self.offer(kernel, plan, place, cost),
+                };
             }
             Mode::Reach => {
                 let index = self.xor(words[0], kernel.flips());

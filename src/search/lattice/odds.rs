@@ -43,7 +43,7 @@ fn fill(cells: &mut [i64], stretch: &Stretch, totals: bool, beyond: Beyond) -> F
     Ok(())
 }
 
-/// [`once_it_leaves`](crate::search::chance::once_it_leaves) for each state, with its sums taken in the same order.
+/// The value of each state where `CHANCE` draws, with its sums taken in the same order as for a single state.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn draw(cells: &mut [i64], stretch: &Stretch, totals: bool, beyond: Beyond) -> Found<()> {
     let (count, mut steps, mut signs) = (cells.len(), Vec::new(), 0);

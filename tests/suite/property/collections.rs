@@ -218,3 +218,23 @@ fn loops_over_subsets() {
         &[],
     );
 }
+
+#[test]
+fn loops_that_test_the_elements_of_a_list() {
+    let template = "input until eof { n: int, m: int }
+        space s {
+          state k: 0..=3 = 3
+          ‹state row: list[n] of ‹0..=3¦0..=7¦0..=200¦-1..=20› = repeat([0], n)
+          move put(i in ¶) { require ‹§row[i] == 0 and row[i + k] == 0¦§0 == row[i] and row[m - i] != k + 1¦§row[i + k] != 3 and row[i] != 900›; row[i] = k; k -= 1 }\
+          ¦state row: list[n] of bool = [i % 5 == 3 for i in 0..n]
+          move put(i in ¶ if not row[i]) { require §‹not row[i + k]¦row[m - i]¦row[i + k] == (k == 2)›; row[i] = true; k -= 1 }\
+          ¦state row: list[‹n¦1..=n›] of ‹\".ab\"¦char› = repeat(\".\", n)
+          move put(i in ¶) { require §row[i] == '.' and row[i + k] != ‹'a'¦'z'›; row[i] = \"ab\"[k % 2]; k -= 1 }›
+          goal k == 0
+        }
+        print ‹ways(s)¦len(reachable(s, past_goals: false))›";
+    let template = template
+        .replace('¶', "‹0..n - k¦0..n - k¦0..n - 3¦k..n - k¦0..=m¦0..n›")
+        .replace('§', "‹¦i + k < n and ¦i <= m and i + k < n and ›");
+    agree(&template, |_| "‹«6 12»¦«17 26»› «0 5»".into(), &[]);
+}

@@ -573,7 +573,7 @@ fn games_of_chance_that_only_go_on_or_stay() {
           move redo { cost = 1; odds = ‹1¦0›; spare -= 1; twos = n / 3; ‹¦¦¦spare = 2› }
           goal ones + twos == ‹0¦1›‹¦ pays spare›
         }
-        print fixed(‹expected(s) ?? -1.0¦probability(s)›, 7)";
+        print fixed(‹expected(s) ?? -1.0¦probability(s)›, 15)";
     agree(template, |_| "«1 9»".into(), &["play cannot circle"]);
 }
 

@@ -169,3 +169,17 @@ fn ints_that_stay_natural_or_are_only_spent() {
     let case = |_: &mut _| format!("«2 12» {}‹0¦0¦0¦-1› {}", "«0 2» ".repeat(2), "«1 2» ‹0¦1› ".repeat(8) + "0");
     agree(template, case, &["is better high", "a move costs at least 0"]);
 }
+
+#[test]
+fn paths_that_meet_only_late_or_in_a_few_states() {
+    let template = "input until eof { a: int, b: int }
+        space s {
+          state x: 0..‹1 << 40¦1 << 14› = a
+          state sink: 0..1 << 30 = 0
+          move grow(k in 0..3) { require sink == 0 and x < 5000; x = ‹x * 3 + k¦(x * 3 + k) % 4001¦x * 2 + k› }
+          ‹¦move fall(k in 0..3) { require x % 500 == 7 or sink > 0; x = 0; sink = 1 + (sink + k) % 2 }›
+          goal x == b
+        }
+        print shortest(s)?.cost ?? -1";
+    agree(template, |_| "«1 3» ‹«3000 4000»¦«9000 20000»›".into(), &[]);
+}

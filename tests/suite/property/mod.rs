@@ -12,6 +12,7 @@ mod searches;
 mod shrink;
 mod strategies;
 mod templates;
+mod wording;
 
 use std::ops::Range;
 

@@ -1,0 +1,57 @@
+//! Names and helper functions that can be written out, and some that only look so, against the reference.
+
+use super::templates::agree;
+use crate::support::run_with;
+
+#[test]
+fn names_that_outlive_their_values() {
+    let template = "input until eof { n: int, w: list[6] of int }
+        fn shifted(p, by) = (p.0 + by, p.1)
+        fn fits(a, b) = 0 <= a < n and 0 <= b < n
+        space s {
+          state x: 0..n = 0
+          state y: 0..n = 1
+          state row: list[2] of 0..n = [0, 0]
+          move go(‹d in [-1, 1, 2]¦d in [k - x % 2 for k in 0..3 if k != y]¦(d, _) in [(k, x) for k in [1, -1]]›) {
+            ‹let to = x + d¦var to = x; to += d¦let (to, _) = shifted((x, y), d)¦let to = w[x % 6] + d¦let to = d›
+            let before = ‹row¦[y, x]›‹¦¦; x = y¦; y = (y + 1) % n¦; for _ in 0..2 { y = abs(to - y); x = y }›
+            ‹¦require fits(to, y + d)¦require to != y and fits(y, to)¦row[0] = x›
+            x = to
+            ‹¦y = to¦row[1] = to¦y = before[0]¦if to > 2 { y = x - 1 }›
+            cost = abs(to)
+          }
+          goal ‹x + 3 >= n¦fits(x + 3, y) == false¦shifted((x, y), 1) == (3, 2)¦row[1] == 2›
+        }
+        if let path = shortest(s) { print path.cost, len(path.moves), path.end.y, join(path.moves, ' ') }
+        print len(reachable(s, past_goals: true))";
+    agree(template, |_| format!("«3 7» {}", "«0 5» ".repeat(6)), &["written out"]);
+}
+
+#[test]
+fn games_that_take_several_elements_at_once() {
+    let template = "input until eof { n: int, w: list[8] of int }
+        space s {
+          state left: set of 0..n = set(0..n)
+          state first: bool = true
+          turn if first { MAX } else { MIN }
+          move take(i in left, j in left if i < j and w[i] + w[j] < 7) {
+            left = ‹left - i - j¦left - j - i¦left - i - max(left)¦left - i - j + j¦left - i - (j + 1)›
+            first = not first
+            cost = 0
+          }
+          goal not any(w[i] + w[j] < 7 for i in left for j in left if i < j) pays ‹if first { -1 } else { 1 }¦len(left) % 3›
+        }
+        print minimax(s).cost";
+    agree(template, |_| format!("«3 8» {}", "«0 6» ".repeat(8)), &["every move advances"]);
+}
+
+#[test]
+fn the_length_of_a_path_is_its_cost_only_where_every_move_costs_one() {
+    for (double, goal, printed) in [("", "", "4 5 4\n"), ("; cost += 1", "", "4 5 5\n"), ("", " pays 5", "4 5 9\n")] {
+        let source = format!(
+            "space s {{\nstate x: 0..40 = 1\nmove double {{ x *= 2{double} }}\nmove add {{ x += 3 }}\ngoal x == 17{goal}\n}}
+            let path = shortest(s)!\nprint len(path.moves), len(path.states), path.cost"
+        );
+        run_with(&source, "", &[]).prints(printed);
+    }
+}
