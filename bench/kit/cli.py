@@ -58,7 +58,11 @@ def select(suite: str | None, names: Sequence[str]) -> list[Workload]:
 
 def source_file(puzzles: Path, workload: Workload) -> Path:
     name = workload.name
-    folders = [BENCH / "reworded"] if workload.suite == "reworded" else [puzzles, puzzles / "gallery", BENCH / "drafts"]
+    folders = (
+        [BENCH / "reworded"]
+        if workload.suite == "reworded"
+        else [puzzles, puzzles / "gallery", BENCH / "drafts"]
+    )
     for folder in folders:
         if (path := folder / f"{name}.puz").exists():
             return path

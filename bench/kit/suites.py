@@ -118,9 +118,18 @@ WORKLOADS = [
     Workload("drafts", "knight-probability", drafts.knight_probability, 375),
     Workload("drafts", "hopscotch-addict", drafts.hopscotch_addict),
     Workload("drafts", "multiply-rotate", drafts.multiply_rotate, 400, COUNTED),
+    Workload("drafts", "hamiltonian-flights", drafts.hamiltonian_flights, 4, COUNTED),
+    Workload("drafts", "ones-and-zeroes", drafts.ones_and_zeroes, 20, COUNTED),
+    Workload("drafts", "prime-ring", drafts.prime_ring),
+    Workload("drafts", "langford", drafts.langford),
+    Workload("drafts", "bridge-repair", drafts.bridge_repair, 2500),
+    Workload("drafts", "bad-luck-island", drafts.bad_luck_island, 20, COUNTED),
+    Workload("drafts", "swapping-puzzle", drafts.swapping_puzzle, 1200, COUNTED),
+    Workload("drafts", "remove-pairs", drafts.remove_pairs, 150, COUNTED),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")
     for workload in WORKLOADS
-    if workload.suite in ("judge", "gallery") and (BENCH / "reworded" / f"{workload.name}.puz").exists()
+    if workload.suite in ("judge", "gallery")
+    and (BENCH / "reworded" / f"{workload.name}.puz").exists()
 ]

@@ -195,3 +195,58 @@ def hopscotch_addict(rng: Random) -> str:
 
 def multiply_rotate(rng: Random) -> str:
     return f"{rng.randint(2, 9)} {rng.randint(100_000, 999_999)}\n"
+
+
+def hamiltonian_flights(rng: Random) -> str:
+    n, m = 20, 400
+    flights = (rng.sample(range(1, n + 1), 2) for _ in range(m))
+    return f"{n} {m}\n" + "".join(map(_line, flights))
+
+
+def ones_and_zeroes(rng: Random) -> str:
+    n = 600
+    strings = ("".join(rng.choices("01", k=rng.randint(1, 30))) for _ in range(n))
+    return f"{n} 100 100\n{_line(strings)}"
+
+
+def prime_ring(_rng: Random) -> str:
+    """The largest ring comes seven times, since all sizes once each take too little time."""
+    return "".join(f"{n}\n" for n in [6, 8, 10, 12, 14] + [16] * 7)
+
+
+def langford(_rng: Random) -> str:
+    """The next size that has a row, 15, takes far too long."""
+    return "12\n"
+
+
+def bridge_repair(rng: Random) -> str:
+    """The target is what some operators make of the numbers or, half the time, one more."""
+    while True:
+        limits = rng.choices((9, 9, 99, 999), k=rng.randint(6, 12))
+        numbers = [rng.randint(1, limit) for limit in limits]
+        value = numbers[0]
+        for number in numbers[1:]:
+            value = rng.choice((value + number, value * number, int(f"{value}{number}")))
+        if 1000 < value < 10**14:
+            return f"{value + rng.randint(0, 1)}: {_line(numbers)}"
+
+
+def bad_luck_island(rng: Random) -> str:
+    return _line(rng.choices(range(80, 101), k=3))
+
+
+def swapping_puzzle(rng: Random) -> str:
+    """The goal is the start shuffled. A third have a cell redrawn, so most of those have no way."""
+    side = 5
+    start = [rng.choices(range(1, 10), k=side) for _ in range(side)]
+    cols = rng.sample(range(side), side)
+    goal = [[row[c] for c in cols] for row in rng.sample(start, side)]
+    if rng.randrange(3) == 0:
+        rng.choice(goal)[rng.randrange(side)] = rng.randint(1, 9)
+    return f"{side} {side}\n" + "".join(map(_line, start + goal))
+
+
+def remove_pairs(rng: Random) -> str:
+    """Few different faces, so that many pairs are alike."""
+    n, faces = 18, range(1, rng.randint(3, 8) + 1)
+    return f"{n}\n" + "".join(_line(rng.choices(faces, k=2)) for _ in range(n))
