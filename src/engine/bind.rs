@@ -3,7 +3,7 @@
 use super::compiled::Compiled;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
-use super::route::Replayed;
+use super::route::{Labels, Replayed};
 use super::shortcuts::Forms;
 use super::sites::Sites;
 use super::stats::Stats;
@@ -61,6 +61,7 @@ pub struct Bound {
     pub captures: Arc<[Value]>,
     pub packing: Arc<Packing>,
     pub replayed: Mutex<Replayed>,
+    pub labels: Mutex<Labels>,
 }
 
 impl Variant {
@@ -136,17 +137,25 @@ impl Variant {
                 Arc::new(if is_news { facts } else { Facts { progress: known.progress.clone(), ..facts } })
             }
         };
-        let packing = variant.packing(captures, &facts, may_guess)?;
-        lock(&variant.compiled).note_inputs(captures, &packing);
-        Ok((
-            Arc::new(Bound {
-                variant: variant.clone(),
-                captures: captures.clone(),
-                packing,
-                replayed: Mutex::default(),
-            }),
-            facts,
-        ))
+        Ok((Variant::bind_by(variant, captures.clone(), &facts, may_guess)?, facts))
+    }
+
+    /// The same, where the facts are known.
+    pub fn bind_by(
+        variant: &Arc<Variant>,
+        captures: Arc<[Value]>,
+        facts: &Facts,
+        may_guess: bool,
+    ) -> Result<Arc<Bound>> {
+        let packing = variant.packing(&captures, facts, may_guess)?;
+        lock(&variant.compiled).note_inputs(&captures, &packing);
+        Ok(Arc::new(Bound {
+            variant: variant.clone(),
+            captures,
+            packing,
+            replayed: Mutex::default(),
+            labels: Mutex::default(),
+        }))
     }
 }
 

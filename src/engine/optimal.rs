@@ -76,7 +76,7 @@ impl Query<'_> {
     pub(super) fn retraced(&self) -> Found<Labels> {
         let mut expander = Expander::new(
             self.bound.clone(),
-            Style { goals: Goals::Stop, turns: false, odds: false, is_bounded: false },
+            Style { goals: Goals::Stop, turns: false, odds: false, arguments: false, is_bounded: false },
         );
         if !self.can_retrace() || !expander.is_hot() {
             return Err(Halt::Declined);

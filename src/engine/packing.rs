@@ -50,7 +50,7 @@ impl Packing {
 }
 
 impl Variant {
-    pub fn packing(&self, captures: &[Value], facts: &Facts, may_guess: bool) -> Result<Arc<Packing>> {
+    pub(super) fn packing(&self, captures: &[Value], facts: &Facts, may_guess: bool) -> Result<Arc<Packing>> {
         let (mut memory, basis) = (lock(&self.packings), || lock(&self.guesses_from).filter(|_| may_guess));
         let read = || self.domains_read.iter().map(|&index| &captures[index]);
         let size = if let [only] = self.domains_read[..] { captures[only].scalar() } else { None };

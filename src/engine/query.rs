@@ -198,7 +198,10 @@ impl<'a> Query<'a> {
         };
         let odds = matches!(question, Question::Expected | Question::Probability);
         let is_bounded = self.bound.variant.uses.at_most;
-        Expander::new(self.bound.clone(), Style { goals, turns: question.is_game(), odds, is_bounded })
+        Expander::new(
+            self.bound.clone(),
+            Style { goals, turns: question.is_game(), odds, arguments: false, is_bounded },
+        )
     }
 
     /// The space with its narrowings.

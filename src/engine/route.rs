@@ -4,6 +4,8 @@ use super::bind::Bound;
 use super::expander::Expander;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interpret::{Outcome, attempt_moves, evaluate};
+use crate::ir::Slot;
+use crate::layout::Scalar;
 use crate::limits::{self, lock};
 use crate::native::Mode;
 use crate::search::{Batch, Choice, Chosen, Trail};
@@ -24,6 +26,9 @@ pub struct Taken {
 
 /// By the states that each joins, its cost, how many like it come first, and whether it has its label.
 pub type Replayed = foldhash::HashMap<Vec<u64>, Arc<Taken>>;
+
+/// By a move's place in its space, above its packed arguments.
+pub type Labels = foldhash::HashMap<u64, Box<str>>;
 
 pub struct Replay {
     bound: Arc<Bound>,
@@ -51,6 +56,9 @@ impl Replay {
         let replays = (self.moves() * self.bound.space().moves.len()) as u64;
         self.bound.variant.work.fetch_add(replays, Relaxed);
         let mut expander = Expander::past_goals(&self.bound);
+        // Otherwise the code of the search may serve again.
+        expander.style.arguments =
+            (0..self.bound.space().moves.len()).any(|kind| self.bound.space().has_few_scalars(kind));
         let (instance, width) = (expander.native(Mode::Edges)?, self.bound.layout().shape.width);
         if self.trail.width != width {
             return None;
@@ -81,9 +89,35 @@ impl Replay {
         self.trail.choices.as_ref().unwrap_or_else(|| self.known.get_or_init(|| self.recognise().unwrap_or_default()))
     }
 
-    fn known(&self, index: usize) -> Option<&Choice> {
+    fn known(&self, index: usize) -> Option<(&Choice, Option<u32>)> {
         let (choices, tags) = self.recognised();
-        choices.get((*tags.get(index)? as usize).checked_sub(1)?)
+        Choice::tagged(choices, *tags.get(index)?)
+    }
+
+    /// The arguments of a move, each with its slot, from how a tag packs them.
+    fn unpacked(&self, kind: usize, packed: u32) -> impl Iterator<Item = (Slot, Value)> {
+        let (space, slots) = (self.bound.space(), &self.bound.space().moves[kind].arguments);
+        let bits = Choice::ARGUMENT_BITS as usize / slots.len();
+        slots.iter().enumerate().filter_map(move |(place, &slot)| {
+            Some((slot, Scalar::of(&space.slots[slot].ty)?.value(i64::from(packed >> (place * bits)) % (1 << bits))))
+        })
+    }
+
+    /// Appends the label of a move whose arguments are known. It is kept for the next, unless it reads the state.
+    fn write_label(&self, index: usize, [kind, packed]: [u32; 2], kept: &mut Labels, out: &mut String) -> Result<()> {
+        if let Some(label) = kept.get(&(u64::from(kind) << 32 | u64::from(packed))) {
+            out.push_str(label);
+            return Ok(());
+        }
+        let (space, mut slots, before) = (self.bound.space(), self.bound.slots(), out.len());
+        let label = &space.moves[kind as usize].label;
+        self.bound.load(self.words(index), &mut slots);
+        self.unpacked(kind as usize, packed).for_each(|(slot, value)| slots[slot] = value);
+        write_printed(out, &evaluate(label, &mut slots)?)?;
+        if kept.len() < MOST_REPLAYED && !space.variables.iter().any(|variable| label.reads(variable.slot)) {
+            kept.insert(u64::from(kind) << 32 | u64::from(packed), out[before..].into());
+        }
+        Ok(())
     }
 
     /// Many paths of one question mostly share their moves.
@@ -154,25 +188,37 @@ impl Route for Replay {
         // A replay fails only at a limit, which then ends the run before anything is printed.
         let kind = self
             .known(index)
-            .map_or_else(|| self.found(index, false).map_or(0, |taken| taken.kind), |choice| choice.kind);
+            .map_or_else(|| self.found(index, false).map_or(0, |taken| taken.kind), |(choice, _)| choice.kind);
         (kind, &self.bound.space().moves[kind].name)
     }
 
     fn arguments(&self, index: usize) -> Result<Value> {
-        self.found(index, false).map(|taken| taken.arguments.clone())
+        match self.known(index) {
+            Some((choice, Some(packed))) => {
+                Ok(Value::Tuple(self.unpacked(choice.kind, packed).map(|(_, value)| value).collect()))
+            }
+            _ => self.found(index, false).map(|taken| taken.arguments.clone()),
+        }
     }
 
     fn write_labels(&self, indices: Range<usize>, end: &str, out: &mut String) -> Result<()> {
         let (choices, tags) = self.recognised();
         limits::admit::<[u8; 8]>(indices.len())?;
         out.reserve(8 * indices.len());
+        let mut kept = None;
         for index in indices {
             if index % 1024 == 1023 {
                 limits::admit::<u8>(2 * out.len())?;
                 limits::poll()?;
             }
             if !tags.get(index).is_some_and(|&tag| Choice::write_label(choices, tag, end, out)) {
-                write_printed(out, &self.found(index, true)?.label)?;
+                match tags.get(index).and_then(|&tag| Choice::tagged(choices, tag)) {
+                    Some((choice, Some(packed))) => {
+                        let kept = kept.get_or_insert_with(|| lock(&self.bound.labels));
+                        self.write_label(index, [choice.kind as u32, packed], kept, out)?
+                    }
+                    _ => write_printed(out, &self.found(index, true)?.label)?,
+                }
                 out.push_str(end);
             }
         }

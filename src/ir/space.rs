@@ -98,6 +98,12 @@ impl Space {
         (0..self.captures.len()).filter(|&index| code.iter().any(|node| node.reads(self.captures[index]))).collect()
     }
 
+    /// Whether a move has from one to four arguments, all ints, chars or bools.
+    pub fn has_few_scalars(&self, kind: usize) -> bool {
+        let is_scalar = |&slot: &Slot| matches!(self.slots[slot].ty, Type::Int | Type::Char | Type::Bool);
+        (1..=4).contains(&self.moves[kind].arguments.len()) && self.moves[kind].arguments.iter().all(is_scalar)
+    }
+
     pub fn has_assumptions(&self) -> bool {
         [&self.at_least, &self.at_most, &self.dead, &self.same].iter().any(|claim| claim.is_some())
             || !self.better.is_empty()

@@ -71,6 +71,8 @@ pub struct Style {
     pub goals: Goals,
     pub turns: bool,
     pub odds: bool,
+    /// Whether the tag of an edge is to tell the arguments of its move, where it can.
+    pub arguments: bool,
     /// Whether the last word of a state is the most that a path from it can still cost.
     pub is_bounded: bool,
 }

@@ -243,6 +243,23 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// A tag is a choice's number, from 1. If it `HAS_ARGUMENTS`, that takes so many bits, and each argument of the
+    /// move has an equal share of those between.
+    pub const BITS: u32 = 11;
+    pub const ARGUMENT_BITS: u32 = 31 - Choice::BITS;
+    pub const HAS_ARGUMENTS: u32 = 1 << 31;
+
+    /// The choice with this tag, and its arguments if the tag has them.
+    #[inline]
+    pub fn tagged(choices: &[Choice], tag: u32) -> Option<(&Choice, Option<u32>)> {
+        let has_arguments = tag >= Choice::HAS_ARGUMENTS;
+        let number = if has_arguments { tag % (1 << Choice::BITS) } else { tag };
+        Some((
+            choices.get((number as usize).checked_sub(1)?)?,
+            has_arguments.then_some((tag - Choice::HAS_ARGUMENTS) >> Choice::BITS),
+        ))
+    }
+
     /// Appends the label of the choice with this tag, and then `end`. Gives whether that label is known.
     #[inline]
     pub fn write_label(choices: &[Choice], tag: u32, end: &str, out: &mut String) -> bool {

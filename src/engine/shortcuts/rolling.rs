@@ -14,7 +14,7 @@ use crate::search::rows::{Rolling, Shift};
 use crate::search::{Before, Edge, Found, Halt, Sum};
 use crate::value::Value;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 /// Shorter rows are quicker a state at a time.
 const SHORTEST_ROW: i64 = 24;
@@ -99,7 +99,7 @@ impl Query<'_> {
             is_eager: self.shared.settings.eager,
             shift_of,
         };
-        let style = Style { goals: Goals::Block, turns: false, odds: true, is_bounded: false };
+        let style = Style { goals: Goals::Block, turns: false, odds: true, arguments: false, is_bounded: false };
         let solved = rolling.solve(&mut Expander::new(places, style));
         if matches!(solved, Err(Halt::Declined)) && !rolling.is_eager {
             form.fewest_bits.store(bits + 1, Relaxed);
@@ -114,8 +114,6 @@ impl Query<'_> {
         *lock(&variant.guesses_from) = *lock(&self.bound.variant.guesses_from);
         let ends = self.ends_of_domain(form.variable).ok_or(Halt::Declined)?;
         let captures: Arc<[Value]> = self.bound.captures.iter().cloned().chain(ends.map(Value::Int)).collect();
-        let packing = variant.packing(&captures, &self.facts, true).map_err(|_| Halt::Declined)?;
-        lock(&variant.compiled).note_inputs(&captures, &packing);
-        Ok(Arc::new(Bound { variant: variant.clone(), captures, packing, replayed: Mutex::default() }))
+        Variant::bind_by(variant, captures, &self.facts, true).map_err(|_| Halt::Declined)
     }
 }

@@ -66,6 +66,8 @@ pub struct Kernel<'a> {
     cell: Num,
     /// In a probe, the key of the state before it.
     parent: Vec<Num>,
+    /// That of the choice which is being tried.
+    tag: Num,
     /// Whether the short move that is tried next is a real one.
     pub is_wanted: Num,
 }
@@ -131,6 +133,7 @@ impl<'a> Compiler<'a> {
             note,
             cell: ZERO,
             parent: Vec::new(),
+            tag: ZERO,
             is_wanted: ONE,
         };
         self.jump(head);
@@ -342,7 +345,7 @@ impl<'a> Compiler<'a> {
         let (after, scope) = (self.block(), self.slots.clone());
         let Some(kernel) = &mut self.kernel else { return self.fail() };
         kernel.refusal = after;
-        let kernel = kernel.clone();
+        let mut kernel = kernel.clone();
         let (space, label) = (kernel.space, &kernel.space.moves[kind].label);
         let label = match label.value() {
             Some(text) => Some(text.clone()),
@@ -355,7 +358,12 @@ impl<'a> Compiler<'a> {
             let mut text = String::new();
             write_printed(&mut text, &label).ok().map(|()| text)
         });
+        let is_told = kernel.options.style.arguments
+            && label.is_none()
+            && space.has_few_scalars(kind)
+            && self.choices.len() + 1 < 1 << Choice::BITS;
         self.choices.push(Choice { kind, label });
+        kernel.tag = self.tag(if is_told { &space.moves[kind].arguments } else { &[] })?;
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         (self.slots[space.cost], self.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
         let is_guessable = matches!(kernel.options.mode, Mode::Follow(_));

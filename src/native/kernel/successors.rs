@@ -2,16 +2,17 @@
 
 use super::{ALL, COSTS, KEYS, Kernel};
 use crate::analysis::Interval;
+use crate::ir::Slot;
 use crate::library::Op;
 use crate::native::Mode;
 use crate::native::compiler::{Compiler, Flow, Stop};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
-use crate::search::Sum;
 use crate::search::buckets::TIE;
 use crate::search::dense::{Marks, Resource};
 use crate::search::marks::{MARK_BITS, TAGS};
+use crate::search::{Choice, Sum};
 use crate::types::Type;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
@@ -46,9 +47,7 @@ impl Compiler<'_> {
         let (cost, odds) = (self.num(&cost, &Type::Int)?, self.num(&odds, &Type::Int)?);
         let mut is_new = self.alive();
         let row = match mode {
-            Mode::Edges => {
-                [words, vec![cost, if kernel.options.style.odds { odds } else { self.choices.len().into() }]].concat()
-            }
+            Mode::Edges => [words, vec![cost, if kernel.options.style.odds { odds } else { kernel.tag }]].concat(),
             Mode::Walk(Sum::Count(_)) | Mode::Spread => words,
             Mode::Seek => [words, vec![ZERO, self.plus(kernel.note, ONE)]].concat(),
             Mode::Probe { .. } => self.probe_row(kernel, words, cost, &mut is_new)?,
@@ -93,6 +92,23 @@ impl Compiler<'_> {
             )?;
         }
         Ok(())
+    }
+
+    /// The tag of the latest choice, with these scalar arguments if they are small.
+    pub(super) fn tag(&mut self, arguments: &[Slot]) -> Flow<Num> {
+        let plain = Num::from(self.choices.len());
+        if arguments.is_empty() {
+            return Ok(plain);
+        }
+        let (bits, mut all_fit) = (Choice::ARGUMENT_BITS / arguments.len() as u32, ONE);
+        let mut tag = self.or(plain, Num::constant(Choice::HAS_ARGUMENTS.into()));
+        for (&slot, at) in arguments.iter().zip((Choice::BITS..).step_by(bits as usize)) {
+            let n = self.num(&self.slots[slot].clone(), &self.types[slot].clone())?;
+            let (fits, placed) =
+                (self.lies_in(n, Interval::new(0, (1 << bits) - 1)), self.left(n, Num::constant(at.into())));
+            (all_fit, tag) = (self.and(all_fit, fits), self.or(tag, placed));
+        }
+        Ok(self.choose(all_fit, tag, plain))
     }
 
     /// Turns the rows from `first` on round, so that the first successor is on top of the stack.

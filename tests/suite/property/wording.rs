@@ -55,3 +55,17 @@ fn the_length_of_a_path_is_its_cost_only_where_every_move_costs_one() {
         run_with(&source, "", &[]).prints(printed);
     }
 }
+
+#[test]
+fn labels_and_arguments_of_every_size() {
+    let template = "input until eof { n: int, w: list[4] of int }
+        space s {
+          state k: 0..=3 = 0
+          state total: 0..5 = 0
+          move pick(x in ‹w¦0..n¦k..n¦[n * 300, -n]›‹, y in [x]¦, y in \"aé\"¦, y in [true, false], z in 30..33¦, y in DIRS4›)\
+            ‹¦ as \"{x}\"¦ as \"{x}/{total}\"¦ as x + n› { k += 1; total = (total + x) % 5 }
+          goal k == 2 and total == 1
+        }
+        for path in take(solutions(s), 30) { print join(path.moves, ' '), sum(step.args.pick!.x for step in path.moves) }";
+    agree(template, |_| "«2 6» «0 9» «-3 3» «1020 1030» «1048570 1048580»".into(), &[]);
+}

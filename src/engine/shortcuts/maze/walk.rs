@@ -15,6 +15,8 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 const SMALL_MAZE: usize = 1 << 12;
 
+/// Tells the source of one ground from that of another.
+type Source = Weak<dyn Any + Send + Sync>;
 type Entered = Option<(i64, Vec<Value>)>;
 
 pub struct Walk {
@@ -22,7 +24,7 @@ pub struct Walk {
     pub(super) is_bare: bool,
     pub(super) arrival: OnceLock<Arc<Variant>>,
     /// The cells of the last large maze, and the captures of its question.
-    last: Mutex<(Weak<dyn Any + Send + Sync>, Weak<[Value]>)>,
+    last: Mutex<(Source, Weak<[Value]>)>,
 }
 
 /// A maze with no other variable, ready to be searched.
@@ -50,7 +52,7 @@ impl Walk {
 
     /// Making a maze takes time for every cell. Further questions about a large one must cost only what they visit.
     pub(super) fn is_new_maze(&self, bound: &Bound, ground: &Ground) -> bool {
-        let source: Weak<dyn Any + Send + Sync> = match &ground.source {
+        let source: Source = match &ground.source {
             _ if ground.cells().map_or(ground.numbering.extent.cells(), CellSet::size) < SMALL_MAZE => return true,
             Value::Set(cells) => Arc::downgrade(cells) as _,
             Value::Grid(grid) => Arc::downgrade(grid) as _,
