@@ -256,7 +256,7 @@ impl Choice {
         let number = if has_arguments { tag % (1 << Choice::BITS) } else { tag };
         Some((
             choices.get((number as usize).checked_sub(1)?)?,
-            has_arguments.then_some((tag - Choice::HAS_ARGUMENTS) >> Choice::BITS),
+            has_arguments.then_some((tag & !Choice::HAS_ARGUMENTS) >> Choice::BITS),
         ))
     }
 

@@ -63,7 +63,7 @@ fn labels_and_arguments_of_every_size() {
           state k: 0..=3 = 0
           state total: 0..5 = 0
           move pick(x in ‹w¦0..n¦k..n¦[n * 300, -n]›‹, y in [x]¦, y in \"aé\"¦, y in [true, false], z in 30..33¦, y in DIRS4›)\
-            ‹¦ as \"{x}\"¦ as \"{x}/{total}\"¦ as x + n› { k += 1; total = (total + x) % 5 }
+            ‹¦ as \"{x}\"¦ as \"{x}/{total}\"¦ as \"{x + n}\"› { k += 1; total = (total + x) % 5 }
           goal k == 2 and total == 1
         }
         for path in take(solutions(s), 30) { print join(path.moves, ' '), sum(step.args.pick!.x for step in path.moves) }";
