@@ -135,11 +135,13 @@ fn tidied(mut node: Node, unread: &HashSet<Slot>) -> Node {
     }
 }
 
-/// The assignments that `set = set - a + b` comes to, if it has several steps and no element reads the set.
+/// The assignments that `set = set - a - b` or `set = set + a + b` comes to. Native code refuses a move as soon as a set
+/// leaves its domain, so no step may be undone or fail afterwards.
 fn one_by_one(assignment: &Node, set: Slot, mut value: &Node) -> Option<Vec<Node>> {
     let (read, mut all) = (Node::new(Kind::Read(set), vec![], value.ty.clone(), value.span), Vec::new());
-    while let (Kind::Call(Op::Insert | Op::Remove), [before, element]) = (&value.kind, &value.args[..]) {
-        (!element.reads(set) && before.ty == read.ty).then_some(())?;
+    let Kind::Call(op @ (Op::Insert | Op::Remove)) = value.kind else { return None };
+    while let Some([before, element]) = value.call_of(op) {
+        (is_slight(element) && !element.reads(set) && before.ty == read.ty).then_some(())?;
         all.insert(0, rebuilt(assignment, vec![rebuilt(value, vec![read.clone(), element.clone()])]));
         value = before;
     }

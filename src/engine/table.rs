@@ -321,6 +321,16 @@ impl StateTable for Table {
         Box::new(self.members().map(|row| self.answer(row)))
     }
 
+    fn int_costs(&self) -> Option<(i64, Vec<i64>)> {
+        let [(Codec::Int { low, high, .. }, at)] = self.bound.layout().shape.variables[..] else { return None };
+        let is_dense = high.abs_diff(low) < 8 * self.size() as u64;
+        (self.question == Question::Distances && is_dense && at == 0).then_some(())?;
+        let mut costs = crate::limits::filled(NEVER, high.abs_diff(low) as usize + 1).ok()?;
+        self.members()
+            .for_each(|row| costs[self.with_words(row, |words| words[0] as usize)] = self.cost(row).unwrap_or(NEVER));
+        Some((low, costs))
+    }
+
     fn cell_costs(&self) -> Option<CellCosts<'_>> {
         let layout = self.bound.layout();
         match (self.marks(), &layout.shape.variables[..], self.question) {

@@ -6,12 +6,13 @@ use super::statics::Id;
 use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
 use crate::library::Op;
+use crate::search::NEVER;
 use crate::types::Type;
-use crate::value::{List, Map, Value};
+use crate::value::{List, MANY_TUPLES, Map, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 /// The most states of a search's table that are listed for the sake of looking them up.
-const MOST_LISTED: usize = 1 << 22;
+const MOST_LISTED: usize = 1 << 18;
 
 impl Compiler<'_> {
     /// A static map's keys, unless it is a search's table and too large to list.
@@ -100,11 +101,34 @@ impl Compiler<'_> {
         match (key, ty.fields()) {
             (Val::Tuple(parts), _) if let [Val::Cell(cell)] = &parts[..] => Ok(self.cell_cost(map, cell)),
             (Val::Tuple(parts), [ty]) if ty.position_rank().is_some() => self.position_cost(map, &parts[0], ty),
+            (Val::Tuple(parts), [Type::Int]) if self.statics.values[map].size() > MANY_TUPLES => {
+                self.int_cost(map, &parts[0])
+            }
             (_, axes @ [_, _, ..]) if axes.iter().all(|axis| *axis == Type::Int) => {
                 self.position_cost(map, key, &Type::position(axes.len()))
             }
             _ => Ok(None),
         }
+    }
+
+    /// The cost of a state that is one int, and whether it has one, from a column of them all.
+    fn int_cost(&mut self, map: Id, state: &Val) -> Flow<Option<(Num, Num)>> {
+        let column = self.statics.derive("costs by int", &[map], |from| match from[0].map() {
+            Map::States(table) => {
+                table.int_costs().map(|(first, costs)| Value::pair(Value::Int(first), List::Ints(costs).into()))
+            }
+            _ => None,
+        });
+        let Some(column) = column else { return Ok(None) };
+        let first = self.derived("first int", &[column], |from| Some(from[0].fields()[0].clone()))?;
+        let costs = self.derived("costs of ints", &[column], |from| Some(from[0].fields()[1].clone()))?;
+        let (n, first) = (self.num(state, &Type::Int)?, self.num(&Val::Static(first), &Type::Int)?);
+        let (index, size) = (self.minus(n, first), self.size_of(costs));
+        let is_inside = self.compare(IntCC::UnsignedLessThan, index, size);
+        let index = self.choose(is_inside, index, ZERO).within(Interval::NATURAL);
+        let cost = self.entry(costs, index)?;
+        let is_reached = self.compare(IntCC::NotEqual, cost, Num::constant(NEVER));
+        Ok(Some((cost, self.and(is_reached, is_inside))))
     }
 
     /// `[]` or `get`.

@@ -9,7 +9,7 @@ use crate::limits;
 
 /// Sampling begins with a layer of so many edges, and ends for good once one edge in `REPEATS` leads to a known state.
 const MANY_EDGES: usize = 256;
-const REPEATS: usize = 4;
+const REPEATS: usize = 8;
 
 /// The cost of the first goal, where every move costs `step`. Declines at a long key, and at a state that is late.
 pub fn cost_of_goal(source: &mut dyn Source, step: i64) -> Found<Option<i64>> {
@@ -29,11 +29,12 @@ pub fn cost_of_goal(source: &mut dyn Source, step: i64) -> Found<Option<i64>> {
 fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) -> Found<Option<i64>> {
     let (mut seen, mut batch, mut pulse) = (Seen::<KEY>::new(), Batch::default(), Pulse::default());
     let (mut layer, mut next, mut cost) = (Vec::new(), Vec::new(), 0);
-    let (mut sample, mut is_sampling, mut may_sample) = (Vec::new(), false, true);
+    let (mut sample, mut unsampled, mut is_sampling, mut may_sample) = (Vec::new(), Vec::new(), false, true);
     seen.sift(&source.starts()?, width, width, &mut layer)?;
     while !layer.is_empty() && cost <= source.dearest() {
         let is_last = cost.saturating_add(step) > source.dearest();
         let (known, mut sifted) = (seen.len(), 0);
+        let paths_meet = |seen: &Seen<KEY>, sifted: usize| REPEATS * (sifted - (seen.len() - known)) >= sifted;
         for first in (0..layer.len()).step_by(BATCH * width) {
             let states = &layer[first..layer.len().min(first + BATCH * width)];
             source.foresee(&layer[first..]);
@@ -42,11 +43,16 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
             match batch.heads.iter().find(|head| head.status != Status::Open || head.is_late(cost)) {
                 Some(head) if head.status == Status::Goal && !head.is_late(cost) => return Ok(Some(cost)),
                 Some(_) => return Err(Halt::Declined),
-                None if is_last => {}
+                None if is_last || batch.words.is_empty() => {}
                 None if is_sampling => {
-                    let sampled = take_sample(&batch.words, width, &mut sample, &mut next)?;
+                    let sampled = take_sample(&batch.words, width, &mut sample, &mut unsampled)?;
                     seen.sift(sampled, width, width, &mut next)?;
                     sifted += sampled.len() / width;
+                    // Many paths to a few states that are not sampled make the sample too small.
+                    if paths_meet(&seen, sifted) || unsampled.len() / width > 16 * sifted {
+                        (is_sampling, may_sample) = (false, false);
+                        seen.sift(&std::mem::take(&mut unsampled), width, width, &mut next)?;
+                    }
                 }
                 None => {
                     seen.sift(&batch.words, width + 2, width, &mut next)?;
@@ -54,10 +60,14 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
                 }
             }
         }
-        // Many paths to a few states that are not sampled make the sample too small.
-        let meet = REPEATS * (sifted - (seen.len() - known)) >= sifted || next.len() / width > 16 * sifted;
-        may_sample &= !(meet && (is_sampling || sifted >= MANY_EDGES));
-        is_sampling = may_sample && (is_sampling || sifted >= MANY_EDGES);
+        if is_sampling {
+            std::mem::swap(&mut next, &mut unsampled);
+            limits::reserve(&mut next, unsampled.len())?;
+            next.append(&mut unsampled);
+        } else if may_sample && sifted >= MANY_EDGES {
+            may_sample = !paths_meet(&seen, sifted);
+            is_sampling = may_sample;
+        }
         std::mem::swap(&mut layer, &mut next);
         next.clear();
         cost = add(cost, step).map_err(|_| Halt::Declined)?;

@@ -82,4 +82,6 @@ pub trait StateTable: std::any::Any + Send + Sync {
     fn unordered_values(&self) -> super::Values<'_>;
     /// The table itself, where its states are the cells of a grid and its values small costs.
     fn cell_costs(&self) -> Option<CellCosts<'_>>;
+    /// Where a state is one int and a value a cost: the least int, and the cost of each from there, or the largest int.
+    fn int_costs(&self) -> Option<(i64, Vec<i64>)>;
 }

@@ -101,6 +101,8 @@ pub fn search(rules: &Rules, places: &[Option<usize>], sum: Sum, before: Before)
         return Err(Halt::Declined);
     }
     let (width, held) = (inner.len(), given.count_ones() as usize);
+    // Where paths end soon, they reach few of the sets.
+    (3 * (most_held(rules) - held) >= width).then_some(()).ok_or(Halt::Declined)?;
     let elements = Elements { rules, places, lanes: [inner, outer].concat(), width, held };
     if let Sum::Count(modulus) = sum {
         let is_exact = most_paths(rules, held) < 1 << 63;
@@ -115,6 +117,13 @@ pub fn search(rules: &Rules, places: &[Option<usize>], sum: Sum, before: Before)
     let sign = is_small.then_some(if sum == Sum::Most { -1 } else { 1 }).ok_or(Halt::Declined)?;
     let best = elements.total(Cheapest(sign), before)?;
     Ok((best < FAR / 2).then(|| (best * sign).into()))
+}
+
+/// No path holds more elements than this.
+fn most_held(rules: &Rules) -> usize {
+    let goes_on = |size: &usize| (0..rules.places.len()).any(|place| !rules.steps(place, *size).is_empty());
+    let largest_start = rules.starts.iter().map(|start| start.0.count_ones() as usize).max().unwrap_or(0);
+    largest_start + (largest_start..rules.collection.elements).take_while(goes_on).count()
 }
 
 /// No more paths than this end at a goal, or have any one length.

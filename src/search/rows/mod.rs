@@ -57,6 +57,10 @@ fn size((low, high): (i64, i64)) -> i64 {
     high.saturating_sub(low).saturating_add(1).max(0)
 }
 
+fn gcd(a: u64, b: u64) -> u64 {
+    if a == 0 { b } else { gcd(b % a, a) }
+}
+
 impl Step {
     fn is_loop(&self) -> bool {
         self.from == self.to
@@ -96,7 +100,9 @@ impl Network {
             });
             (sizes.map(|(size, _)| size).all(|size| size < LONGEST_ROW) && all <= SPARSEST * used).then_some(all)
         };
-        let (by_amount, by_cost) = (work(|place| place.amounts), work(|place| place.costs).filter(|_| sign != 0));
+        let spacing = self.steps.iter().fold(0, |all, step| gcd(all, step.shift.unsigned_abs()));
+        let by_amount = work(|place| place.amounts).filter(|_| spacing < SPARSEST as u64);
+        let by_cost = work(|place| place.costs).filter(|_| sign != 0);
         let is_by_cost = by_cost.is_some_and(|by_cost| by_amount.is_none_or(|by_amount| by_cost < by_amount))
             && self.favour_less(&reach);
         before(if is_by_cost { by_cost } else { by_amount }.ok_or(Halt::Declined)? as u64)?;

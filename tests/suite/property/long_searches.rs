@@ -1,6 +1,7 @@
 //! Searches that change their method once they have run for a while.
 
 use super::templates::agree;
+use crate::support::run_with;
 
 #[test]
 fn the_depth_of_a_goal_among_hashed_states() {
@@ -182,4 +183,20 @@ fn paths_that_meet_only_late_or_in_a_few_states() {
         }
         print shortest(s)?.cost ?? -1";
     agree(template, |_| "«1 3» ‹«3000 4000»¦«9000 20000»›".into(), &[]);
+}
+
+#[test]
+fn paths_that_all_meet_after_one_wide_layer() {
+    let source = "space s {\nstate x: 0..=10 ** 12 = 0\nmove add(c in 1..=4000) { x += c }\ngoal x == 8001\n}\nprint shortest(s)!.cost";
+    run_with(source, "", &["--memory-limit", "100M", "--threads", "1"]).prints("3\n");
+}
+
+#[test]
+fn costs_of_many_ints_that_moves_look_up() {
+    let template = "input until eof { n: int }
+        space far { state x: ‹0¦-7¦-9000›..n = 3; move hop(by in [2, 6]) { x += by; cost = ‹1¦by * 9000¦x % 5 - 1› } }
+        let costs = distances(far)
+        space s { state y: -20..n + 20 = 0; move on(by in [1, -3]) { y += by; cost = abs(costs.get(y) ?? 7) + int(y in costs) } }
+        print sum(values(distances(s)))";
+    agree(template, |_| "«400 900»".into(), &[]);
 }

@@ -46,6 +46,19 @@ fn games_that_take_several_elements_at_once() {
 }
 
 #[test]
+fn a_set_may_leave_its_domain_within_one_assignment() {
+    let template = "input until eof { n: int }
+        space s {
+          state held: set of 0..n = {}
+          state k: 0..=3 = 0
+          move change(a in 0..=n, b in [0, n]) { held = held ‹+¦-› a ‹+¦-› ‹b¦n¦[1, 2][b]›; k += 1 }
+          goal k == 3
+        }
+        print ways(s)";
+    agree(template, |_| "«2 5»".into(), &[]);
+}
+
+#[test]
 fn the_length_of_a_path_is_its_cost_only_where_every_move_costs_one() {
     for (double, goal, printed) in [("", "", "4 5 4\n"), ("; cost += 1", "", "4 5 5\n"), ("", " pays 5", "4 5 9\n")] {
         let source = format!(

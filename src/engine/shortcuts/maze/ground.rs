@@ -64,6 +64,8 @@ impl Walk {
         let source = match layout.shape.variables[at[0]].0 {
             Codec::Cell { universe, .. } => layout.universes[universe].clone(),
             _ => self.walker.probes.iter().find_map(|probe| match probe {
+                // One that is worked out anew for each question would always pass for a new maze.
+                Probe::Holds(node) | Probe::Among(node) if node.slot().is_none() => None,
                 Probe::Holds(node) => bound.given(node),
                 Probe::Among(node) => bound.given(node).filter(|set| cell_set(set).is_some()),
                 _ => None,

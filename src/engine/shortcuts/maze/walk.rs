@@ -9,22 +9,21 @@ use crate::layout::Numbering;
 use crate::limits::lock;
 use crate::search::maze::{CLASSES, Costs, Maze, OPEN};
 use crate::search::{Found, Halt};
-use crate::value::{CellSet, List, Set, Value};
+use crate::value::{List, Set, Value};
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 const SMALL_MAZE: usize = 1 << 12;
 
-/// Tells the source of one ground from that of another.
-type Source = Weak<dyn Any + Send + Sync>;
+type Charted = (Weak<dyn Any + Send + Sync>, Weak<[Value]>);
 type Entered = Option<(i64, Vec<Value>)>;
 
 pub struct Walk {
     pub(super) walker: Walker,
     pub(super) is_bare: bool,
     pub(super) arrival: OnceLock<Arc<Variant>>,
-    /// The cells of the last large maze, and the captures of its question.
-    last: Mutex<(Source, Weak<[Value]>)>,
+    /// By its address, the source of each maze that was made, and the captures of its question.
+    charted: Mutex<foldhash::HashMap<usize, Charted>>,
 }
 
 /// A maze with no other variable, ready to be searched.
@@ -42,28 +41,25 @@ pub(super) fn is_goal(bound: &Bound, slots: &mut [Value]) -> Found<bool> {
 
 impl Walk {
     pub fn new(walker: Walker) -> Walk {
-        Walk {
-            is_bare: walker.is_bare(),
-            walker,
-            arrival: OnceLock::new(),
-            last: Mutex::new((Weak::<()>::new(), Weak::<[Value; 0]>::new())),
-        }
+        Walk { is_bare: walker.is_bare(), walker, arrival: OnceLock::new(), charted: Mutex::default() }
     }
 
     /// Making a maze takes time for every cell. Further questions about a large one must cost only what they visit.
     pub(super) fn is_new_maze(&self, bound: &Bound, ground: &Ground) -> bool {
-        let source: Source = match &ground.source {
-            _ if ground.cells().map_or(ground.numbering.extent.cells(), CellSet::size) < SMALL_MAZE => return true,
+        let source: Weak<dyn Any + Send + Sync> = match &ground.source {
+            _ if ground.cells().is_some_and(|cells| cells.size() < SMALL_MAZE) => return true,
             Value::Set(cells) => Arc::downgrade(cells) as _,
             Value::Grid(grid) => Arc::downgrade(grid) as _,
             Value::List(rows) => Arc::downgrade(rows) as _,
             _ => return false,
         };
-        let (mut last, captures) = (lock(&self.last), Arc::downgrade(&bound.captures));
-        if !last.0.ptr_eq(&source) {
-            *last = (source, captures.clone());
+        let (mut charted, captures) = (lock(&self.charted), Arc::downgrade(&bound.captures));
+        if charted.len() == charted.capacity() {
+            charted.retain(|_, (source, _)| source.strong_count() > 0);
+            let live = charted.len();
+            charted.reserve(live);
         }
-        last.1.ptr_eq(&captures)
+        charted.entry(source.as_ptr().addr()).or_insert((source, captures.clone())).1.ptr_eq(&captures)
     }
 
     /// The maze, in which cells have one class only if no probe tells them apart.
