@@ -3,6 +3,7 @@
 use super::compiled::Compiled;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
+use super::recall::Recall;
 use super::route::{Labels, Replayed};
 use super::shortcuts::Forms;
 use super::sites::Sites;
@@ -48,6 +49,7 @@ pub struct Variant {
     pub(super) packings: Mutex<Packings>,
     pub(super) summaries: Mutex<Summaries>,
     pub optimal: Mutex<Optimal>,
+    pub recall: Mutex<Recall>,
     pub compiled: Mutex<Compiled>,
     pub sites: Mutex<Sites>,
     pub stats: Mutex<Stats>,
@@ -93,6 +95,7 @@ impl Variant {
             packings: Mutex::default(),
             summaries: Mutex::default(),
             optimal: Mutex::default(),
+            recall: Mutex::new(Recall::new(&space)),
             compiled: Mutex::default(),
             sites: Mutex::new(Sites::new(&settings)),
             stats: Mutex::default(),

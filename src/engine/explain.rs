@@ -121,6 +121,8 @@ impl Query<'_> {
     }
 
     fn shortcuts(&self, strategy: Strategy) -> Vec<&'static str> {
+        let unpruned = self.unpruned();
+        let whole = unpruned.as_ref().unwrap_or(self);
         let in_layers = strategy == Strategy::Dp && self.takes_layers();
         let all = [
             (in_layers, "states are taken in layers of equal progress, and each layer is freed once it is expanded"),
@@ -161,6 +163,12 @@ impl Query<'_> {
                 self.likely_clocks(strategy).next().is_some(),
                 "while a variable counts the moves and enough paths meet, only one generation of states is kept",
             ),
+            (
+                matches!(strategy, Strategy::Dp | Strategy::Exhaustive)
+                    && self.question().is_by_worth()
+                    && self.may_recall(),
+                "a memo is kept for later questions that differ only in their starts",
+            ),
             (self.can_split_count(strategy), "if the memo does little, spare threads share out the subtrees"),
             (
                 strategy == Strategy::Bfs && self.needs_only_depth() && self.bound.layout().shape.key_bits > MARK_BITS,
@@ -186,15 +194,15 @@ impl Query<'_> {
                 "moves only take new elements of a set, so they are listed once, and many sets are solved at a time or stranded elements noticed",
             ),
             (
-                self.accumulator(strategy).is_some(),
+                whole.accumulator(strategy).is_some(),
                 "one int is only added to and compared, so a move is applied to a whole row of its values at once",
             ),
             (
-                self.rolling_accumulator(strategy).is_some(),
+                whole.rolling_accumulator(strategy).is_some(),
                 "native code finds each move once for all values of one int, and a short row of them is shifted at a time",
             ),
             (
-                self.is_lattice(strategy),
+                whole.is_lattice(strategy),
                 "moves change two ints by steady amounts, so a whole line of states is solved at once",
             ),
             (

@@ -17,6 +17,7 @@ mod packing;
 mod plan;
 mod projection;
 mod query;
+mod recall;
 mod route;
 mod shortcuts;
 mod sites;

@@ -12,6 +12,7 @@ use crate::search::narrow::{Boxed, Capped, Tallied, Tally};
 use crate::search::{Found, NEVER};
 use crate::types::Type;
 use crate::value::Value;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 /// What an engine keeps between questions. Lazy answers hold on to it.
@@ -145,6 +146,14 @@ impl<'a> Query<'a> {
             || matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
         let (bound, facts) = Variant::bind(&variants[index], &request.captures, needs_progress, level == Level::Fast)?;
         Ok(Query { shared, request, level, bound, facts })
+    }
+
+    /// The same question without its `assume dead`, if that is its one assumption.
+    pub fn unpruned(&self) -> Option<Query<'a>> {
+        (self.bound.variant.uses == Uses { dead: true, ..Uses::default() }).then_some(())?;
+        let bare = Query::using(self.shared, self.request, self.level, Uses::default()).ok()?;
+        bare.bound.variant.work.fetch_max(self.bound.variant.work.load(Relaxed), Relaxed);
+        Some(bare)
     }
 
     pub fn question(&self) -> Question {

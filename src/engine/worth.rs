@@ -32,12 +32,15 @@ const CELLS_PER_HASHED_STATE: usize = 64;
 impl Query<'_> {
     pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
         let modulus = self.request.modulus;
-        let (aim, solve) = (Aim::Count(modulus), |memo: Memo| memo.count());
+        let (aim, solve) = (Aim::Count(modulus), |memo: &mut Memo| memo.count());
         if let Some(count) = self.by_rows(strategy, aim, expander, solve, |count| count.unwrap_or(0))? {
             return Ok(count);
         }
         if let Some(count) = tried(self.pruned_tours(strategy, expander))? {
             return Ok(count);
+        }
+        if self.is_asked_often() {
+            return self.with_memo(strategy, aim, None, expander, solve);
         }
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(count);
@@ -52,7 +55,7 @@ impl Query<'_> {
             None if is_clocked && let Some(count) = tried(self.by_strata(strategy, Sum::Count(modulus), expander))? => {
                 Ok(count.unwrap_or(0))
             }
-            None => self.with_memo(strategy, aim, expander, solve),
+            None => self.with_memo(strategy, aim, None, expander, solve),
         }
     }
 
@@ -60,7 +63,7 @@ impl Query<'_> {
     pub fn best(&self, strategy: Strategy, aim: Aim, expander: &mut Expander) -> Found<Option<Trail>> {
         let (route, ends_anywhere) = (self.request.reads_routes, self.bound.space().goal.is_none());
         let (sum, sign) = if aim == Aim::Dearest { (Sum::Most, -1) } else { (Sum::Least, 1) };
-        let (bounded, solve) = (self.bound.variant.remaining.is_some(), |memo: Memo| memo.best(route));
+        let (bounded, solve) = (self.bound.variant.remaining.is_some(), |memo: &mut Memo| memo.best(route));
         if let Some(best) = self.by_rows(strategy, aim, expander, solve, |best| best.map(Trail::costing))? {
             return Ok(best);
         }
@@ -82,14 +85,18 @@ impl Query<'_> {
             let (starts, width) = (expander.starts()?, expander.words().width);
             if let Some(Summed { best, .. }) = tried(dense::follow(expander, &starts, sum))? {
                 let Some((_, _, start)) = best else { return Ok(None) };
-                return solve(self.memo(
+                return solve(&mut self.memo(
                     Strategy::Exhaustive,
                     aim,
                     &mut Restarted(expander, starts[start * width..][..width].to_vec()),
                 ));
             }
         }
-
+        match (self.is_asked_often(), self.extremes()) {
+            (true, Some(extremes)) => return self.by_thresholds(strategy, expander, extremes),
+            (true, None) => return self.with_memo(strategy, aim, None, expander, solve),
+            _ => {}
+        }
         if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(best);
         }
@@ -99,7 +106,7 @@ impl Query<'_> {
             return match extremes {
                 _ if sweeps && let Some(best) = tried(self.swept_backwards(plan, expander))? => Ok(best),
                 Some(extremes) => self.by_thresholds(strategy, expander, extremes),
-                None => self.with_memo(strategy, aim, expander, solve),
+                None => self.with_memo(strategy, aim, None, expander, solve),
             };
         }
         if let Some(best) = tried(self.by_strata(strategy, sum, expander))? {
@@ -107,7 +114,7 @@ impl Query<'_> {
         }
         match self.swept(strategy, sum, expander)? {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
-            None => self.with_memo(strategy, aim, expander, solve),
+            None => self.with_memo(strategy, aim, None, expander, solve),
         }
     }
 
@@ -126,13 +133,8 @@ impl Query<'_> {
     ) -> Found<Option<Trail>> {
         loop {
             let threshold = high - (high - low) / 2;
-            let solve = |mut memo: Memo| {
-                memo.threshold = Some(threshold);
-                // Cut-offs hide how much a memo saves, so one that has a bounded size is always kept.
-                memo.acyclic &= memo.forgetful || self.bound.layout().shape.key_bits > MARK_BITS;
-                memo.best(false)
-            };
-            let Some(bound) = self.with_memo(strategy, Aim::Game, expander, solve)? else { return Ok(None) };
+            let bound = self.with_memo(strategy, Aim::Game, Some(threshold), expander, |memo| memo.best(false))?;
+            let Some(bound) = bound else { return Ok(None) };
             *(if bound.cost >= threshold { &mut low } else { &mut high }) = bound.cost;
             if low == high {
                 return Ok(Some(bound));
@@ -141,16 +143,18 @@ impl Query<'_> {
     }
 
     /// As an accumulator, a collector or a lattice. Those fill cells whether or not they are reached, so before they
-    /// fill many, a memo is given a small share of the time.
+    /// fill many, a memo is given a small share of the time. Only that uses `assume dead`.
     fn by_rows<T>(
         &self,
         strategy: Strategy,
         aim: Aim,
         expander: &mut Expander,
-        solve: impl Fn(Memo) -> Found<T>,
+        solve: impl Fn(&mut Memo) -> Found<T>,
         wrap: impl Fn(Option<i64>) -> T,
     ) -> Found<Option<T>> {
         let rules = aim.sum().map_or(Ok(None), |_| tried(self.collecting_rules(strategy, expander)))?;
+        let unpruned = self.unpruned();
+        let whole = unpruned.as_ref().unwrap_or(self);
         let (mut answer, is_hot) = (None, expander.is_hot());
         let mut before = |cells: u64| {
             if cells >= MANY_CELLS && answer.is_none() {
@@ -159,12 +163,12 @@ impl Query<'_> {
             if answer.is_some() { Err(Halt::Declined) } else { Ok(()) }
         };
         let filled = match (aim.sum(), rules) {
-            (Some(sum), _) if is_hot && let Some(filled) = tried(self.rolled(strategy, sum, &mut before))? => {
+            (Some(sum), _) if is_hot && let Some(filled) = tried(whole.rolled(strategy, sum, &mut before))? => {
                 Some(filled)
             }
-            (Some(sum), _) if let Some(filled) = tried(self.accumulated(strategy, sum, &mut before))? => Some(filled),
+            (Some(sum), _) if let Some(filled) = tried(whole.accumulated(strategy, sum, &mut before))? => Some(filled),
             (Some(sum), Some(rules)) => tried(rules.solve(sum, &mut before))?,
-            _ => tried(self.by_lines(strategy, aim, &mut before))?,
+            _ => tried(whole.by_lines(strategy, aim, &mut before))?,
         };
         Ok(answer.or(filled.map(wrap)))
     }
@@ -175,7 +179,7 @@ impl Query<'_> {
         strategy: Strategy,
         aim: Aim,
         expander: &mut Expander,
-        solve: impl Fn(Memo) -> Found<T>,
+        solve: impl Fn(&mut Memo) -> Found<T>,
     ) -> Found<Option<T>> {
         let bits = self.bound.layout().shape.first_bits;
         if strategy != Strategy::Dp || !self.can_sweep() || bits <= 14 {
@@ -208,12 +212,12 @@ impl Query<'_> {
         &self,
         aim: Aim,
         expander: &mut Expander,
-        solve: impl Fn(Memo) -> Found<T>,
+        solve: impl Fn(&mut Memo) -> Found<T>,
         budget: u64,
     ) -> Found<Option<T>> {
         let mut memo = self.memo(Strategy::Exhaustive, aim, expander);
         memo.budget = budget;
-        tried(solve(memo))
+        tried(solve(&mut memo))
     }
 
     /// A sweep, once a short try with a memo has shown that enough of its table is reached.
@@ -286,13 +290,18 @@ impl Query<'_> {
         &self,
         strategy: Strategy,
         aim: Aim,
+        threshold: Option<i64>,
         expander: &mut Expander,
-        solve: impl Fn(Memo) -> Found<T>,
+        solve: impl Fn(&mut Memo) -> Found<T>,
     ) -> Found<T> {
         let source = &mut *self.per_path(Box::new(expander))?;
-        match solve(self.memo(strategy, aim, source)) {
+        let mut memo = self.memo(strategy, aim, source);
+        memo.threshold = threshold;
+        // Cut-offs hide how much a memo saves, so one that has a bounded size is always kept.
+        memo.acyclic &= threshold.is_none() || memo.forgetful || self.bound.layout().shape.key_bits > MARK_BITS;
+        match self.recalling(memo, &solve) {
             Err(Halt::Cycle(_)) if aim != Aim::Game && self.bound.space().goal.is_some() => {
-                solve(self.memo(strategy, aim, &mut Graph::whole(source)?.pruned()?))
+                solve(&mut self.memo(strategy, aim, &mut Graph::whole(source)?.pruned()?))
             }
             other => other,
         }

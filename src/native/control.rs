@@ -102,6 +102,7 @@ impl Compiler<'_> {
                 self.slots[*slot] = Val::Unset;
                 self.slots[*slot] = self.eval(&args[0])?;
             }
+            Kind::Assign(slot, _) if self.is_unwanted(*slot) => {}
             Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
             Kind::For(slot) if self.each_subset(*slot, &args[0], &args[1])?.is_some() => {}
             Kind::For(slot) => {

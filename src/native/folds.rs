@@ -61,6 +61,12 @@ impl Compiler<'_> {
         {
             return Ok(sum);
         }
+        if given == Op::Sum
+            && node.ty == Type::Int
+            && let Some(sum) = self.sum_of_slice(&node.args[0])?
+        {
+            return Ok(sum);
+        }
         let element = yielded(&node.args[0]);
         let extra = node.args.get(1).map(|extra| self.eval(extra)).transpose()?;
         let is_optional = matches!(element, Type::Optional(_) | Type::Never);
@@ -108,6 +114,26 @@ impl Compiler<'_> {
             }
             _ => Ok(result),
         }
+    }
+
+    /// `sum(list[a..b])` for a static list, as the difference of two running totals.
+    fn sum_of_slice(&mut self, each: &Node) -> Flow<Option<Val>> {
+        let (&Kind::For(slot), [slice, body]) = (&each.kind, &each.args[..]) else { return Ok(None) };
+        let is_plain = matches!(body.statements()[..], [only] if matches!(only.kind, Kind::Yield) && only.args[0].slot() == Some(slot));
+        let list = slice.call_of(Op::Slice).filter(|_| is_plain).and_then(|args| args[0].slot());
+        if !list.is_some_and(|list| matches!(self.slots[list], Val::Static(_))) {
+            return Ok(None);
+        }
+        let Val::Slice(list, start, length) = self.eval(slice)? else { return Ok(None) };
+        let totals = self.statics.guess("running totals", list, |from| {
+            let ints = from[0].list().ints();
+            ints.iter().try_fold(0i64, |all, n| all.checked_add(n.checked_abs()?))?;
+            let totals = ints.iter().scan(0, |total, n| Some((*total += n, *total).1));
+            List::collect([0].into_iter().chain(totals).map(Value::Int)).ok().map(Value::from)
+        });
+        let (Some(totals), end) = (totals, self.plus(start, length)) else { return Ok(None) };
+        let (before, after) = (self.entry(totals, start)?, self.entry(totals, end)?);
+        Ok(Some(Val::Num(self.minus(after, before))))
     }
 
     /// Runs the statements of a fold round a running result.

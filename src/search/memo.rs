@@ -61,6 +61,18 @@ struct Depth {
     size: i64,
 }
 
+/// The states that have been met, and the worth of each.
+pub struct Solved {
+    store: Store,
+    worths: Vec<Worth>,
+}
+
+impl Solved {
+    pub fn states(&self) -> usize {
+        self.store.len()
+    }
+}
+
 pub struct Memo<'a> {
     pub(super) source: &'a mut dyn Source,
     pub aim: Aim,
@@ -74,8 +86,7 @@ pub struct Memo<'a> {
     pub threshold: Option<i64>,
     /// Declines after this many expansions.
     pub budget: u64,
-    store: Store,
-    worths: Vec<Worth>,
+    pub solved: Solved,
     depths: Vec<Depth>,
     work: u64,
     batch: Batch,
@@ -97,8 +108,7 @@ impl<'a> Memo<'a> {
             forgetful,
             threshold: None,
             budget,
-            store,
-            worths,
+            solved: Solved { store, worths },
             depths,
             work,
             batch,
@@ -140,23 +150,23 @@ impl<'a> Memo<'a> {
     /// The worth of the state at `at` on the stack, or `None` once it has a frame.
     #[inline]
     fn enter(&mut self, at: usize) -> Found<Option<Worth>> {
-        let (width, depth) = (self.store.words.width, self.frames.len());
+        let (width, depth) = (self.solved.store.words.width, self.frames.len());
         if self.depths.len() == depth {
             limits::push(&mut self.depths, Depth { credit: 64 * LOOKUP, size: 1 })?;
         }
         let state = &self.edges[at..at + width];
         let mut number = None;
         if !self.acyclic || (self.depths[depth].credit > 0 && !self.forgetful) {
-            let (found, is_new) = self.store.insert(state)?;
+            let (found, is_new) = self.solved.store.insert(state)?;
             self.depths[depth].credit -= LOOKUP;
             if !is_new {
                 self.depths[depth].credit += self.depths[depth].size;
                 self.note_size(self.depths[depth].size);
-                let worth = self.worths[found as usize];
+                let worth = self.solved.worths[found as usize];
                 return if worth == ON_PATH { Err(self.cycle(found)) } else { Ok(Some(worth)) };
             }
 
-            limits::push(&mut self.worths, ON_PATH)?;
+            limits::push(&mut self.solved.worths, ON_PATH)?;
             number = Some(found);
         } else if let Some(worth) = self.run_through(at, depth) {
             return Ok(Some(worth));
@@ -175,12 +185,12 @@ impl<'a> Memo<'a> {
         let (start, worth, sign) = (self.edges.len(), self.stop(&head), self.sign(&head));
         if head.status != Status::Open {
             self.note_size(1);
-            number.inspect(|&number| self.worths[number as usize] = worth);
+            number.inspect(|&number| self.solved.worths[number as usize] = worth);
             return Ok(Some(worth));
         }
         limits::reserve(&mut self.edges, self.batch.words.len())?;
         self.batch.words.iter().for_each(|&word| self.edges.push(word));
-        self.store.warm(&self.batch);
+        self.solved.store.warm(&self.batch);
         limits::push(&mut self.frames, Frame { number, start, next: start, worth, sign, size: 1 })?;
         Ok(None)
     }
@@ -200,8 +210,13 @@ impl<'a> Memo<'a> {
     fn run_through(&mut self, at: usize, depth: usize) -> Option<Worth> {
         let sum = self.aim.sum()?;
         let budget = if self.forgetful { 1 << 16 } else { LARGE as u64 };
-        let walked =
-            dense::walk(self.source, &self.edges[at..at + self.store.words.width], sum, budget, &mut self.scratch);
+        let walked = dense::walk(
+            self.source,
+            &self.edges[at..at + self.solved.store.words.width],
+            sum,
+            budget,
+            &mut self.scratch,
+        );
         self.work += walked.as_ref().map_or_else(|&work| work, |walked| walked.work);
         let Ok(walked) = walked else {
             self.depths[depth].credit += 16 * LARGE;
@@ -220,7 +235,7 @@ impl<'a> Memo<'a> {
     #[cold]
     fn cycle(&self, first: u32) -> Halt {
         let path = self.frames.iter().filter_map(|frame| frame.number).skip_while(|&number| number != first);
-        Halt::Cycle(path.chain([first]).map(|number| self.store.state(number).to_vec()).collect())
+        Halt::Cycle(path.chain([first]).map(|number| self.solved.store.state(number).to_vec()).collect())
     }
 
     fn worth(&mut self, state: &[u64]) -> Found<Worth> {
@@ -254,7 +269,7 @@ impl<'a> Memo<'a> {
                 let at = self.frames.last().map_or(0, |parent| parent.next);
                 return Err(Halt::Stuck(self.edges[at..at + width].to_vec(), "this state is no goal, and has no move"));
             }
-            number.inspect(|&number| self.worths[number as usize] = worth);
+            number.inspect(|&number| self.solved.worths[number as usize] = worth);
             beyond = Some(worth);
         }
         Ok(beyond.unwrap_or(NO_WAY))
@@ -266,16 +281,16 @@ impl<'a> Memo<'a> {
     }
 
     /// The number of paths, which may be [`TOO_MANY`](super::TOO_MANY).
-    pub fn count(mut self) -> Found<i64> {
+    pub fn count(&mut self) -> Found<i64> {
         let modulus = if let Aim::Count(modulus) = self.aim { modulus } else { 0 };
         // Mirror images are different starts.
-        let starts = Store::of(Words::whole(self.store.words.width), &self.source.starts()?)?;
+        let starts = Store::of(Words::whole(self.solved.store.words.width), &self.source.starts()?)?;
         (0..starts.len() as u32)
             .try_fold(0, |total, start| Ok(add_counts(total, self.count_from(starts.state(start))?, modulus)))
     }
 
-    pub fn best(mut self, route: bool) -> Found<Option<Trail>> {
-        let width = self.store.words.width;
+    pub fn best(&mut self, route: bool) -> Found<Option<Trail>> {
+        let width = self.solved.store.words.width;
         let (mut best, mut first) = (NO_WAY, Vec::new());
         for start in self.source.starts()?.chunks_exact(width) {
             let (before, worth) = (best, self.worth(start)?);

@@ -1,6 +1,6 @@
 //! Spaces that collect elements in a set, by [`crate::search::collecting`].
 
-use crate::analysis::{Collector, Uses};
+use crate::analysis::Collector;
 use crate::engine::expander::Expander;
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
@@ -27,9 +27,7 @@ impl Query<'_> {
 
     /// The same question without its `assume dead`, if that is its one assumption and it then counts a collector's paths.
     pub fn unpruned_collector(&self, strategy: Strategy) -> Option<Query<'_>> {
-        let applies =
-            self.question() == Question::Ways && self.bound.variant.uses == Uses { dead: true, ..Uses::default() };
-        let bare = applies.then(|| Query::using(self.shared, self.request, self.level, Uses::default()).ok())??;
+        let bare = (self.question() == Question::Ways).then(|| self.unpruned())??;
         let [own, other] = [self, &bare].map(|query| &query.bound.layout().shape.variables);
         let is_packed_alike = own == other && !own.iter().any(|(codec, _)| codec.interns());
         (is_packed_alike && bare.collector(strategy).is_some()).then_some(bare)

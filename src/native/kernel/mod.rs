@@ -8,7 +8,7 @@ mod states;
 mod successors;
 
 use crate::analysis::Interval;
-use crate::ir::{Node, Slot, Space};
+use crate::ir::{Kind, Node, Slot, Space};
 use crate::layout::{Codec, Shape};
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::{Context, Exit};
@@ -81,6 +81,19 @@ impl Kernel<'_> {
 impl<'a> Compiler<'a> {
     pub fn refusal(&self) -> Block {
         self.retreat.unwrap_or(self.kernel.as_ref().map_or(self.failure, |kernel| kernel.refusal))
+    }
+
+    /// Whether a slot is a move's cost or odds, while only the states that are reached matter.
+    pub fn is_unwanted(&self, slot: Slot) -> bool {
+        fn is_used(node: &Node, slot: Slot) -> bool {
+            !matches!(node.kind, Kind::Assign(target, _) if target == slot)
+                && (node.slot() == Some(slot) || node.args.iter().any(|arg| is_used(arg, slot)))
+        }
+        self.kernel.as_ref().is_some_and(|Kernel { space, options, .. }| {
+            options.mode == Mode::Reach
+                && [space.cost, space.odds].contains(&slot)
+                && !space.code().any(|code| is_used(code, slot))
+        })
     }
 
     pub fn is_domain_of(&self, slot: Slot, universe: Id) -> bool {

@@ -5,18 +5,18 @@
 
 use super::{Rules, bits};
 use crate::limits;
+use crate::search::cells::Cell;
 use crate::search::{Before, Found, Halt, Pulse, Sum};
+use std::marker::PhantomData;
 
 const MOST_BITS: usize = 24;
-/// Stands for "no way". Real costs stay below an eighth of it, so that sums neither overflow nor pass for real.
-const FAR: i32 = 1 << 29;
 /// With no more steps than this, a row can add up counts that are each under 33 bits.
 const MOST_STEPS: usize = 1 << 24;
 
 /// How the worths of paths combine.
 trait Algebra: Copy {
     type Worth: Copy;
-    const NO_PATH: Self::Worth;
+    fn no_path() -> Self::Worth;
     /// The worth of one step or ending.
     fn of(self, cost: i64) -> Self::Worth;
     fn either(a: Self::Worth, b: Self::Worth) -> Self::Worth;
@@ -25,21 +25,38 @@ trait Algebra: Copy {
 
 /// With the sign that makes low better.
 #[derive(Clone, Copy)]
-struct Cheapest(i32);
+struct Cheapest<T>(i64, PhantomData<T>);
 
-impl Algebra for Cheapest {
-    type Worth = i32;
-    const NO_PATH: i32 = FAR;
+impl<T: Cell> Cheapest<T> {
+    /// Stands for "no way". Real costs stay below an eighth of it, so that sums neither overflow nor pass for real.
+    const FAR: i64 = T::FAR / 2;
 
-    fn of(self, cost: i64) -> i32 {
-        cost as i32 * self.0
+    fn holds(largest: u64) -> bool {
+        largest < Self::FAR as u64 / 8
     }
 
-    fn either(a: i32, b: i32) -> i32 {
+    fn best(elements: &Elements, sign: i64, before: Before) -> Found<Option<i64>> {
+        let best: i64 = elements.total(Cheapest::<T>(sign, PhantomData), before)?.into();
+        Ok((best < Self::FAR / 2).then(|| best * sign))
+    }
+}
+
+impl<T: Cell> Algebra for Cheapest<T> {
+    type Worth = T;
+
+    fn no_path() -> T {
+        T::of(Self::FAR)
+    }
+
+    fn of(self, cost: i64) -> T {
+        T::of(cost * self.0)
+    }
+
+    fn either(a: T, b: T) -> T {
         a.min(b)
     }
 
-    fn then(self, before: i32, step: i32) -> i32 {
+    fn then(self, before: T, step: T) -> T {
         before + step
     }
 }
@@ -53,7 +70,10 @@ struct Counted {
 
 impl Algebra for Counted {
     type Worth = u64;
-    const NO_PATH: u64 = 0;
+
+    fn no_path() -> u64 {
+        0
+    }
 
     fn of(self, _: i64) -> u64 {
         1
@@ -113,10 +133,12 @@ pub fn search(rules: &Rules, places: &[Option<usize>], sum: Sum, before: Before)
         return Ok(Some(total.checked_rem(modulus).unwrap_or(total) as i64));
     }
     let amounts = rules.steps.iter().map(|step| step.cost).chain(rules.rows.iter().filter_map(|row| row.0));
-    let is_small = amounts.map(i64::unsigned_abs).all(|amount| amount < FAR as u64 / 8 / (count as u64 + 1));
-    let sign = is_small.then_some(if sum == Sum::Most { -1 } else { 1 }).ok_or(Halt::Declined)?;
-    let best = elements.total(Cheapest(sign), before)?;
-    Ok((best < FAR / 2).then(|| (best * sign).into()))
+    let largest = amounts.map(i64::unsigned_abs).max().unwrap_or(0).saturating_mul(count as u64 + 1);
+    match if sum == Sum::Most { -1 } else { 1 } {
+        sign if Cheapest::<i32>::holds(largest) => Cheapest::<i32>::best(&elements, sign, before),
+        sign if Cheapest::<i64>::holds(largest) => Cheapest::<i64>::best(&elements, sign, before),
+        _ => Err(Halt::Declined),
+    }
 }
 
 /// No path holds more elements than this.
@@ -157,7 +179,7 @@ impl Elements<'_> {
         let mut lane_of = [None; 64];
         lanes.iter().enumerate().for_each(|(lane, &element)| lane_of[element] = Some(lane));
         let row = |place: Option<usize>, size: usize| {
-            let mut row = [A::NO_PATH; LANES];
+            let mut row = [A::no_path(); LANES];
             for step in place.iter().flat_map(|&place| rules.steps(place, size)) {
                 lane_of[step.element.trailing_zeros() as usize]
                     .inspect(|&lane| row[lane] = A::either(row[lane], algebra.of(step.cost)));
@@ -187,11 +209,11 @@ fn fill<A: Algebra, const LANES: usize>(
     mut tables: Tables<A::Worth, LANES>,
     width: usize,
 ) -> Found<A::Worth> {
-    let (mut rows, mut total, mut pulse): (Vec<[A::Worth; LANES]>, _, _) = (Vec::new(), A::NO_PATH, Pulse::default());
+    let (mut rows, mut total, mut pulse): (Vec<[A::Worth; LANES]>, _, _) = (Vec::new(), A::no_path(), Pulse::default());
     limits::reserve(&mut rows, 1 << width).map_err(|_| Halt::Declined)?;
     for set in 0usize..1 << width {
         let size = set.count_ones() as usize;
-        let (mut row, onward) = ([A::NO_PATH; LANES], &tables.onward[size * width..][..width]);
+        let (mut row, onward) = ([A::no_path(); LANES], &tables.onward[size * width..][..width]);
         while let Some((_, first)) = tables.starts.pop_if(|start| start.0 == set) {
             row = std::array::from_fn(|lane| A::either(row[lane], first[lane]));
         }
@@ -203,8 +225,10 @@ fn fill<A: Algebra, const LANES: usize>(
         }
         rows.push(row);
         for &(lane, ending) in &tables.goals[size] {
-            total =
-                A::either(total, if set >> lane & 1 == 0 { algebra.then(rows[set][lane], ending) } else { A::NO_PATH });
+            total = A::either(
+                total,
+                if set >> lane & 1 == 0 { algebra.then(rows[set][lane], ending) } else { A::no_path() },
+            );
         }
         pulse.beat(1, set, 0)?;
     }

@@ -48,7 +48,7 @@ fn tours() {
           goal len(seen) == 0›‹¦¦ and at == n - 1¦ and at % 2 == 0›‹¦ pays w[at, 0]›
         }
         print ‹ways(s)¦ways(s, modulo: 7)¦shortest(s)?.cost ?? -1¦longest(s)?.cost ?? -1›";
-    let body = "; require w[at, to] > ‹-1¦2¦5¦len(seen)›; cost = ‹w[at, to]¦w[at, to] - 4¦w[at, to] * len(seen)›; at = ‹to¦to¦to¦to / 2›\
+    let body = "; require w[at, to] > ‹-1¦2¦5¦len(seen)›; cost = ‹w[at, to]¦w[at, to] - 4¦w[at, to] * len(seen)¦(w[at, to] - 3) * 10000000000›; at = ‹to¦to¦to¦to / 2›\
         ‹¦¦; require to != n - 1 or len(seen) ‹==¦==¦>= -1 +› n›";
     agree(
         &template.replace('§', body),
@@ -150,7 +150,7 @@ fn accumulators_with_many_places() {
             cost = ‹1¦w[next] - by¦by * 1000000000›
             ‹next += 1¦next += 1; mode = (mode + by) % 3¦if mode < 2 and by == 1 { mode += 1 } else { mode = 0; next += 1 }›
           }
-          ‹‹goal next == n¦goal next == n and rest == 0¦goal next > 2 and rest >= m - 2 pays mode¦goal next == n pays -mode›
+          ‹‹goal next == n¦goal next == n and rest == 0‹¦\nassume dead next == n and rest != 0›¦goal next > 2 and rest >= m - 2 pays mode¦goal next == n pays -mode›
         }
         print ‹ways(s)¦ways(s, modulo: ‹11¦4000000000›)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1›\
         ¦}\nprint ‹ways(s)¦longest(s)?.cost ?? -1››";

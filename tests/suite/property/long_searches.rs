@@ -200,3 +200,23 @@ fn costs_of_many_ints_that_moves_look_up() {
         print sum(values(distances(s)))";
     agree(template, |_| "«400 900»".into(), &[]);
 }
+
+#[test]
+fn many_questions_that_differ_in_their_starts() {
+    let template = "input until eof { w: list[12] of int }
+        space s(a, b) {
+          state i: 0..=‹12¦12¦12 - b % 2› = a
+          state first: bool = b % 2 == 0
+          turn if first { MAX } else { MIN }
+          move take(x in 1..=‹3¦3¦2 + b % 2› if i + x <= 12) {
+            ‹cost = 0¦cost = sum(w[i..i + x]) * int(first)¦cost = w[i]; require cost != 4 or x == 1¦cost = b›
+            i += x
+            first = not first
+          }
+          goal i >= 11‹¦ pays int(first)¦ pays w[i - 1] % 3¦ pays a % 2›
+        }
+        for a in 0..11 {
+          for b in 0..3 { print ‹minimax(s(a, b)).cost¦join(minimax(s(a, b)).moves, ' ')¦ways(s(a, b), modulo: 5 + b)¦longest(s(a, b))?.cost ?? -1› }
+        }";
+    agree(template, |_| "«0 9» ".repeat(12), &["differ only in their starts"]);
+}

@@ -1,0 +1,89 @@
+//! The memo of one question, kept for the next that differs only in its starts.
+//!
+//! Sound because a state's worth depends on nothing but the moves, the members and the domains. All is forgotten as soon
+//! as a capture that those read changes, or the packing does.
+
+use super::lock;
+use super::query::{Level, Query};
+use crate::ir::Space;
+use crate::layout::Layout;
+use crate::search::Found;
+use crate::search::memo::{Aim, Memo, Solved};
+use crate::value::Value;
+use std::sync::{Arc, MutexGuard};
+
+/// A memo is kept while it has no more states than have so many bits.
+const KEPT_BITS: usize = 22;
+/// A memo takes about as long as filling a table so many times.
+const OFTEN: usize = 16;
+
+pub struct Recall {
+    captures_read: Vec<usize>,
+    last: Option<(Arc<[Value]>, Arc<Layout>)>,
+    /// How many questions in a row have been alike.
+    asked: usize,
+    /// Each with the aim and the threshold of its worths.
+    memos: Vec<((Aim, Option<i64>), Solved)>,
+}
+
+impl Recall {
+    pub fn new(space: &Space) -> Recall {
+        let domains = space.variables.iter().flat_map(|variable| variable.domain.expressions());
+        Recall {
+            captures_read: space.captures_read(space.code().chain(domains)),
+            last: None,
+            asked: 0,
+            memos: Vec::new(),
+        }
+    }
+}
+
+impl Query<'_> {
+    /// Whether the starts read a capture that nothing else does.
+    pub(super) fn may_recall(&self) -> bool {
+        self.level == Level::Fast
+            && !self.is_narrowed()
+            && !self.is_limited()
+            && !self.shared.settings.stats
+            && lock(&self.bound.variant.recall).captures_read.len() < self.bound.captures.len()
+    }
+
+    fn recall(&self) -> Option<MutexGuard<'_, Recall>> {
+        let (mut recall, bound) = (self.may_recall().then(|| lock(&self.bound.variant.recall))?, &self.bound);
+        let is_alike = |(captures, layout): &(Arc<[Value]>, Arc<Layout>)| {
+            Arc::ptr_eq(layout, &bound.packing.layout)
+                && recall.captures_read.iter().all(|&at| captures[at].is_surely(&bound.captures[at]))
+        };
+        if !recall.last.as_ref().is_some_and(is_alike) {
+            (recall.last, recall.asked) = (Some((bound.captures.clone(), bound.packing.layout.clone())), 0);
+            recall.memos.clear();
+        }
+        Some(recall)
+    }
+
+    /// Counts this question. Gives whether so many have been alike that one memo for all beats a table for each.
+    pub(super) fn is_asked_often(&self) -> bool {
+        let Some(mut recall) = self.recall() else { return false };
+        recall.asked += 1;
+        (recall.asked > OFTEN || self.shared.settings.eager && recall.asked > 2)
+            && self.bound.layout().shape.key_bits <= KEPT_BITS
+    }
+
+    /// Solves with what earlier questions have left in the memo.
+    pub(super) fn recalling<T>(&self, mut memo: Memo, solve: impl Fn(&mut Memo) -> Found<T>) -> Found<T> {
+        let purpose = (memo.aim, memo.threshold);
+        if let Some(mut recall) = self.recall()
+            && let Some((_, solved)) = recall.memos.extract_if(.., |(other, _)| *other == purpose).next()
+        {
+            memo.solved = solved;
+        }
+        let answer = solve(&mut memo)?;
+        if let Some(mut recall) =
+            self.recall().filter(|recall| recall.asked > 1 && memo.solved.states() <= 1 << KEPT_BITS)
+        {
+            recall.memos.truncate(OFTEN);
+            recall.memos.push((purpose, memo.solved));
+        }
+        Ok(answer)
+    }
+}
