@@ -96,6 +96,7 @@ impl Interval {
             Op::BitOr | Op::BitXor if natural => Interval::new(0, i64::MAX >> ((a.high | b.high).leading_zeros() - 1)),
             Op::ShiftLeft => a.corners(b, |x, y| x << y.clamp(0, 63)).0,
             Op::ShiftRight => a.corners(b, |x, y| x >> y.clamp(0, 63)).0,
+            Op::Power if a.low >= 1 && b.low >= 0 => a.corners(b, |x, y| x.saturating_pow(y.min(64) as u32)).0,
             Op::Power if a.low >= 0 || b.single().is_some_and(|n| n % 2 == 0) => Interval::NATURAL,
             Op::Popcount => Interval::new(0, 64),
             Op::Isqrt | Op::Gcd | Op::Lcm => Interval::NATURAL,

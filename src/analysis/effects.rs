@@ -22,8 +22,8 @@ pub struct Facts {
     pub assigned: Vec<Option<Interval>>,
 }
 
-struct Run<'a> {
-    summaries: &'a mut Summaries,
+pub(super) struct Run<'a> {
+    pub summaries: &'a mut Summaries,
     domains: Vec<Bounds>,
     cost: Option<Interval>,
     assigned: Vec<Option<Interval>>,
@@ -33,27 +33,15 @@ struct Run<'a> {
     results: Vec<(bool, Bounds)>,
     /// The slots that go through a constant collection, and those.
     listed: Vec<(Slot, Value)>,
+    /// Whether comparisons narrow what is known, which takes longer.
+    pub reads_limits: bool,
+    /// What attempts have left in each variable, if that is wanted.
+    left: Vec<Bounds>,
 }
 
 /// Without `captures`, the facts hold for every input.
 pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summaries) -> Facts {
-    let changes = vec![Interval::point(0); space.variables.len()];
-    let mut moment =
-        Moment { slots: vec![Bounds::Anything; space.slots.len()], changes, memberships: vec![], leads: vec![], space };
-    space
-        .captures
-        .iter()
-        .zip(captures.unwrap_or(&[]))
-        .for_each(|(&slot, value)| moment.slots[slot] = Bounds::of(value));
-    let assigned = vec![None; space.variables.len()];
-    let mut run =
-        Run { summaries, domains: vec![], cost: None, assigned, attempt: None, results: vec![], listed: vec![] };
-    for variable in &space.variables {
-        let domain = variable.domain.map(|part| run.eval(part, &mut moment));
-        let bounds = run.summaries.domain(&domain);
-        moment.slots[variable.slot] = bounds.clone();
-        run.domains.push(bounds);
-    }
+    let (mut run, mut moment) = Run::new(space, captures, summaries);
     // An int that starts at 0 or more stays so if no move assigns it less, by induction along the path. So does the cost
     // so far, if no move's is negative.
     let spent = space.tracks_spent.then(|| space.variables.len() - 1);
@@ -90,13 +78,100 @@ pub fn facts(space: &Space, captures: Option<&[Value]>, summaries: &mut Summarie
     Facts { cost, pays, progress, changes, assigned: run.assigned }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// With what the domains tell of any state.
+    pub fn new<'s>(
+        space: &'s Space,
+        captures: Option<&[Value]>,
+        summaries: &'a mut Summaries,
+    ) -> (Run<'a>, Moment<'s>) {
+        let changes = vec![Interval::point(0); space.variables.len()];
+        let mut moment = Moment {
+            slots: vec![Bounds::Anything; space.slots.len()],
+            changes,
+            memberships: vec![],
+            limits: vec![],
+            leads: vec![],
+            space,
+        };
+        space
+            .captures
+            .iter()
+            .zip(captures.unwrap_or(&[]))
+            .for_each(|(&slot, value)| moment.slots[slot] = Bounds::of(value));
+        let assigned = vec![None; space.variables.len()];
+        let mut run = Run {
+            summaries,
+            domains: vec![],
+            cost: None,
+            assigned,
+            attempt: None,
+            results: vec![],
+            listed: vec![],
+            reads_limits: false,
+            left: vec![],
+        };
+        for variable in &space.variables {
+            let domain = variable.domain.map(|part| run.eval(part, &mut moment));
+            let bounds = run.summaries.domain(&domain);
+            moment.slots[variable.slot] = bounds.clone();
+            run.domains.push(bounds);
+        }
+        (run, moment)
+    }
+
+    /// What the moves that assign to each variable may leave in it.
+    pub fn outcomes(&mut self, moment: &Moment) -> Vec<Bounds> {
+        self.left = vec![Bounds::Nothing; moment.changes.len()];
+        moment.space.moves.iter().for_each(|each| drop(self.eval(&each.code, &mut moment.clone())));
+        std::mem::take(&mut self.left)
+    }
+
+    fn learn(&mut self, test: &Node, holds: bool, moment: &mut Moment) {
+        moment.learn(test, holds);
+        if self.reads_limits {
+            self.learn_limits(test, holds, moment);
+        }
+    }
+
+    /// Notes where a comparison puts the ints on each side of it.
+    fn learn_limits(&mut self, test: &Node, holds: bool, moment: &mut Moment) {
+        match (&test.kind, &test.args[..]) {
+            (Kind::Call(Op::Not), [inner]) => self.learn_limits(inner, !holds, moment),
+            (Kind::If, _) if holds && let ref all @ [_, _, ..] = test.conjuncts()[..] => {
+                all.iter().for_each(|test| self.learn_limits(test, true, moment))
+            }
+            (Kind::Call(Op::In), [member, all])
+                if holds && member.ty == Type::Int && matches!(all.ty, Type::List(_) | Type::Set(_)) =>
+            {
+                let all = self.eval(all, moment);
+                moment.limit(member, self.summaries.element(&all).interval());
+            }
+            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
+                if a.ty == Type::Int && b.ty == Type::Int =>
+            {
+                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
+                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
+                let (least, most) = (self.eval(low, moment).interval().low, self.eval(high, moment).interval().high);
+                moment.limit(
+                    low,
+                    Interval::new(i64::MIN, if most == i64::MAX { most } else { most.saturating_sub(gap) }),
+                );
+                moment.limit(
+                    high,
+                    Interval::new(if least == i64::MIN { least } else { least.saturating_add(gap) }, i64::MAX),
+                );
+            }
+            _ => {}
+        }
+    }
+
     fn changes(&mut self, code: &Node, moment: &Moment) -> Vec<Interval> {
         self.eval(code, &mut moment.clone());
         self.attempt.take().unwrap_or_else(|| vec![Interval::ALL; moment.changes.len()])
     }
 
-    fn eval(&mut self, node: &Node, moment: &mut Moment) -> Bounds {
+    pub fn eval(&mut self, node: &Node, moment: &mut Moment) -> Bounds {
         let args = &node.args[..];
         match &node.kind {
             _ if node.ty == Type::Bool && !node.any(&mut |inner| matches!(inner.kind, Kind::Return)) => {
@@ -105,7 +180,10 @@ impl Run<'_> {
             Kind::Const(value) => return Bounds::of(value),
             Kind::Read(slot) => return moment.slots[*slot].clone(),
             Kind::Field(index) => return self.eval(&args[0], moment).field(*index),
-            Kind::Call(op) => return self.call(*op, node, moment),
+            Kind::Call(op) => {
+                let bounds = self.call(*op, node, moment);
+                return moment.limited(node, bounds);
+            }
             Kind::Describe | Kind::Ask(_) => return Bounds::Anything,
             Kind::Block | Kind::Site(_) => {
                 return args.iter().fold(Bounds::Nothing, |_, statement| self.eval(statement, moment));
@@ -113,8 +191,8 @@ impl Run<'_> {
             Kind::If => {
                 self.eval(&args[0], moment);
                 let mut other = moment.clone();
-                moment.learn(&args[0], true);
-                other.learn(&args[0], false);
+                self.learn(&args[0], true, moment);
+                self.learn(&args[0], false, &mut other);
                 let (a, b) = (self.eval(&args[1], moment), self.eval(&args[2], &mut other));
                 self.merge(moment, &other);
                 return self.summaries.join(&a, &b);
@@ -162,14 +240,24 @@ impl Run<'_> {
                     let cost = inside.slots[space.cost].interval();
                     self.cost = Some(self.cost.map_or(cost, |others| others.hull(cost)));
                 }
+                for (left, variable) in
+                    self.left.iter_mut().zip(&space.variables).filter(|(_, variable)| node.assigns(variable.slot))
+                {
+                    *left = self.summaries.join(left, &inside.slots[variable.slot]);
+                }
                 self.attempt = Some(inside.changes);
             }
-            Kind::Require => moment.learn(&args[0], true),
+            Kind::Require => self.learn(&args[0], true, moment),
             Kind::Check { variable, sets_only: false } => {
                 let (place, domain) =
                     (&mut moment.slots[moment.space.variables[*variable].slot], &self.domains[*variable]);
                 *place = match (&*place, domain) {
                     (Bounds::Number(a), Bounds::Number(b)) => Bounds::Number(a.meet(*b).unwrap_or(*b)),
+                    (Bounds::Each(_), Bounds::Each(element))
+                        if element.interval().high == i64::MAX && self.reads_limits =>
+                    {
+                        place.clone()
+                    }
                     _ => domain.clone(),
                 };
             }
@@ -186,6 +274,7 @@ impl Run<'_> {
         };
         moment.memberships.retain(is_shared);
         moment.leads.retain(|lead| other.leads.contains(lead));
+        moment.limits.retain(|(a, limit)| other.limits.iter().any(|(b, same)| limit == same && a.is_same(b)));
     }
 
     /// Of what a loop assigns, only a sign is kept, and only if every assignment keeps it.
@@ -280,7 +369,19 @@ impl Run<'_> {
                 _ => before.apply(Op::Add, change),
             };
         }
-        let bounds = self.eval(value, moment);
+        let mut bounds = self.eval(value, moment);
+        if let (true, Some(op @ (Op::Add | Op::Subtract)), [_, bit]) =
+            (is_whole && self.reads_limits, node.updates_in_place(), &value.args[..])
+            && only_bit(bit).is_some()
+            && moment
+                .memberships
+                .iter()
+                .any(|(x, set, holds)| *set == slot && x.is_same(bit) && *holds == (op == Op::Subtract))
+        {
+            // It only flips the bit that was tested.
+            let bit = self.eval(bit, moment).interval();
+            bounds = Bounds::Number(moment.slots[slot].interval().apply(Op::BitXor, bit));
+        }
         if let Some(all) = moment.space.variable_at(slot).map(|variable| &mut self.assigned[variable]) {
             *all = Some(all.map_or(bounds.interval(), |all| all.hull(bounds.interval())));
         }
@@ -360,8 +461,16 @@ impl Run<'_> {
             Op::Values | Op::UnorderedValues => each(self.summaries.element(&args[0]).field(1)),
             Op::Keys => each(self.summaries.element(&args[0]).field(0)),
             Op::Zip => each(Bounds::Fields(args.iter().map(|arg| self.summaries.element(arg)).collect())),
+            Op::Size if let Bounds::Unread(Value::List(list)) = &args[0] => {
+                Bounds::Number(Interval::point(list.len().min(i64::MAX as usize) as i64))
+            }
             Op::Enumerate => {
-                each(Bounds::Fields(vec![Bounds::Number(Interval::NATURAL), self.summaries.element(&args[0])]))
+                let last = if let Bounds::Unread(Value::List(list)) = &args[0] {
+                    list.len().clamp(1, i64::MAX as usize) as i64 - 1
+                } else {
+                    i64::MAX
+                };
+                each(Bounds::Fields(vec![Bounds::Number(Interval::new(0, last)), self.summaries.element(&args[0])]))
             }
             Op::Until | Op::Through => {
                 let last = interval(1).high.saturating_sub((op == Op::Until).into());

@@ -16,6 +16,8 @@ pub struct Moment<'a> {
     pub memberships: Vec<(Node, Slot, bool)>,
     /// A slot, an int variable, and how far the one is above what the other was before the move.
     pub leads: Vec<(Slot, usize, Interval)>,
+    /// A sum, a product or the like, and where it lies.
+    pub limits: Vec<(Node, Interval)>,
     pub space: &'a Space,
 }
 
@@ -89,7 +91,25 @@ impl Moment<'_> {
         }
     }
 
+    /// Notes that an int lies in an interval.
+    pub fn limit(&mut self, node: &Node, limit: Interval) {
+        match node.kind {
+            Kind::Read(slot) => {
+                self.slots[slot].interval().meet(limit).inspect(|&both| self.slots[slot] = Bounds::Number(both));
+            }
+            Kind::Call(_) => self.limits.push((node.clone(), limit)),
+            _ => {}
+        }
+    }
+
+    /// The bounds of a node, within all that has been noted of it.
+    pub fn limited(&self, node: &Node, bounds: Bounds) -> Bounds {
+        let limits = self.limits.iter().filter(|(other, _)| other.is_same(node));
+        limits.fold(bounds, |bounds, (_, limit)| bounds.interval().meet(*limit).map_or(bounds, Bounds::Number))
+    }
+
     pub fn forget(&mut self, slot: Slot) {
+        self.limits.retain(|(node, _)| !node.reads(slot));
         self.leads.retain(|lead| lead.0 != slot);
         self.memberships.retain(|(element, set, _)| *set != slot && !element.reads(slot));
     }

@@ -1,6 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::compiled::Compiled;
+use super::inference::Inference;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
 use super::recall::Recall;
@@ -48,6 +49,7 @@ pub struct Variant {
     pub guesses_from: Mutex<Option<guess::Basis>>,
     pub(super) packings: Mutex<Packings>,
     pub(super) summaries: Mutex<Summaries>,
+    pub(super) inference: Mutex<Inference>,
     pub optimal: Mutex<Optimal>,
     pub recall: Mutex<Recall>,
     pub compiled: Mutex<Compiled>,
@@ -94,6 +96,7 @@ impl Variant {
             guesses_from: Mutex::new(Some(guess::Basis::first(&original))),
             packings: Mutex::default(),
             summaries: Mutex::default(),
+            inference: Mutex::new(Inference::new(&original)),
             optimal: Mutex::default(),
             recall: Mutex::new(Recall::new(&space)),
             compiled: Mutex::default(),

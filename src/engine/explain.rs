@@ -78,6 +78,9 @@ impl Query<'_> {
             );
         }
         lines.push(format!("  proved: a move costs {}", range(self.facts.cost)));
+        lines.extend(self.bound.packing.proved.iter().map(|&(variable, ints)| {
+            format!("  proved: `{}` holds only ints that are {}", space.variables[variable].name, range(ints))
+        }));
         let named = |parts: &[(usize, bool)], words: [&str; 2]| {
             let part = |&(variable, up): &(usize, bool)| {
                 format!("`{}` {}", space.variables[variable].name, words[usize::from(up)])

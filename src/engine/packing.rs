@@ -2,6 +2,7 @@
 
 use super::bind::Variant;
 use super::guess::{self, Basis};
+use super::inference::Proved;
 use super::lock;
 use crate::analysis::{self, Facts, Interval};
 use crate::diagnostic::Result;
@@ -35,11 +36,17 @@ pub struct Packing {
     /// The range in which ints with no bounded domain are packed, if anything is packed by a guess.
     pub guess: Option<(i64, i64)>,
     is_endless: bool,
+    pub proved: Proved,
     /// The collections that are packed by what their starts are like, each with what the guess went by.
     pub guessed: Vec<(usize, guess::Grounds)>,
 }
 
 impl Packing {
+    /// Where an int, or each element of a set, is proved to stay although its domain does not say.
+    pub fn proved(&self, variable: usize) -> Option<Interval> {
+        range_in(&self.proved, variable)
+    }
+
     fn is_small(&self) -> bool {
         let is_short = |input: &Value| match input {
             Value::List(list) => matches!(**list, List::Range(..)) || list.len() <= SIZES_KEPT,
@@ -49,21 +56,27 @@ impl Packing {
     }
 }
 
+fn range_in(proved: &Proved, variable: usize) -> Option<Interval> {
+    proved.iter().find(|(other, _)| *other == variable).map(|(_, range)| *range)
+}
+
 impl Variant {
     pub(super) fn packing(&self, captures: &[Value], facts: &Facts, may_guess: bool) -> Result<Arc<Packing>> {
         let (mut memory, basis) = (lock(&self.packings), || lock(&self.guesses_from).filter(|_| may_guess));
+        let proved = if may_guess { lock(&self.inference).prove(&self.original, captures) } else { Vec::new() };
         let read = || self.domains_read.iter().map(|&index| &captures[index]);
         let size = if let [only] = self.domains_read[..] { captures[only].scalar() } else { None };
         let last = memory.last.as_ref().filter(|(last, _)| last.iter().zip(read()).all(|(a, b)| a.is_surely(b)));
         let earlier = last.map(|(_, packing)| packing).or_else(|| memory.by_size.get(&size?)).filter(|packing| {
             packing.progress == facts.progress.variables
+                && packing.proved == proved
                 && (!packing.is_endless || self.is_guessed_alike(packing, basis(), captures))
                 && !packing.layout.has_interned()
         });
         if let Some(packing) = earlier {
             return Ok(packing.clone());
         }
-        let packing = Arc::new(self.pack(captures, facts, may_guess, &mut memory)?);
+        let packing = Arc::new(self.pack(captures, facts, proved, may_guess, &mut memory)?);
         if let Some(size) = size.filter(|_| memory.by_size.len() < SIZES_KEPT && packing.is_small()) {
             memory.by_size.insert(size, packing.clone());
         }
@@ -86,7 +99,14 @@ impl Variant {
             })
     }
 
-    fn pack(&self, captures: &[Value], facts: &Facts, may_guess: bool, memory: &mut Packings) -> Result<Packing> {
+    fn pack(
+        &self,
+        captures: &[Value],
+        facts: &Facts,
+        proved: Proved,
+        may_guess: bool,
+        memory: &mut Packings,
+    ) -> Result<Packing> {
         let (mut slots, mut wanted, mut guessed) = (self.slots(captures), Wanted::default(), Vec::new());
         let (mut domains, mut inputs) = (Vec::with_capacity(self.space.variables.len()), Vec::with_capacity(8));
         for (index, variable) in self.space.variables.iter().enumerate() {
@@ -95,6 +115,9 @@ impl Variant {
                 .try_map(&mut |part| evaluate(part, &mut slots).inspect(|value| inputs.push(value.clone())))?;
             if self.is_plain {
                 wanted.add_plain(&variable.ty);
+            } else if let Some(Interval { low, high }) = range_in(&proved, index) {
+                let ints = Domain::Among(List::Range(low, high).into(), Type::Int);
+                wanted.add(&if variable.ty == Type::Int { ints } else { Domain::Set(ints.into()) })?;
             } else {
                 // A rearrangement is mostly solved without packing a state, so any domain will do.
                 let is_seldom_packed = self.forms.rearranging.is_some() && !domain.is_everything();
@@ -124,7 +147,16 @@ impl Variant {
         }
         inputs.extend(wanted.universes.iter().cloned());
         let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));
-        Ok(Packing { domains, layout, inputs, progress: facts.progress.variables.clone(), guess, is_endless, guessed })
+        Ok(Packing {
+            domains,
+            layout,
+            inputs,
+            progress: facts.progress.variables.clone(),
+            guess,
+            is_endless,
+            proved,
+            guessed,
+        })
     }
 
     /// For an int with no domain that starts at a constant, and is only given values in a short range.

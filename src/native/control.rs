@@ -94,6 +94,10 @@ impl Compiler<'_> {
                     let is_done =
                         checked.map_or(Ok(false), |variable| self.set_checked_element(statement, variable))?;
                     value = if is_done { Val::Unset } else { self.eval(statement)? };
+                    // An int that is dropped is there for its failure, which a static value shows only once it is read.
+                    if statement.ty == Type::Int && at + 1 < args.len() {
+                        self.num(&value, &Type::Int)?;
+                    }
                 }
                 return Ok(value);
             }

@@ -1,6 +1,6 @@
 //! Spaces with an int that is only added to and compared, by [`crate::search::rows`].
 
-use crate::analysis::Accumulator;
+use crate::analysis::{Accumulator, Interval};
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
 use crate::interpret::{Outcome, attempt_moves};
@@ -41,6 +41,9 @@ impl Query<'_> {
     /// Those of an int, which are only far away if it has none.
     pub(super) fn ends_of_domain(&self, variable: usize) -> Option<[i64; 2]> {
         match &self.bound.packing.domains[variable] {
+            _ if let Some(Interval { low, high }) = self.bound.packing.proved(variable) => {
+                (-NO_END < low && high < NO_END).then_some([low, high])
+            }
             Domain::All(_) => Some([-NO_END, NO_END]),
             Domain::Among(Value::List(range), _) if let List::Range(least, most) = **range => {
                 Some([least.max(-NO_END), most.min(NO_END)]).filter(|[least, most]| least <= most)

@@ -47,7 +47,7 @@ impl Query<'_> {
         let is_guessed =
             domain.is_everything() || self.bound.packing.guessed.iter().any(|guess| guess.0 == collector.set);
         let elements = match *codec {
-            _ if is_guessed => return None,
+            _ if is_guessed && self.bound.packing.proved(collector.set).is_none() => return None,
             Codec::Bits { universe, .. } => layout.universes[universe].size(),
             Codec::Int { low: 0, .. } if let [0, all] = self.ends_of_domain(collector.set)? => {
                 (all & (all + 1) == 0).then_some(all.count_ones() as usize)?

@@ -664,3 +664,16 @@ fn games_without_a_table() {
         print minimax(s).cost";
     agree(template, |_| format!("«2 5» «2 5» «0 5» {}", "«-3 3» ".repeat(5)), &["looks no further"]);
 }
+
+#[test]
+fn a_modulus_that_falls_below_the_domain_in_a_later_case() {
+    let template = "input until eof { m: int, first: int }
+        space s {
+          state k: 0..=4 = 0
+          state x: 0..7 = first
+          move go(i in 1..4) { x = (x + i) % ‹m¦(m + i - 1)¦[m, m + 1, m][i - 1]›; k += 1 }
+          goal k == 4 and x < 5
+        }
+        print ways(s)";
+    agree(template, |_| "‹7¦8¦9¦2› «4 6»".into(), &[]);
+}

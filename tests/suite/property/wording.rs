@@ -82,3 +82,25 @@ fn labels_and_arguments_of_every_size() {
         for path in take(solutions(s), 30) { print join(path.moves, ' '), sum(step.args.pick!.x for step in path.moves) }";
     agree(template, |_| "«2 6» «0 9» «-3 3» «1020 1030» «1048570 1048580»".into(), &[]);
 }
+
+#[test]
+fn ranges_that_only_the_moves_tell() {
+    let template = "input until eof { n: int, w: list[6] of int }
+        space s {
+          state k: 0..=4 = 0
+          state x‹ = 0¦: 0.. = 0¦: int = 1¦: 1.. = 2¦ = w[0]¦ = any [0, 3]›
+          state held‹: set of int = {}¦ = {0}¦: set of 0.. = {1}¦: set of 1.. = {2}›
+          move go(i in ‹0..n¦1..len(w)›) {
+            ‹x += w[i]; require x <= 2 * n¦require x + w[i] < 12 and x >= 0; x += w[i]¦x = (x + w[i]) % (n + 1)¦x |= 1 << i\
+             ¦require x >> i & 1 == 0; x += 1 << i¦require x & (1 << i) != 0 or k > 1; x -= 1 << i¦x += 2 ** i¦x += w[i] - 3; require x < 6 and x > -3¦x = x * 2 - w[i]; require x in -9..9\
+             ¦if x < n { x += w[i] } else { x = 0 }¦require x + i < 7; x += 3; x += i¦for _ in 0..i { x += 1; require x < 9 }›
+            ‹¦require i not in held; held += i¦held += x % 5¦held += x¦held += len(held)›
+            k += 1
+            cost = w[i] - 2
+          }
+          ‹¦move rest { k += 1; cost = 0 }›
+          goal k == 4‹¦ and x < 5¦ and len(held) == 2›
+        }
+        print ‹ways(s)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1¦len(reachable(s, past_goals: false))›";
+    agree(template, |_| format!("«2 6» {}", "«0 7» ".repeat(6)), &["`x` holds only ints", "`held` holds only ints"]);
+}
