@@ -120,7 +120,7 @@ impl<'a> Run<'a> {
         (run, moment)
     }
 
-    /// What the moves that assign to each variable may leave in it.
+    /// What the moves that assign to each variable may leave in it, and for a set also what it may hold on the way.
     pub fn outcomes(&mut self, moment: &Moment) -> Vec<Bounds> {
         self.left = vec![Bounds::Nothing; moment.changes.len()];
         moment.space.moves.iter().for_each(|each| drop(self.eval(&each.code, &mut moment.clone())));
@@ -131,38 +131,6 @@ impl<'a> Run<'a> {
         moment.learn(test, holds);
         if self.reads_limits {
             self.learn_limits(test, holds, moment);
-        }
-    }
-
-    /// Notes where a comparison puts the ints on each side of it.
-    fn learn_limits(&mut self, test: &Node, holds: bool, moment: &mut Moment) {
-        match (&test.kind, &test.args[..]) {
-            (Kind::Call(Op::Not), [inner]) => self.learn_limits(inner, !holds, moment),
-            (Kind::If, _) if holds && let ref all @ [_, _, ..] = test.conjuncts()[..] => {
-                all.iter().for_each(|test| self.learn_limits(test, true, moment))
-            }
-            (Kind::Call(Op::In), [member, all])
-                if holds && member.ty == Type::Int && matches!(all.ty, Type::List(_) | Type::Set(_)) =>
-            {
-                let all = self.eval(all, moment);
-                moment.limit(member, self.summaries.element(&all).interval());
-            }
-            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
-                if a.ty == Type::Int && b.ty == Type::Int =>
-            {
-                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
-                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
-                let (least, most) = (self.eval(low, moment).interval().low, self.eval(high, moment).interval().high);
-                moment.limit(
-                    low,
-                    Interval::new(i64::MIN, if most == i64::MAX { most } else { most.saturating_sub(gap) }),
-                );
-                moment.limit(
-                    high,
-                    Interval::new(if least == i64::MIN { least } else { least.saturating_add(gap) }, i64::MAX),
-                );
-            }
-            _ => {}
         }
     }
 
@@ -394,6 +362,11 @@ impl<'a> Run<'a> {
             }
             _ => Bounds::Anything,
         };
+        if let (Type::Set(_), Some(variable)) = (&value.ty, moment.space.variable_at(slot))
+            && let Some(left) = self.left.get_mut(variable)
+        {
+            *left = self.summaries.join(left, &moment.slots[slot]);
+        }
         // What was known of the new value is now known of the variable.
         let known =
             moment.memberships.iter().filter(|(element, set, _)| is_whole && *set != slot && element.is_same(value));
@@ -443,6 +416,13 @@ impl<'a> Run<'a> {
         let args: Vec<Bounds> = node.args.iter().map(|arg| self.eval(arg, moment)).collect();
         let each = |element| Bounds::Each(Box::new(element));
         let interval = |index: usize| args.get(index).map_or(Interval::ALL, Bounds::interval);
+        // Bounds tell only of a list's elements, unless they are those of a capture.
+        let given_length = || match (&args[0], node.args[0].slot()) {
+            (Bounds::Unread(Value::List(list)), Some(slot)) if moment.space.captures.contains(&slot) => {
+                i64::try_from(list.len()).ok()
+            }
+            _ => None,
+        };
         match op {
             Op::Tuple => Bounds::Fields(args),
             Op::ListOf | Op::SetOf => {
@@ -461,16 +441,10 @@ impl<'a> Run<'a> {
             Op::Values | Op::UnorderedValues => each(self.summaries.element(&args[0]).field(1)),
             Op::Keys => each(self.summaries.element(&args[0]).field(0)),
             Op::Zip => each(Bounds::Fields(args.iter().map(|arg| self.summaries.element(arg)).collect())),
-            Op::Size if let Bounds::Unread(Value::List(list)) = &args[0] => {
-                Bounds::Number(Interval::point(list.len().min(i64::MAX as usize) as i64))
-            }
+            Op::Size if let Some(length) = given_length() => Bounds::Number(Interval::point(length)),
             Op::Enumerate => {
-                let last = if let Bounds::Unread(Value::List(list)) = &args[0] {
-                    list.len().clamp(1, i64::MAX as usize) as i64 - 1
-                } else {
-                    i64::MAX
-                };
-                each(Bounds::Fields(vec![Bounds::Number(Interval::new(0, last)), self.summaries.element(&args[0])]))
+                let places = Interval::new(0, given_length().map_or(i64::MAX, |length| length.max(1) - 1));
+                each(Bounds::Fields(vec![Bounds::Number(places), self.summaries.element(&args[0])]))
             }
             Op::Until | Op::Through => {
                 let last = interval(1).high.saturating_sub((op == Op::Until).into());

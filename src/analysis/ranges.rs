@@ -1,10 +1,12 @@
 //! Where the ints, and the elements of the sets of ints, that have no bounded domain will stay.
 //!
 //! Sound by induction along a path: each range holds the starts, and what any move leaves if it begins within them all.
+//! That of a set holds after every assignment, since native code refuses any other element at once.
 
 use super::bounds::{Bounds, Interval, Summaries};
 use super::effects::Run;
-use crate::ir::{Node, Space};
+use super::moment::Moment;
+use crate::ir::{Kind, Node, Space};
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::Value;
@@ -81,4 +83,38 @@ pub fn ranges(
         Some((variable, Interval::new(low, high).meet(declared?)?))
     };
     variables.iter().zip(assumed).zip(declared).filter_map(rounded).collect()
+}
+
+impl Run<'_> {
+    /// Notes where a comparison puts the ints on each side of it.
+    pub(super) fn learn_limits(&mut self, test: &Node, holds: bool, moment: &mut Moment) {
+        match (&test.kind, &test.args[..]) {
+            (Kind::Call(Op::Not), [inner]) => self.learn_limits(inner, !holds, moment),
+            (Kind::If, _) if holds && let ref all @ [_, _, ..] = test.conjuncts()[..] => {
+                all.iter().for_each(|test| self.learn_limits(test, true, moment))
+            }
+            (Kind::Call(Op::In), [member, all])
+                if holds && member.ty == Type::Int && matches!(all.ty, Type::List(_) | Type::Set(_)) =>
+            {
+                let all = self.eval(all, moment);
+                moment.limit(member, self.summaries.element(&all).interval());
+            }
+            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
+                if a.ty == Type::Int && b.ty == Type::Int =>
+            {
+                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
+                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
+                let (least, most) = (self.eval(low, moment).interval().low, self.eval(high, moment).interval().high);
+                moment.limit(
+                    low,
+                    Interval::new(i64::MIN, if most == i64::MAX { most } else { most.saturating_sub(gap) }),
+                );
+                moment.limit(
+                    high,
+                    Interval::new(if least == i64::MIN { least } else { least.saturating_add(gap) }, i64::MAX),
+                );
+            }
+            _ => {}
+        }
+    }
 }

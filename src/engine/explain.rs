@@ -124,7 +124,7 @@ impl Query<'_> {
     }
 
     fn shortcuts(&self, strategy: Strategy) -> Vec<&'static str> {
-        let unpruned = self.unpruned();
+        let unpruned = self.unpruned_rows();
         let whole = unpruned.as_ref().unwrap_or(self);
         let in_layers = strategy == Strategy::Dp && self.takes_layers();
         let all = [

@@ -7,23 +7,25 @@ use super::lock;
 use super::query::{Level, Query};
 use crate::ir::Space;
 use crate::layout::Layout;
+use crate::limits;
 use crate::search::Found;
 use crate::search::memo::{Aim, Memo, Solved};
 use crate::value::Value;
 use std::sync::{Arc, MutexGuard};
 
-/// A memo is kept while it has no more states than have so many bits.
+/// Memos are kept while they have no more states than so many bits can number, and memory has room for as many again.
 const KEPT_BITS: usize = 22;
+const STATE_BYTES: usize = 64;
 /// A memo takes about as long as filling a table so many times.
 const OFTEN: usize = 16;
 
 pub struct Recall {
     captures_read: Vec<usize>,
-    last: Option<(Arc<[Value]>, Arc<Layout>)>,
+    last: Option<(Aim, Arc<[Value]>, Arc<Layout>)>,
     /// How many questions in a row have been alike.
     asked: usize,
-    /// Each with the aim and the threshold of its worths.
-    memos: Vec<((Aim, Option<i64>), Solved)>,
+    /// Each with the threshold of its worths.
+    memos: Vec<(Option<i64>, Solved)>,
 }
 
 impl Recall {
@@ -45,44 +47,48 @@ impl Query<'_> {
             && !self.is_narrowed()
             && !self.is_limited()
             && !self.shared.settings.stats
+            // That is promised only of the states that one question reaches.
+            && !self.bound.variant.uses.same
             && lock(&self.bound.variant.recall).captures_read.len() < self.bound.captures.len()
     }
 
-    fn recall(&self) -> Option<MutexGuard<'_, Recall>> {
+    fn recall(&self, aim: Aim) -> Option<MutexGuard<'_, Recall>> {
         let (mut recall, bound) = (self.may_recall().then(|| lock(&self.bound.variant.recall))?, &self.bound);
-        let is_alike = |(captures, layout): &(Arc<[Value]>, Arc<Layout>)| {
-            Arc::ptr_eq(layout, &bound.packing.layout)
+        let is_alike = |(other, captures, layout): &(Aim, Arc<[Value]>, Arc<Layout>)| {
+            *other == aim
+                && Arc::ptr_eq(layout, &bound.packing.layout)
                 && recall.captures_read.iter().all(|&at| captures[at].is_surely(&bound.captures[at]))
         };
         if !recall.last.as_ref().is_some_and(is_alike) {
-            (recall.last, recall.asked) = (Some((bound.captures.clone(), bound.packing.layout.clone())), 0);
+            (recall.last, recall.asked) = (Some((aim, bound.captures.clone(), bound.packing.layout.clone())), 0);
             recall.memos.clear();
         }
         Some(recall)
     }
 
     /// Counts this question. Gives whether so many have been alike that one memo for all beats a table for each.
-    pub(super) fn is_asked_often(&self) -> bool {
-        let Some(mut recall) = self.recall() else { return false };
+    pub(super) fn is_asked_often(&self, aim: Aim) -> bool {
+        let (Some(mut recall), bits) = (self.recall(aim), self.bound.layout().shape.key_bits) else { return false };
         recall.asked += 1;
-        (recall.asked > OFTEN || self.shared.settings.eager && recall.asked > 2)
-            && self.bound.layout().shape.key_bits <= KEPT_BITS
+        recall.asked > if self.shared.settings.eager { 2 } else { OFTEN }
+            && bits <= KEPT_BITS
+            && limits::has_room(STATE_BYTES << bits)
     }
 
     /// Solves with what earlier questions have left in the memo.
     pub(super) fn recalling<T>(&self, mut memo: Memo, solve: impl Fn(&mut Memo) -> Found<T>) -> Found<T> {
-        let purpose = (memo.aim, memo.threshold);
-        if let Some(mut recall) = self.recall()
-            && let Some((_, solved)) = recall.memos.extract_if(.., |(other, _)| *other == purpose).next()
+        if let Some(mut recall) = self.recall(memo.aim)
+            && let Some((_, solved)) = recall.memos.extract_if(.., |(other, _)| *other == memo.threshold).next()
         {
             memo.solved = solved;
         }
         let answer = solve(&mut memo)?;
-        if let Some(mut recall) =
-            self.recall().filter(|recall| recall.asked > 1 && memo.solved.states() <= 1 << KEPT_BITS)
-        {
-            recall.memos.truncate(OFTEN);
-            recall.memos.push((purpose, memo.solved));
+        if let Some(mut recall) = self.recall(memo.aim).filter(|recall| recall.asked > 1) {
+            recall.memos.push((memo.threshold, memo.solved));
+            let states: usize = recall.memos.iter().map(|(_, solved)| solved.states()).sum();
+            if states > 1 << KEPT_BITS || !limits::has_room(STATE_BYTES * states) {
+                recall.memos.clear();
+            }
         }
         Ok(answer)
     }

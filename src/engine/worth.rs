@@ -5,8 +5,9 @@ use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::solve::tried;
 use crate::analysis::{has_tame_loops, is_chain};
-use crate::ir::Question;
+use crate::ir::{Kind, Node, Question};
 use crate::layout::{Codec, Field, offsets};
+use crate::library::Op;
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
 use crate::search::graph::Graph;
@@ -39,7 +40,7 @@ impl Query<'_> {
         if let Some(count) = tried(self.pruned_tours(strategy, expander))? {
             return Ok(count);
         }
-        if self.is_asked_often() {
+        if self.is_asked_often(aim) {
             return self.with_memo(strategy, aim, None, expander, solve);
         }
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
@@ -92,7 +93,7 @@ impl Query<'_> {
                 ));
             }
         }
-        match (self.is_asked_often(), self.extremes()) {
+        match (self.is_asked_often(aim), self.extremes()) {
             (true, Some(extremes)) => return self.by_thresholds(strategy, expander, extremes),
             (true, None) => return self.with_memo(strategy, aim, None, expander, solve),
             _ => {}
@@ -153,7 +154,7 @@ impl Query<'_> {
         wrap: impl Fn(Option<i64>) -> T,
     ) -> Found<Option<T>> {
         let rules = aim.sum().map_or(Ok(None), |_| tried(self.collecting_rules(strategy, expander)))?;
-        let unpruned = self.unpruned();
+        let unpruned = self.unpruned_rows();
         let whole = unpruned.as_ref().unwrap_or(self);
         let (mut answer, is_hot) = (None, expander.is_hot());
         let mut before = |cells: u64| {
@@ -171,6 +172,14 @@ impl Query<'_> {
             _ => tried(whole.by_lines(strategy, aim, &mut before))?,
         };
         Ok(answer.or(filled.map(wrap)))
+    }
+
+    /// The question without its `assume dead`, unless that compares sizes and so may cut off most of each row.
+    pub(super) fn unpruned_rows(&self) -> Option<Query<'_>> {
+        let mut compares =
+            |node: &Node| matches!(node.kind, Kind::Call(Op::Less | Op::AtMost | Op::Greater | Op::AtLeast | Op::In));
+        self.request.ask.space.dead.as_ref().filter(|dead| !dead.any(&mut compares))?;
+        self.unpruned()
     }
 
     /// With a memo if few of the table's states are reached, since a sweep visits them all.

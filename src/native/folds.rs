@@ -126,6 +126,8 @@ impl Compiler<'_> {
         }
         let Val::Slice(list, start, length) = self.eval(slice)? else { return Ok(None) };
         let totals = self.statics.guess("running totals", list, |from| {
+            (!matches!(from[0].list(), List::Range(..)) && crate::limits::has_room(32 * from[0].size()))
+                .then_some(())?;
             let ints = from[0].list().ints();
             ints.iter().try_fold(0i64, |all, n| all.checked_add(n.checked_abs()?))?;
             let totals = ints.iter().scan(0, |total, n| Some((*total += n, *total).1));

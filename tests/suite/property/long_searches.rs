@@ -220,3 +220,27 @@ fn many_questions_that_differ_in_their_starts() {
         }";
     agree(template, |_| "«0 9» ".repeat(12), &["differ only in their starts"]);
 }
+
+#[test]
+fn states_that_are_the_same_only_within_one_question() {
+    let template = "input until eof { k: int }
+        space s {
+          state left: 0..=14 = 14
+          state most: 1..=5 = k
+          move take(x in 1..=most) { left -= x }
+          goal left == 0
+          assume same left
+        }
+        print ways(s)";
+    agree(template, |_| "«1 5»".into(), &[]);
+}
+
+#[test]
+fn sums_of_slices_of_a_list_that_becomes_a_vast_range() {
+    let source = "input until eof { n: int }
+        let xs = if n < 999 { [x % 7 for x in 0..4000] } else { 0..n }
+        space s { state i: 0..3000 = 0; move on { cost = sum(xs[i..i + 2]); i += 1 }; goal i == 2999 }
+        print shortest(s)!.cost";
+    let input = "1\n2\n3\n1000000000000\n";
+    run_with(source, input, &["--threads", "1"]).prints(&run_with(source, input, &["--reference"]).stdout);
+}

@@ -94,7 +94,7 @@ fn ranges_that_only_the_moves_tell() {
             ‹x += w[i]; require x <= 2 * n¦require x + w[i] < 12 and x >= 0; x += w[i]¦x = (x + w[i]) % (n + 1)¦x |= 1 << i\
              ¦require x >> i & 1 == 0; x += 1 << i¦require x & (1 << i) != 0 or k > 1; x -= 1 << i¦x += 2 ** i¦x += w[i] - 3; require x < 6 and x > -3¦x = x * 2 - w[i]; require x in -9..9\
              ¦if x < n { x += w[i] } else { x = 0 }¦require x + i < 7; x += 3; x += i¦for _ in 0..i { x += 1; require x < 9 }›
-            ‹¦require i not in held; held += i¦held += x % 5¦held += x¦held += len(held)›
+            ‹¦require i not in held; held += i¦held += x % 5¦held += x¦held += len(held)¦held += 20 * i; held = {y for y in held if y < 50}›
             k += 1
             cost = w[i] - 2
           }
@@ -103,4 +103,16 @@ fn ranges_that_only_the_moves_tell() {
         }
         print ‹ways(s)¦longest(s)?.cost ?? -1¦shortest(s)?.cost ?? -1¦len(reachable(s, past_goals: false))›";
     agree(template, |_| format!("«2 6» {}", "«0 7» ".repeat(6)), &["`x` holds only ints", "`held` holds only ints"]);
+}
+
+#[test]
+fn a_part_of_a_list_is_not_as_long_as_the_list() {
+    let source = "input { w: list of char }
+        space s {
+          state at: 0..=len(w) = 0
+          move take(k in 1..=3 if at + k <= len(w)) { cost = len(w[at..at + k]); at += k }
+          goal at == len(w)
+        }
+        print shortest(s)!.cost";
+    run_with(source, "abcdefg\n", &[]).prints("7\n");
 }
