@@ -238,3 +238,18 @@ fn loops_that_test_the_elements_of_a_list() {
         .replace('§', "‹¦i + k < n and ¦i <= m and i + k < n and ›");
     agree(&template, |_| "‹«6 12»¦«17 26»› «0 5»".into(), &[]);
 }
+
+#[test]
+fn growing_lists_reversed_numbered_and_zipped() {
+    let template = "input until eof { n: int }
+        space s {
+          state xs: list[0..=‹4¦5¦30›] of 0..‹7¦200¦100000› = ‹[1]¦[2, 0]›
+          move grow(‹x in reversed(xs)¦(x, _) in enumerate(xs)¦(_, x) in zip(xs, xs[1..])¦(_, x) in zip(reversed(xs), xs)›) {
+            require len(xs) < 5
+            cost = ‹1¦sum(i * y for (i, y) in enumerate(xs))¦reversed(xs)[0]›
+            xs = ‹xs¦reversed(xs)› + [(xs[len(xs) - 1] + x + 1) % n]
+          }
+        }
+        for (state, cost) in distances(s) { print join(state.xs, ' '), cost }";
+    agree(template, |_| "«3 9»".into(), &[]);
+}
