@@ -126,6 +126,12 @@ WORKLOADS = [
     Workload("drafts", "bad-luck-island", drafts.bad_luck_island, 20, COUNTED),
     Workload("drafts", "swapping-puzzle", drafts.swapping_puzzle, 1200, COUNTED),
     Workload("drafts", "remove-pairs", drafts.remove_pairs, 150, COUNTED),
+    Workload("drafts", "madmax", drafts.madmax, 3, COUNTED),
+    Workload("drafts", "growing-takes", drafts.growing_takes, 1500, COUNTED),
+    Workload("drafts", "kefa-dishes", drafts.kefa_dishes, 4, COUNTED),
+    Workload("drafts", "dima-salad", drafts.dima_salad, 150, COUNTED),
+    Workload("drafts", "investigation", drafts.investigation),
+    Workload("drafts", "addition-chains", drafts.addition_chains, 130, "{cases}0\n"),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

@@ -1,7 +1,7 @@
 """Cases for the drafts, sized so that a baseline's search outweighs its start-up."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import combinations, permutations, product
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -250,3 +250,44 @@ def remove_pairs(rng: Random) -> str:
     """Few different faces, so that many pairs are alike."""
     n, faces = 18, range(1, rng.randint(3, 8) + 1)
     return f"{n}\n" + "".join(_line(rng.choices(faces, k=2)) for _ in range(n))
+
+
+def madmax(rng: Random) -> str:
+    """Every vertex has an edge to every later one."""
+    n = 100
+    edges = [(v, u, rng.choice(ascii_lowercase)) for v, u in combinations(range(1, n + 1), 2)]
+    return f"{n} {len(edges)}\n" + "".join(map(_line, edges))
+
+
+def growing_takes(rng: Random) -> str:
+    n = 100
+    return f"{n}\n{_line(rng.choices(range(1, 10_001), k=n))}"
+
+
+def kefa_dishes(rng: Random) -> str:
+    """A meal has nearly all the dishes, so that nearly every set of them is reached."""
+    n, k, most = 18, 200, 10**9
+    tastes = [rng.randint(0, most) for _ in range(n)]
+    pairs = rng.sample(list(permutations(range(1, n + 1), 2)), k)
+    rules = [(x, y, rng.randint(0, most)) for x, y in pairs]
+    return f"{n} {rng.randint(15, n)} {k}\n{_line(tastes)}" + "".join(map(_line, rules))
+
+
+def dima_salad(rng: Random) -> str:
+    n = 100
+    tastes, calories = (rng.choices(range(1, 101), k=n) for _ in range(2))
+    return f"{n} {rng.randint(1, 10)}\n{_line(tastes)}{_line(calories)}"
+
+
+def investigation(rng: Random) -> str:
+    """A path through every city and short flights at random, at four prices so that routes tie."""
+    n, m = 300_000, 900_000
+    pairs = [(a, a + 1) for a in range(1, n)]
+    for a in rng.choices(range(1, n + 1), k=m - len(pairs)):
+        pairs.append((a, min(n, max(1, a + rng.randint(-300, 1000)))))
+    flights = ((a, b, rng.randint(1, 4) * 10**8) for a, b in pairs)
+    return f"{n} {m}\n" + "".join(map(_line, flights))
+
+
+def addition_chains(rng: Random) -> str:
+    return f"{rng.randint(300, 1500)}\n"
