@@ -101,7 +101,7 @@ impl Accumulator {
 }
 
 fn read(slot: Slot, span: Span) -> Node {
-    Node::new(Kind::Read(slot), vec![], Type::Int, span)
+    Node::read(slot, Type::Int, span)
 }
 
 fn require(test: Node) -> Node {

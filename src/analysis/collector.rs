@@ -95,5 +95,5 @@ fn uses(space: &Space, code: &Node, set: Slot, compared: &mut Vec<Node>) -> [usi
 fn yields_flags(each: &Node, flags: Slot) -> bool {
     let (&Kind::For(flag), [list, body]) = (&each.kind, &each.args[..]) else { return false };
     let [Node { kind: Kind::Yield, args, .. }] = body.statements()[..] else { return false };
-    list.slot() == Some(flags) && args[0].call_of(Op::Not).unwrap_or(args)[0].slot() == Some(flag)
+    list.slot() == Some(flags) && args[0].without_not().0.slot() == Some(flag)
 }

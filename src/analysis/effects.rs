@@ -186,7 +186,7 @@ impl<'a> Run<'a> {
                     let (set, holds) =
                         args[0].call_of(Op::Difference).map_or((&args[0], true), |sets| (&sets[1], false));
                     if let Some(set) = set.slot().filter(|&set| !assigns_outside_attempt(&args[1], set)) {
-                        let element = Node::new(Kind::Read(*slot), vec![], Type::Never, node.span);
+                        let element = Node::read(*slot, Type::Never, node.span);
                         moment.memberships.push((element, set, holds));
                     }
                 });
@@ -370,7 +370,7 @@ impl<'a> Run<'a> {
         // What was known of the new value is now known of the variable.
         let known =
             moment.memberships.iter().filter(|(element, set, _)| is_whole && *set != slot && element.is_same(value));
-        let read = || Node::new(Kind::Read(slot), vec![], Type::Never, node.span);
+        let read = || Node::read(slot, Type::Never, node.span);
         let moved: Vec<_> = known.map(|&(_, set, holds)| (read(), set, holds)).collect();
         moment.forget(slot);
         moment.memberships.extend(moved);

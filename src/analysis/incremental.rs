@@ -23,7 +23,7 @@ fn declare(space: &mut Space, ty: &Type) -> Slot {
 }
 
 fn read(space: &Space, slot: Slot) -> Node {
-    Node::new(Kind::Read(slot), vec![], space.slots[slot].ty.clone(), space.slots[slot].span)
+    Node::read(slot, space.slots[slot].ty.clone(), space.slots[slot].span)
 }
 
 fn bind(slot: Slot, value: Node) -> Node {

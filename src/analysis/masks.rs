@@ -51,7 +51,7 @@ pub fn flips_tested_bit(code: &Node, word: Slot, sets: bool) -> bool {
         _ => {}
     });
     let tested = |(place, &(step, is_test)): (usize, &(&Node, bool))| {
-        let (inner, holds) = step.call_of(Op::Not).map_or((step, true), |inner| (&inner[0], false));
+        let (inner, holds) = step.without_not();
         let test = BitTest::of(inner).filter(|test| is_test && test.word.slot() == Some(word))?;
         ((test.wants_any == holds) != sets).then_some((place, test.mask))
     };

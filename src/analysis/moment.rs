@@ -44,11 +44,7 @@ impl Moment<'_> {
             _ if let Some(BitTest { word, mask, wants_any }) = BitTest::of(test) => {
                 self.memberships.extend(word.slot().map(|word| (mask, word, wants_any == holds)))
             }
-            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
-                if a.ty == Type::Int && b.ty == Type::Int =>
-            {
-                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
-                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
+            _ if let Some((low, high, gap)) = test.ordered(holds) => {
                 high.slot().inspect(|&slot| self.note_lead(slot, low, Interval::new(gap, i64::MAX)));
                 low.slot().inspect(|&slot| self.note_lead(slot, high, Interval::new(i64::MIN, -gap)));
             }

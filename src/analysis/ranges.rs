@@ -17,7 +17,10 @@ const PATIENT_ROUNDS: usize = 2;
 /// The variables for which it is worth asking.
 pub fn unbounded(space: &Space) -> Vec<usize> {
     // With a constant for its other end, the domain is known exactly.
-    let is_endless = |range: &Node| matches!(range.call_of(Op::Through), Some([first, last]) if first.value().is_some() && last.value().and_then(Value::scalar) == Some(i64::MAX));
+    let is_endless = |range: &Node| {
+        let Some([first, last]) = range.call_of(Op::Through) else { return false };
+        first.value().is_some() && last.value().and_then(Value::scalar) == Some(i64::MAX)
+    };
     let is_unbounded = |&variable: &usize| {
         let (ty, ends) =
             (&space.variables[variable].ty, Vec::from_iter(space.variables[variable].domain.expressions()));
@@ -99,11 +102,7 @@ impl Run<'_> {
                 let all = self.eval(all, moment);
                 moment.limit(member, self.summaries.element(&all).interval());
             }
-            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
-                if a.ty == Type::Int && b.ty == Type::Int =>
-            {
-                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
-                let gap = i64::from(matches!(op, Op::Less | Op::Greater) == holds);
+            _ if let Some((low, high, gap)) = test.ordered(holds) => {
                 let (least, most) = (self.eval(low, moment).interval().low, self.eval(high, moment).interval().high);
                 moment.limit(
                     low,

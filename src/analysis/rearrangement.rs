@@ -28,7 +28,7 @@ pub fn rearrangement(space: &Space) -> Option<Rearrangement> {
     let [Node { kind: Kind::Attempt(_), args: body, .. }] = only.code.statements()[..] else { return None };
     // A domain asks the same of a list in any order.
     let statements = body[0].statements().into_iter().filter(|statement| statement.checked_variable().is_none());
-    let result = Node::new(Kind::Read(list.slot), vec![], list.ty.clone(), list.span);
+    let result = Node::read(list.slot, list.ty.clone(), list.span);
     let mut code = Node::after(statements.cloned().collect(), result);
     let mut carriers = Carriers::of(space)?;
     let holds = !code.any(&mut |node| matches!(node.kind, Kind::Require | Kind::Check { .. }))

@@ -138,7 +138,7 @@ fn tidied(mut node: Node, unread: &HashSet<Slot>) -> Node {
 /// The assignments that `set = set - a - b` or `set = set + a + b` comes to. Native code refuses a move as soon as a set
 /// leaves its domain, so no step may be undone or fail afterwards.
 fn one_by_one(assignment: &Node, set: Slot, mut value: &Node) -> Option<Vec<Node>> {
-    let (read, mut all) = (Node::new(Kind::Read(set), vec![], value.ty.clone(), value.span), Vec::new());
+    let (read, mut all) = (Node::read(set, value.ty.clone(), value.span), Vec::new());
     let Kind::Call(op @ (Op::Insert | Op::Remove)) = value.kind else { return None };
     while let Some([before, element]) = value.call_of(op) {
         (is_slight(element) && !element.reads(set) && before.ty == read.ty).then_some(())?;

@@ -111,7 +111,7 @@ pub fn finish(space: &mut ir::Space) {
         guards.insert(body);
         if let Some(spent) = spent {
             let span = each.span;
-            let operands = [spent, space.cost].map(|slot| Node::new(Kind::Read(slot), vec![], Type::Int, span));
+            let operands = [spent, space.cost].map(|slot| Node::read(slot, Type::Int, span));
             let total = Node::call(Op::Add, operands.into(), Type::Int, span);
             body.args.push(Node::statement(Kind::Assign(spent, [].into()), vec![total], span));
         }

@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn read_slot(&mut self, slot: Slot, span: Span) -> Node {
-        Node::new(Kind::Read(slot), vec![], self.slots()[slot].ty.clone(), span)
+        Node::read(slot, self.slots()[slot].ty.clone(), span)
     }
 
     /// Binds `value` to a fresh slot, and gives the node that reads it.

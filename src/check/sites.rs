@@ -40,7 +40,7 @@ fn with_question_first(node: &Node, slots: &mut Vec<SlotInfo>) -> Option<Node> {
     over.any(&mut |inner| matches!(inner.kind, Kind::Ask(_))).then_some(())?;
     let (mut rest, slot) = (node.clone(), slots.len());
     let own = if let Kind::Fold(_) = node.kind { &mut rest.args[0] } else { &mut rest };
-    own.args[0] = Node::new(Kind::Read(slot), vec![], over.ty.clone(), over.span);
+    own.args[0] = Node::read(slot, over.ty.clone(), over.span);
     is_self_contained(&rest, Targets::default()).then_some(())?;
     slots.extend([&over.ty, &node.ty].map(|ty| SlotInfo {
         name: "_".into(),

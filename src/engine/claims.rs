@@ -27,13 +27,7 @@ struct Evidence<'a> {
 
 pub fn check(shared: &Arc<Shared>, request: &Request) -> Result<()> {
     let query = Query::new(shared, request, if shared.settings.jit { Level::Careful } else { Level::Reference })?;
-    let style = Style {
-        goals: Goals::Block,
-        turns: query.bound.space().turn.is_some(),
-        odds: true,
-        arguments: false,
-        is_bounded: false,
-    };
+    let style = Style { turns: query.bound.space().turn.is_some(), odds: true, ..Style::plain(Goals::Block) };
     // An error here is the question's to report, if it meets it.
     let Ok(graph) = Graph::explore(&mut super::expander::Expander::new(query.bound.clone(), style), EXPLORED) else {
         return Ok(());

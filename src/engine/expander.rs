@@ -58,10 +58,7 @@ impl Expander {
     }
 
     pub fn past_goals(bound: &Arc<Bound>) -> Expander {
-        Expander::new(
-            bound.clone(),
-            Style { goals: Goals::Pass, turns: false, odds: false, arguments: false, is_bounded: false },
-        )
+        Expander::new(bound.clone(), Style::plain(Goals::Pass))
     }
 
     pub fn is_hot(&self) -> bool {

@@ -74,10 +74,7 @@ impl Query<'_> {
 
     /// Labels little more than the states on the best paths, by a fused loop.
     pub(super) fn retraced(&self) -> Found<Labels> {
-        let mut expander = Expander::new(
-            self.bound.clone(),
-            Style { goals: Goals::Stop, turns: false, odds: false, arguments: false, is_bounded: false },
-        );
+        let mut expander = Expander::new(self.bound.clone(), Style::plain(Goals::Stop));
         if !self.can_retrace() || !expander.is_hot() {
             return Err(Halt::Declined);
         }

@@ -105,7 +105,8 @@ impl Replay {
 
     /// Appends the label of a move whose arguments are known. It is kept for the next, unless it reads the state.
     fn write_label(&self, index: usize, [kind, packed]: [u32; 2], kept: &mut Labels, out: &mut String) -> Result<()> {
-        if let Some(label) = kept.get(&(u64::from(kind) << 32 | u64::from(packed))) {
+        let key = u64::from(kind) << 32 | u64::from(packed);
+        if let Some(label) = kept.get(&key) {
             out.push_str(label);
             return Ok(());
         }
@@ -115,7 +116,7 @@ impl Replay {
         self.unpacked(kind as usize, packed).for_each(|(slot, value)| slots[slot] = value);
         write_printed(out, &evaluate(label, &mut slots)?)?;
         if kept.len() < MOST_REPLAYED && !space.variables.iter().any(|variable| label.reads(variable.slot)) {
-            kept.insert(u64::from(kind) << 32 | u64::from(packed), out[before..].into());
+            kept.insert(key, out[before..].into());
         }
         Ok(())
     }

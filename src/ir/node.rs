@@ -100,6 +100,10 @@ impl Node {
         Node::new(Kind::Const(value), vec![], ty, span)
     }
 
+    pub fn read(slot: Slot, ty: Type, span: Span) -> Node {
+        Node::new(Kind::Read(slot), vec![], ty, span)
+    }
+
     pub fn int(n: i64, span: Span) -> Node {
         Node::constant(Value::Int(n), Type::Int, span)
     }
@@ -146,6 +150,24 @@ impl Node {
     /// The arguments, if this is a call of `op`.
     pub fn call_of(&self, op: Op) -> Option<&[Node]> {
         matches!(self.kind, Kind::Call(called) if called == op).then_some(&self.args[..])
+    }
+
+    /// The test under a `not`, if there is one, and the value that it has when this test holds.
+    pub fn without_not(&self) -> (&Node, bool) {
+        self.call_of(Op::Not).map_or((self, true), |inner| (&inner[0], false))
+    }
+
+    /// If this tests the order of two ints: the lower, the higher and the least gap, given whether it holds.
+    pub fn ordered(&self, holds: bool) -> Option<(&Node, &Node, i64)> {
+        match (&self.kind, &self.args[..]) {
+            (Kind::Call(op @ (Op::Less | Op::AtMost | Op::Greater | Op::AtLeast)), [a, b])
+                if a.ty == Type::Int && b.ty == Type::Int =>
+            {
+                let (low, high) = if matches!(op, Op::Less | Op::AtMost) == holds { (a, b) } else { (b, a) };
+                Some((low, high, i64::from(matches!(op, Op::Less | Op::Greater) == holds)))
+            }
+            _ => None,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

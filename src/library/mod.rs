@@ -13,7 +13,7 @@ mod text;
 
 pub use collections::missing;
 pub use fold::Fold;
-pub use numbers::{floor_div, floor_mod, is_prime, power};
+pub use numbers::{common_divisor, floor_div, floor_mod, is_prime, power};
 pub use signature::Signature;
 pub use table::{CONSTANTS, ENTRIES, Op, QUESTIONS, constant};
 pub use text::write_joined;

@@ -120,8 +120,7 @@ pub fn isqrt(a: &mut [Value]) -> Result<Value> {
     a[0].int().checked_isqrt().map(Value::Int).ok_or_else(|| bad_value("a negative number has no square root"))
 }
 
-fn common_divisor(a: &[Value]) -> u64 {
-    let (mut x, mut y) = (a[0].int().unsigned_abs(), a[1].int().unsigned_abs());
+pub fn common_divisor(mut x: u64, mut y: u64) -> u64 {
     while y != 0 {
         (x, y) = (y, x % y);
     }
@@ -129,11 +128,12 @@ fn common_divisor(a: &[Value]) -> u64 {
 }
 
 pub fn gcd(a: &mut [Value]) -> Result<Value> {
-    int(i64::try_from(common_divisor(a)).ok())
+    int(i64::try_from(common_divisor(a[0].int().unsigned_abs(), a[1].int().unsigned_abs())).ok())
 }
 
 pub fn lcm(a: &mut [Value]) -> Result<Value> {
-    let multiple = (a[0].int().unsigned_abs() / common_divisor(a).max(1)).checked_mul(a[1].int().unsigned_abs());
+    let (x, y) = (a[0].int().unsigned_abs(), a[1].int().unsigned_abs());
+    let multiple = (x / common_divisor(x, y).max(1)).checked_mul(y);
     int(multiple.and_then(|multiple| i64::try_from(multiple).ok()))
 }
 

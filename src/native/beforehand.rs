@@ -48,14 +48,13 @@ fn function_of(
     mut free: Vec<Slot>,
     fuel: u64,
 ) -> impl Fn(&[Value]) -> Option<Value> + Send + Sync + use<> {
-    fn renumber(node: &mut Node, slots: &mut Vec<Slot>) {
-        if let Kind::Read(slot) | Kind::Let(slot) | Kind::For(slot) | Kind::Assign(slot, _) = &mut node.kind {
-            *slot = slots.iter().position(|other| other == slot).unwrap_or_else(|| (slots.len(), slots.push(*slot)).0);
-        }
-        node.args.iter_mut().for_each(|arg| renumber(arg, slots));
-    }
     let mut node = node.clone();
-    renumber(&mut node, &mut free);
+    node.renumber(&mut |slot| {
+        free.iter().position(|&other| other == slot).unwrap_or_else(|| {
+            free.push(slot);
+            free.len() - 1
+        })
+    });
     move |values| {
         let run = |slots: &mut [Value]| Machine::new(slots).run_within(&node, fuel).ok()?;
         match (values, free.len()) {

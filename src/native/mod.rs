@@ -78,6 +78,11 @@ pub struct Style {
 }
 
 impl Style {
+    /// No turns, odds, arguments or bound.
+    pub fn plain(goals: Goals) -> Style {
+        Style { goals, turns: false, odds: false, arguments: false, is_bounded: false }
+    }
+
     /// The style that code is kept under. Code that lists edges is told at each call what to do at a goal.
     pub fn compiled(self, mode: Mode) -> Style {
         if mode == Mode::Edges { Style { goals: Goals::Pass, ..self } } else { self }

@@ -94,7 +94,7 @@ impl Compiler<'_> {
             return Ok(Some((universe, word, &walk[1])));
         }
         let (Kind::If, [test, then, otherwise]) = (&walk[1].kind, &walk[1].args[..]) else { return Ok(None) };
-        let (test, is_wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
+        let (test, is_wanted) = test.without_not();
         let Some([member, set]) = test.call_of(Op::In) else { return Ok(None) };
         let Some((universe, word)) = word_of(self, set).filter(|_| member.slot() == Some(slot) && otherwise.is_empty())
         else {

@@ -175,7 +175,7 @@ impl Compiler<'_> {
             let held = self.right(word, first);
             return Ok(Some(self.xor(held, Num::constant(if wants_any { 0 } else { -1 }))));
         }
-        let (inner, wanted) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
+        let (inner, wanted) = test.without_not();
         let Some([member, set]) = inner.call_of(Op::In) else { return Ok(None) };
         let (Some(rate @ (-1 | 1)), Type::Set(_), false) = (member.slope(&[(slot, 1)]), &set.ty, set.reads(slot))
         else {
@@ -193,7 +193,7 @@ impl Compiler<'_> {
 
     /// The same for a test of an element of a list, with a bit for each value at which there is one.
     fn passing_in_list(&mut self, test: &Node, slot: Slot, count: Num) -> Flow<Option<[Num; 2]>> {
-        let (inner, holds) = test.call_of(Op::Not).map_or((test, true), |inner| (&inner[0], false));
+        let (inner, holds) = test.without_not();
         let (element, item, wanted) = match (&inner.kind, &inner.args[..]) {
             (Kind::Call(op @ (Op::Equal | Op::NotEqual)), [element, item] | [item, element])
                 if !item.reads(slot) && item.ty == element.ty && (item.value().is_some() || item.slot().is_some()) =>

@@ -48,8 +48,7 @@ impl Position {
 
     fn new(space: &Space, variables: Vec<usize>) -> Position {
         let (all, span) = (variables.iter().map(|&at| &space.variables[at]), space.variables[variables[0]].span);
-        let reads: Vec<Node> =
-            all.clone().map(|each| Node::new(Kind::Read(each.slot), vec![], each.ty.clone(), span)).collect();
+        let reads: Vec<Node> = all.clone().map(|each| Node::read(each.slot, each.ty.clone(), span)).collect();
         let (whole, axes) = match &reads[..] {
             [whole] => {
                 let axis = |axis| Node::new(Kind::Field(axis), vec![whole.clone()], Type::Int, span);

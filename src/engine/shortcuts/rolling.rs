@@ -99,7 +99,7 @@ impl Query<'_> {
             is_eager: self.shared.settings.eager,
             shift_of,
         };
-        let style = Style { goals: Goals::Block, turns: false, odds: true, arguments: false, is_bounded: false };
+        let style = Style { odds: true, ..Style::plain(Goals::Block) };
         let solved = rolling.solve(&mut Expander::new(places, style));
         if matches!(solved, Err(Halt::Declined)) && !rolling.is_eager {
             form.fewest_bits.store(bits + 1, Relaxed);

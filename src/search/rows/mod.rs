@@ -10,6 +10,7 @@ pub use rolling::{Rolling, Shift};
 
 use super::Sum;
 use super::{Before, Found, Halt};
+use crate::library::common_divisor;
 
 /// Amounts, costs and their sums stay below this, so that no arithmetic here overflows.
 const HUGE: i64 = 1 << 58;
@@ -57,10 +58,6 @@ fn size((low, high): (i64, i64)) -> i64 {
     high.saturating_sub(low).saturating_add(1).max(0)
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
-    if a == 0 { b } else { gcd(b % a, a) }
-}
-
 impl Step {
     fn is_loop(&self) -> bool {
         self.from == self.to
@@ -100,7 +97,7 @@ impl Network {
             });
             (sizes.map(|(size, _)| size).all(|size| size < LONGEST_ROW) && all <= SPARSEST * used).then_some(all)
         };
-        let spacing = self.steps.iter().fold(0, |all, step| gcd(all, step.shift.unsigned_abs()));
+        let spacing = self.steps.iter().fold(0, |all, step| common_divisor(all, step.shift.unsigned_abs()));
         let by_amount = work(|place| place.amounts).filter(|_| spacing < SPARSEST as u64);
         let by_cost = work(|place| place.costs).filter(|_| sign != 0);
         let is_by_cost = by_cost.is_some_and(|by_cost| by_amount.is_none_or(|by_amount| by_cost < by_amount))
