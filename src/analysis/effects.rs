@@ -31,6 +31,8 @@ pub(super) struct Run<'a> {
     attempt: Option<Vec<Interval>>,
     /// What the enclosing folds have yielded and the enclosing functions have returned.
     results: Vec<(bool, Bounds)>,
+    /// The slots wherever a round of the enclosing loops has ended early.
+    exits: Vec<Vec<Bounds>>,
     /// The slots that go through a constant collection, and those.
     listed: Vec<(Slot, Value)>,
     /// Whether comparisons narrow what is known, which takes longer.
@@ -107,6 +109,7 @@ impl<'a> Run<'a> {
             assigned,
             attempt: None,
             results: vec![],
+            exits: vec![],
             listed: vec![],
             reads_limits: false,
             left: vec![],
@@ -229,7 +232,8 @@ impl<'a> Run<'a> {
                     _ => domain.clone(),
                 };
             }
-            Kind::Check { .. } | Kind::Break | Kind::Continue | Kind::Print => {}
+            Kind::Break | Kind::Continue => self.exits.push(moment.slots.clone()),
+            Kind::Check { .. } | Kind::Print => {}
         }
         Bounds::Nothing
     }
@@ -250,20 +254,20 @@ impl<'a> Run<'a> {
         let assigned: Vec<Slot> =
             body.free_slots().into_iter().filter(|&slot| assigns_outside_attempt(body, slot)).collect();
         let is_natural = |bounds: &Bounds| matches!(bounds, Bounds::Number(interval) if interval.low >= 0);
-        let leaves_early = body.any(&mut |node| matches!(node.kind, Kind::Break | Kind::Continue));
         for &slot in &assigned {
-            let natural = is_natural(&moment.slots[slot]) && !leaves_early;
+            let natural = is_natural(&moment.slots[slot]);
             moment.slots[slot] = if natural { Bounds::Number(Interval::NATURAL) } else { Bounds::Anything };
             moment.space.variable_at(slot).inspect(|&variable| moment.changes[variable] = Interval::ALL);
             moment.forget(slot);
         }
         loop {
-            let mut after = moment.clone();
+            let (mut after, outer) = (moment.clone(), self.exits.len());
             enter(self, &mut after);
             self.eval(body, &mut after);
+            let ends: Vec<_> = self.exits.drain(outer..).chain([after.slots]).collect();
             let lost: Vec<_> = assigned
                 .iter()
-                .filter(|&&slot| is_natural(&moment.slots[slot]) && !is_natural(&after.slots[slot]))
+                .filter(|&&slot| is_natural(&moment.slots[slot]) && !ends.iter().all(|end| is_natural(&end[slot])))
                 .collect();
             if lost.is_empty() {
                 return;

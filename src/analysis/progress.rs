@@ -24,7 +24,7 @@ pub struct Progress {
     pub is_steady: bool,
     /// Whether a move of a game may change nothing. Such moves alone then return to a state.
     pub may_stay: bool,
-    /// The most that one move changes the last variable, if that is an int, or one axis of it if it is a position.
+    /// The most that one move changes the last variable, if that is an int, or else one axis or element of it.
     pub longest_step: u64,
     /// Whether progress also shows in the packed bits. A set that swaps one element for two grows only in size.
     pub is_in_key_order: bool,
@@ -80,6 +80,15 @@ impl Progress {
             .filter(|progress| progress.is_in_key_order && space.turn.is_some())
     }
 
+    /// An order of the packed variables that some moves keep to, with room for steps twice as long. It proves nothing.
+    pub fn seen(space: &Space, moves: &[Vec<Interval>]) -> Option<Progress> {
+        let mut variables = cover(moves.iter().map(Vec::as_slice).collect(), |left| steady(space, left))?;
+        let &(top, _) = variables.first()?;
+        let steps = moves.iter().map(|changes| changes[top].low.unsigned_abs().max(changes[top].high.unsigned_abs()));
+        variables.reverse();
+        Some(Progress { variables, may_stay: true, longest_step: 2 * steps.max()?, ..Progress::default() })
+    }
+
     fn by(space: &Space, moves: &[&[Interval]], mut variables: Vec<Way>, is_steady: bool, may_stay: bool) -> Progress {
         let step = |&(variable, _): &Way| {
             let sizes = moves
@@ -88,7 +97,7 @@ impl Progress {
             let (ty, longest) = (&space.variables[variable].ty, sizes.max().unwrap_or(0));
             match ty.position_rank() {
                 Some(_) => longest.div_ceil(PER_CELL as u64),
-                None if *ty == Type::Int => longest,
+                None if *ty == Type::Int || *ty == Type::list(Type::Int) => longest,
                 None => u64::MAX,
             }
         };

@@ -124,7 +124,8 @@ pub fn for_mismatch(error: Diagnostic, wanted: &Type, found: &Node) -> Diagnosti
             }
             (Type::Int, Type::Bool) => "convert it with `int(…)`",
             (Type::Int, Type::Char) => "the value of a digit is `c - '0'`",
-            (Type::Int, Type::Float) | (Type::Float, Type::Int) => "ints and floats never mix; convert with `float(n)`",
+            (Type::Int, Type::Float) => "a float cannot become an int; scale by a common denominator, and keep to ints",
+            (Type::Float, Type::Int) => "ints and floats never mix; convert with `float(n)`",
             (Type::Set(_), Type::List(_)) => "a set is written `{a, b}`, or made by `set(xs)`",
             (Type::List(_), Type::Set(_)) => "a list is written `[a, b]`, or made by `list(xs)`",
             (Type::Map(..), Type::Set(element)) if **element == Type::Never => "the empty map is `{:}`",

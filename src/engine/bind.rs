@@ -1,6 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::compiled::Compiled;
+use super::hoping::Hope;
 use super::inference::Inference;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
@@ -17,7 +18,7 @@ use crate::ir::{Node, Space};
 use crate::layout::Layout;
 use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::value::{Pictures, State, Value};
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 /// A space with one choice of assumptions built in, and all that is kept for it between questions.
@@ -35,6 +36,10 @@ pub struct Variant {
     pub is_incremental: bool,
     /// Whether IDA* has met the same states too often to be tried first again.
     pub repeats_states: AtomicBool,
+    /// Whether a move has cost too much for buckets.
+    pub has_dear_moves: AtomicBool,
+    /// How often in a row a memo has been tried in vain before a sweep.
+    pub vain_tries: AtomicUsize,
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
@@ -50,6 +55,7 @@ pub struct Variant {
     pub(super) packings: Mutex<Packings>,
     pub(super) summaries: Mutex<Summaries>,
     pub(super) inference: Mutex<Inference>,
+    pub hope: Mutex<Hope>,
     pub optimal: Mutex<Optimal>,
     pub recall: Mutex<Recall>,
     pub compiled: Mutex<Compiled>,
@@ -86,6 +92,8 @@ impl Variant {
             remaining,
             is_incremental,
             repeats_states: AtomicBool::new(false),
+            has_dear_moves: AtomicBool::new(false),
+            vain_tries: AtomicUsize::new(0),
             visible: original.visible().len(),
             resources: analysis::resources(&original),
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
@@ -97,6 +105,7 @@ impl Variant {
             packings: Mutex::default(),
             summaries: Mutex::default(),
             inference: Mutex::new(Inference::new(&original)),
+            hope: Mutex::default(),
             optimal: Mutex::default(),
             recall: Mutex::new(Recall::new(&space)),
             compiled: Mutex::default(),

@@ -212,6 +212,8 @@ impl Source for Expander {
     }
 
     fn fused(&mut self, job: Job) -> Option<Pause> {
+        let ends_at_any_goal = self.style.goals == Goals::Stop && self.bound.space().deadline.is_none();
+        (ends_at_any_goal || !matches!(job, Job::Spot { .. })).then_some(())?;
         Some(self.native(Mode::of(&job))?.run(job))
     }
 }

@@ -157,6 +157,26 @@ impl Query<'_> {
                 self.bound.variant.uses.at_most && !in_layers,
                 "a path is dropped once it cannot beat the best so far, even with all that may remain",
             ),
+            (
+                self.may_hope() && matches!(strategy, Strategy::Dijkstra | Strategy::Exhaustive),
+                "if a sample of the moves keeps to some order of the states, a table is filled in it while every move does",
+            ),
+            (
+                self.hopes_for_small_costs(strategy) && !self.needs_route(),
+                "nothing bounds the cost of a move, but buckets are tried for as long as it is small",
+            ),
+            (
+                strategy == Strategy::Exhaustive
+                    && !self.costs_rise()
+                    && (self.question() == Question::Shortest || self.question().surveys()),
+                "states are taken cheapest first until a move turns out to cost less than nothing",
+            ),
+            (
+                strategy == Strategy::Bfs
+                    && self.question() == Question::Shortest
+                    && self.bound.space().deadline.is_none(),
+                "while the queue grows fast, states are tested for a goal as they join it",
+            ),
             (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
             (
                 self.keeps_graph(strategy),

@@ -10,6 +10,7 @@ mod expander;
 mod explain;
 mod failure;
 mod guess;
+mod hoping;
 mod inference;
 pub mod inspect;
 mod odds;

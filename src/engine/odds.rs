@@ -7,39 +7,40 @@ use super::solve::tried;
 use crate::ir::Question;
 use crate::search::dense::Backwards;
 use crate::search::graph::Graph;
-use crate::search::{Found, chance};
+use crate::search::{Found, Halt, chance};
 
-/// A sweep looks at a bit for every key, so a graph of one state for so many keys is tried first.
-const KEYS_PER_STATE: usize = 1 << 12;
+/// Before a sweep, a graph is tried with a state for each key of so many bits fewer, and at least so many.
+const TRIAL_BITS: usize = 12;
 
 impl Query<'_> {
     pub fn sweeps_odds(&self) -> bool {
-        matches!(self.question(), Question::Expected | Question::Probability)
-            && self.level == Level::Fast
-            && self.can_sweep()
-            && self.bound.variant.settings.jit
+        self.is_about_odds() && self.level == Level::Fast && self.can_sweep() && self.bound.variant.settings.jit
     }
 
     pub fn by_chance(&self, strategy: Strategy, expander: &mut Expander) -> Found<f64> {
-        let (totals, shape) = (self.question() == Question::Expected, &self.bound.layout().shape);
+        let totals = self.question() == Question::Expected;
         if let Some(value) = tried(self.odds_by_lines(strategy))? {
             return Ok(value);
         }
-        if self.sweeps_odds() {
-            let few = if self.shared.settings.eager {
-                0
-            } else {
-                ((1 << shape.key_bits) / KEYS_PER_STATE).max(KEYS_PER_STATE)
-            };
-            let graph = Graph::explore(expander, few)?;
-            if graph.is_whole() {
-                return chance::value(&graph.sound()?, totals);
-            }
+        let if_small = |expander: &mut Expander, few: u64| {
+            let graph = Graph::explore(expander, few as usize)?;
+            graph.is_whole().then(|| chance::value(&graph.sound()?, totals)).transpose()
+        };
+        let sweep = |query: &Query, expander: &mut Expander| {
             let plan = Backwards { sum: None, has_route: false, extremes: None, totals: Some(totals) };
-            if let Some(Some(worth)) = tried(self.swept_backwards(plan, expander))? {
-                return Ok(f64::from_bits(worth.cost as u64));
+            Ok(f64::from_bits(query.swept_backwards(plan, expander)?.ok_or(Halt::Declined)?.cost as u64))
+        };
+        let trial_bits = self.bound.layout().shape.key_bits.saturating_sub(TRIAL_BITS).max(TRIAL_BITS);
+        let swept = match self.sweeps_odds() {
+            true if !self.shared.settings.eager
+                && let Some(value) =
+                    self.before_sweep([trial_bits - 4, trial_bits], |few| if_small(expander, few))? =>
+            {
+                Some(value)
             }
-        }
-        chance::value(&Graph::whole(&mut *self.per_path(Box::new(expander))?)?, totals)
+            true => tried(sweep(self, expander))?,
+            false => self.hoping(expander, if_small, sweep)?,
+        };
+        swept.map_or_else(|| chance::value(&Graph::whole(&mut *self.per_path(Box::new(expander))?)?, totals), Ok)
     }
 }

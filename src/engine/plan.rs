@@ -140,8 +140,7 @@ impl Query<'_> {
     }
 
     pub fn needs_route(&self) -> bool {
-        self.request.reads_routes
-            && !matches!(self.question(), Question::Ways | Question::Expected | Question::Probability)
+        self.request.reads_routes && self.question() != Question::Ways && !self.is_about_odds()
     }
 
     pub fn window(&self) -> Option<Window> {
@@ -150,6 +149,9 @@ impl Query<'_> {
             (Codec::Int { .. }, &[top]) => (1, top),
             (Codec::Tuple(parts), &[whole]) if let Some(last @ Codec::Int { .. }) = parts.last() => {
                 (1, Field { at: whole.at + whole.bits - last.bits(), bits: last.bits() })
+            }
+            (list @ Codec::List { least, most, .. }, &[whole]) if least == most && *most > 0 => {
+                (1, Field { at: whole.at + (most - 1) * list.stride(), bits: list.stride() })
             }
             (Codec::Cell { frame, .. }, &[top]) => (frame.strides().iter().sum::<usize>() as u64, top),
             _ => return None,

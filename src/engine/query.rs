@@ -160,6 +160,10 @@ impl<'a> Query<'a> {
         self.request.ask.question
     }
 
+    pub fn is_about_odds(&self) -> bool {
+        matches!(self.question(), Question::Expected | Question::Probability)
+    }
+
     pub fn is_narrowed(&self) -> bool {
         !self.request.ask.narrowings.is_empty()
     }
@@ -205,12 +209,8 @@ impl<'a> Query<'a> {
             Question::Shortest => Goals::Stop,
             _ => Goals::Block,
         };
-        let odds = matches!(question, Question::Expected | Question::Probability);
-        let is_bounded = self.bound.variant.uses.at_most;
-        Expander::new(
-            self.bound.clone(),
-            Style { goals, turns: question.is_game(), odds, arguments: false, is_bounded },
-        )
+        let (odds, is_bounded) = (self.is_about_odds(), self.bound.variant.uses.at_most);
+        Expander::new(self.bound.clone(), Style { turns: question.is_game(), odds, is_bounded, ..Style::plain(goals) })
     }
 
     /// The space with its narrowings.

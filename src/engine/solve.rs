@@ -10,6 +10,7 @@ use crate::native::Mode;
 use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
 use crate::search::dense::{self, Marks};
 use crate::search::dominance::{Dominance, Front};
+use crate::search::marks::{MARK_BITS, Marked};
 use crate::search::memo::Aim;
 use crate::search::narrow::{Rationed, Restarted, Tight};
 use crate::search::towards::Towards;
@@ -53,6 +54,29 @@ impl Query<'_> {
         (applies && self.facts.cost.high <= buckets::DEAREST_FOR_MARKS).then_some(self.facts.cost.high as usize)
     }
 
+    /// Whether buckets are tried although nothing bounds the cost of a move.
+    pub fn hopes_for_small_costs(&self, strategy: Strategy) -> bool {
+        strategy == Strategy::Dijkstra
+            && self.facts.cost.high == i64::MAX
+            && !self.bound.variant.has_dear_moves.load(Relaxed)
+    }
+
+    /// The marks of the least costs, and that of the first goal if the search stops there.
+    fn marked_costs(&self, strategy: Strategy, expander: &mut Expander) -> Found<(Marked, Option<i64>)> {
+        if !self.hopes_for_small_costs(strategy) || self.bound.layout().shape.key_bits > MARK_BITS {
+            return buckets::search(
+                expander,
+                &self.shared.spare,
+                self.dearest_to_mark(strategy).ok_or(Halt::Declined)?,
+            );
+        }
+        let mut checking = self.expander();
+        checking.style.checks_order = true;
+        let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_FOR_BUCKETS as usize);
+        self.bound.variant.has_dear_moves.store(found.is_err(), Relaxed);
+        found
+    }
+
     /// Whether a breadth-first search need only tell the states that it has seen from those that it has not.
     pub fn needs_only_depth(&self) -> bool {
         let is_never_late =
@@ -84,12 +108,17 @@ impl Query<'_> {
         if self.shares_optimal(strategy) {
             return self.shortest_in(strategy, &mut self.kept_optimal(expander)?);
         }
-        if let Some(left) = self.budget_for_near_goal(strategy) {
-            let mut rationed = Rationed { inner: expander, left, has_run_out: false };
-            let trail = self.shortest_in(Strategy::Dijkstra, &mut rationed);
-            if !rationed.has_run_out {
-                return trail;
-            }
+        if let Some(left) = self.budget_for_near_goal(strategy)
+            && let Some(trail) = self.rationed(Strategy::Dijkstra, expander, left)?
+        {
+            return Ok(trail);
+        }
+        if matches!(strategy, Strategy::Dijkstra | Strategy::Exhaustive)
+            && let Some(trail) = self.hoping_for_best(Aim::Cheapest, expander, |expander, few| {
+                self.rationed(strategy, expander, few as usize)
+            })?
+        {
+            return Ok(trail);
         }
         if matches!(strategy, Strategy::Dp | Strategy::Dfs) {
             return self.best(strategy, Aim::Cheapest, expander);
@@ -141,14 +170,19 @@ impl Query<'_> {
                 spare.give_back(marked);
                 return Ok(trail);
             }
-            if let (Some(dearest), false) = (self.dearest_to_mark(strategy), route)
-                && let Some((marked, goal)) = tried(buckets::search(expander, spare, dearest))?
-            {
+            if !route && let Some((marked, goal)) = tried(self.marked_costs(strategy, expander))? {
                 spare.give_back(marked);
                 return Ok(goal.map(Trail::costing));
             }
         }
         self.shortest_in(strategy, &mut *self.narrowed(Box::new(expander))?)
+    }
+
+    /// Unless that takes more than so many states.
+    fn rationed(&self, strategy: Strategy, expander: &mut Expander, left: usize) -> Found<Option<Option<Trail>>> {
+        let mut rationed = Rationed { inner: expander, left, has_run_out: false };
+        let trail = self.shortest_in(strategy, &mut rationed);
+        if rationed.has_run_out { Ok(None) } else { trail.map(Some) }
     }
 
     pub fn shortest_in(&self, strategy: Strategy, source: &mut dyn Source) -> Found<Option<Trail>> {
@@ -174,7 +208,7 @@ impl Query<'_> {
             }
             Strategy::IdaStar => deepen(source),
             Strategy::Exhaustive => {
-                let labels = negative::label(source, false)?;
+                let labels = self.label_everything(source, false)?;
                 self.traced(source, labels, Hope::Always)
             }
             _ => match cheapest::label(source, self.order(strategy), Until::FirstGoal, front) {
@@ -191,6 +225,15 @@ impl Query<'_> {
                     if strategy == Strategy::AStar { Hope::ByEstimate } else { Hope::ByCost },
                 ),
             },
+        }
+    }
+
+    /// Cheapest first, for as long as no move turns out to cost less than nothing.
+    fn label_everything(&self, source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
+        let hopes = self.level == Level::Fast && self.shared.settings.strategy.is_none();
+        match hopes.then(|| tried(cheapest::label(source, Order::Heap, Until::Surprised, None))).transpose()? {
+            Some(Some(labels)) => Ok(labels),
+            _ => negative::label(source, any_cycle),
         }
     }
 
@@ -213,14 +256,9 @@ impl Query<'_> {
         if self.can_fuse(expander) && !has_routes && space.pays.is_none() && space.deadline.is_none() && step < 1 << 31
         {
             let spare = &self.shared.spare;
-            let marked = match self.dearest_to_mark(strategy) {
-                Some(dearest) => {
-                    tried(buckets::search(expander, spare, dearest))?.map(|(marked, _)| (marked.recounted(), 1))
-                }
-                _ if strategy == Strategy::Bfs => {
-                    tried(dense::flood(expander, spare, step, false))?.map(|(marked, _)| (marked, step))
-                }
-                _ => None,
+            let marked = match strategy {
+                Strategy::Bfs => tried(dense::flood(expander, spare, step, false))?.map(|(marked, _)| (marked, step)),
+                _ => tried(self.marked_costs(strategy, expander))?.map(|(marked, _)| (marked.recounted(), 1)),
             };
             if let Some((marked, step)) = marked {
                 return Ok(Table::marked(self, marked, step));
@@ -237,7 +275,7 @@ impl Query<'_> {
             Strategy::Exhaustive if ignores_costs => {
                 return Table::tree(self, self.with_help(source, |source| breadth::search(source, 0, false, None))?.0);
             }
-            Strategy::Exhaustive => negative::label(source, true)?,
+            Strategy::Exhaustive => self.label_everything(source, true)?,
             _ => cheapest::label(source, self.order(strategy), Until::Exhausted, None)?,
         };
         Table::tree(

@@ -21,6 +21,7 @@ use crate::search::sweep::Ends;
 use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
 use crate::value::domain::Domain;
 use crate::value::{List, Value};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// With more outcomes of a game than this, a player seldom finds the very best.
 const FEW_OUTCOMES: usize = 8;
@@ -44,6 +45,12 @@ impl Query<'_> {
             return self.with_memo(strategy, aim, None, expander, solve);
         }
         if let Some(count) = self.sparse(strategy, aim, expander, solve)? {
+            return Ok(count);
+        }
+        let sweep = |query: &Query, expander: &mut Expander| {
+            Ok(query.swept_forwards(Sum::Count(modulus), expander)?.count as i64)
+        };
+        if let Some(count) = self.hoping(expander, |expander, few| self.briefly(aim, expander, solve, few), sweep)? {
             return Ok(count);
         }
         let is_clocked = !self.sweeps(strategy) && self.likely_clocks(strategy).next().is_some();
@@ -101,6 +108,11 @@ impl Query<'_> {
         if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
             return Ok(best);
         }
+        if let Some(best) =
+            self.hoping_for_best(aim, expander, |expander, few| self.briefly(aim, expander, solve, few))?
+        {
+            return Ok(best);
+        }
         if aim == Aim::Game || route {
             let (extremes, sweeps) = (self.extremes(), self.sweeps(strategy) && self.can_fuse(expander));
             let plan = Backwards { sum: (aim != Aim::Game).then_some(sum), has_route: route, extremes, totals: None };
@@ -117,6 +129,26 @@ impl Query<'_> {
             Some(summed) => Ok(summed.best.map(|(cost, ..)| Trail::costing(cost))),
             None => self.with_memo(strategy, aim, None, expander, solve),
         }
+    }
+
+    pub(super) fn hoping_for_best(
+        &self,
+        aim: Aim,
+        expander: &mut Expander,
+        if_small: impl FnOnce(&mut Expander, u64) -> Found<Option<Option<Trail>>>,
+    ) -> Found<Option<Option<Trail>>> {
+        self.hoping(expander, if_small, |query, expander| match aim.sum() {
+            Some(sum) => Ok(query.swept_forwards(sum, expander)?.best.map(|(cost, ..)| Trail::costing(cost))),
+            None => {
+                query.swept_backwards(Backwards { sum: None, has_route: false, extremes: None, totals: None }, expander)
+            }
+        })
+    }
+
+    fn swept_forwards(&self, sum: Sum, expander: &mut Expander) -> Found<Summed> {
+        let shape = &self.bound.layout().shape;
+        let flips = shape.flips(&self.facts.progress.variables);
+        sweep::forwards(expander, &self.shared.spare, sum, shape.first_bits, flips, self.window())
     }
 
     pub(super) fn swept_backwards(&self, plan: Backwards, expander: &mut Expander) -> Found<Option<Trail>> {
@@ -194,7 +226,20 @@ impl Query<'_> {
         if strategy != Strategy::Dp || !self.can_sweep() || bits <= 14 {
             return Ok(None);
         }
-        self.briefly(aim, expander, solve, 1 << (bits - 10).min(17))
+        let most = (bits - 10).min(17);
+        self.before_sweep([most - 3, most], |budget| self.briefly(aim, expander, solve, budget))
+    }
+
+    /// Gives a search of the states that are reached a budget of at first the `most` bits. Each try in vain halves the next.
+    pub(super) fn before_sweep<T>(
+        &self,
+        [least, most]: [usize; 2],
+        search: impl FnOnce(u64) -> Found<Option<T>>,
+    ) -> Found<Option<T>> {
+        let vain_tries = &self.bound.variant.vain_tries;
+        let found = search(1 << most.saturating_sub(vain_tries.load(Relaxed)).max(least))?;
+        vain_tries.store(if found.is_some() { 0 } else { vain_tries.load(Relaxed) + 1 }, Relaxed);
+        Ok(found)
     }
 
     pub fn takes_strata(&self, strategy: Strategy) -> bool {
@@ -234,7 +279,7 @@ impl Query<'_> {
         if !self.sweeps(strategy) || !self.can_fuse(expander) {
             return Ok(None);
         }
-        tried(sweep::forwards(expander, &self.shared.spare, sum, self.bound.layout().shape.first_bits, self.window()))
+        tried(self.swept_forwards(sum, expander))
     }
 
     /// The least and the greatest value of a game in which only the goal pays, unless ties must be broken too.

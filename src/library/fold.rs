@@ -76,6 +76,9 @@ impl Fold {
 
     pub fn finish(self) -> Result<Value> {
         let help = match self.op {
+            Op::GatherSet if self.result.set().has_many_positions() => {
+                return Set::of_list(&List::collect(self.result.iter())?).map(Value::from);
+            }
             _ if self.seen > 0 || self.has_default => return Ok(self.result),
             Op::Least | Op::Greatest => "give a `default:` for that case",
             Op::Only => "`first` gives `none` in that case",

@@ -176,7 +176,7 @@ impl Compiler<'_> {
             Op::Sorted => return self.sorted(a, a_ty),
             Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat => {
                 let short = self.rearranged(op, (a, a_ty), (b, b_ty))?;
-                return if short.is_some() { Ok(short) } else { self.rebuilt(op, [(a, a_ty), (b, b_ty)], ty) };
+                return if short.is_some() { Ok(short) } else { self.rebuilt(op, args, ty) };
             }
             Op::StartsWith if matches!(b_ty, Type::List(_)) && !values().any(|list| matches!(list, Val::Boxed(_))) => {
                 let (length, wanted) = (self.open(a, a_ty)?.1, self.open(b, b_ty)?.1);

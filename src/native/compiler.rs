@@ -86,6 +86,8 @@ pub struct Compiler<'a> {
     pub detours: Vec<(Block, Num, Block)>,
     /// The addresses of the tests whose outcome is known, and those outcomes. See [`super::sieve`].
     pub settled: Vec<(usize, bool)>,
+    /// How many rows of bits are kept. See [`super::masks`].
+    pub masks: usize,
     pub exclusion: Option<super::exclusions::Exclusion>,
     pub short_of_scratch: Block,
     pub call_out_signature: ir::SigRef,

@@ -109,6 +109,7 @@ impl Compiler<'_> {
             Kind::Assign(slot, _) if self.is_unwanted(*slot) => {}
             Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
             Kind::For(slot) if self.each_subset(*slot, &args[0], &args[1])?.is_some() => {}
+            Kind::For(slot) if self.each_rebuilt(*slot, &args[0], &args[1])?.is_some() => {}
             Kind::For(slot) => {
                 let collection = if args[0].slot().is_some_and(|slot| changes(&args[1], slot)) {
                     self.eval(&args[0])?

@@ -24,6 +24,13 @@ pub struct Folding {
     early: Vec<Arrival>,
 }
 
+impl Folding {
+    /// The only truth that makes a difference to the result, if there is one.
+    pub fn telling_truth(&self) -> Option<bool> {
+        matches!(self.op, Op::Any | Op::All | Op::Count).then_some(self.op != Op::All)
+    }
+}
+
 /// The type that holds everything that a fold is given.
 fn yielded(node: &Node) -> Type {
     match node.kind {

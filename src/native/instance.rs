@@ -19,6 +19,8 @@ const FIRST_SCRATCH: usize = 1 << 13;
 const MOST_SCRATCH: usize = 1 << 27;
 const SCRATCH_MARGIN: usize = 256;
 const MOST_BOXED: usize = 1 << 24;
+/// Code reports back once it has appended so many words.
+const MOST_APPENDED: usize = 1 << 16;
 
 /// What generated code is given. Addresses are plain numbers, as they are to it.
 #[repr(C)]
@@ -41,6 +43,7 @@ pub struct Context {
     pub best: i64,
     pub tie: u64,
     pub passes_goals: u64,
+    pub masks: usize,
     pub cache: usize,
     pub cache_mask: u64,
     host: usize,
@@ -87,12 +90,20 @@ impl Drop for Code {
     }
 }
 
-struct Host {
+pub struct Host {
     statics: Statics,
+    /// Rows of bits that the code has worked out from the statics, or 0.
+    masks: Vec<u64>,
     call_outs: Vec<CallOut>,
     layout: Option<Arc<Layout>>,
     pool: Vec<Value>,
     arguments: Vec<Value>,
+}
+
+impl Host {
+    pub fn new(statics: Statics, call_outs: Vec<CallOut>, layout: Option<Arc<Layout>>, masks: usize) -> Host {
+        Host { statics, masks: vec![0; masks], call_outs, layout, pool: Vec::new(), arguments: Vec::new() }
+    }
 }
 
 /// Compiled code, with the inputs that it was last bound to.
@@ -112,7 +123,7 @@ pub struct Instance {
 /// Only generated code may call this, with its context and the leaves of the call-out's inputs.
 pub unsafe extern "C" fn call_out(context: *mut Context, number: usize, words: *mut i64, place: usize) -> i64 {
     // SAFETY: `Instance::call` lent the host to this context, and nothing else uses it until the code returns.
-    let Host { statics, call_outs, layout, pool, arguments } = unsafe { &mut *((*context).host as *mut Host) };
+    let Host { statics, call_outs, layout, pool, arguments, .. } = unsafe { &mut *((*context).host as *mut Host) };
     let (call, reader, mut next) = (&call_outs[number], Reader { statics: &statics.values, pool }, words.cast_const());
     arguments.clear();
     // SAFETY: the code has just stored the leaves of exactly these forms at `words`.
@@ -132,21 +143,19 @@ impl Instance {
     pub(super) fn new(
         code: Code,
         entry: *const u8,
-        statics: Statics,
-        call_outs: Vec<CallOut>,
+        host: Host,
         choices: Arc<[Choice]>,
-        layout: Option<Arc<Layout>>,
         mode: Option<Mode>,
     ) -> Instance {
         // SAFETY: `module::build` made the function with this signature, and it returns only values of `Exit`.
         let entry = unsafe { std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut Context) -> Exit>(entry) };
-        let host = Host { statics, call_outs, layout, pool: Vec::new(), arguments: Vec::new() };
         Instance { _code: code, entry, host, mode, choices, scratch: vec![0; FIRST_SCRATCH] }
     }
 
     /// Takes new inputs, with a layout of the same shape. Gives whether the code fits them.
     pub fn bind(&mut self, inputs: Inputs, experience: &mut Experience) -> bool {
         self.host.layout = inputs.layout.cloned();
+        self.host.masks.fill(0);
         self.host.statics.bind(inputs, experience)
     }
 
@@ -174,6 +183,7 @@ impl Instance {
     /// The context's buffers must be those that the code's mode expects, and stay alive.
     unsafe fn call(&mut self, context: &mut Context) -> Exit {
         context.statics = self.host.statics.words.as_ptr() as usize;
+        context.masks = self.host.masks.as_mut_ptr() as usize;
         context.flag = Guard::with_current(|guard| guard.flag().as_ptr() as usize);
         context.scratch = self.scratch.as_mut_ptr() as usize;
         context.scratch_end = context.scratch + 8 * (self.scratch.len() - SCRATCH_MARGIN);
@@ -189,7 +199,7 @@ impl Instance {
         more.map_or(Exit::Fault, |more| (self.scratch = more, exit).1)
     }
 
-    /// Lets the code append rows of `row` words to `out`, at least `wanted` words of them.
+    /// Lets the code append rows of `row` words to `out`: at least `wanted` words of them, and about `most` at most.
     ///
     /// # Safety
     /// As for [`Instance::call`]. The code must leave `out` at the end of what it has written.
@@ -198,7 +208,7 @@ impl Instance {
         context: &mut Context,
         out: &mut Vec<u64>,
         row: usize,
-        wanted: usize,
+        [wanted, most]: [usize; 2],
         is_input: bool,
     ) -> Exit {
         let slack = (self.choices.len() + 1) * row;
@@ -207,7 +217,7 @@ impl Instance {
         }
         let start = out.as_mut_ptr() as usize;
         (context.out_start, context.out) = (start, start + 8 * out.len());
-        context.out_end = start + 8 * (out.capacity() - slack).min(out.len() + wanted.max(1 << 16));
+        context.out_end = start + 8 * (out.capacity() - slack).min(out.len() + wanted.max(most));
         context.input = if is_input { start } else { context.input };
         // SAFETY: the code tests `out_end` before each state and after each successor in a loop, so it writes at
         // most `slack` words past it. It writes every word that is later read.
@@ -238,7 +248,8 @@ impl Instance {
         let mut wanted = 64;
         loop {
             // SAFETY: the code is for `Mode::Edges`, and there is a head for each state.
-            let exit = unsafe { self.call_into(&mut context, &mut batch.words, width + 2, wanted, false) };
+            let exit =
+                unsafe { self.call_into(&mut context, &mut batch.words, width + 2, [wanted, MOST_APPENDED], false) };
             let done = first + context.next as usize;
             batch.words.truncate(done.checked_sub(1).map_or(0, |last| batch.heads[last].end as usize));
             if matches!(exit, Exit::Done | Exit::Fault) {
@@ -259,6 +270,7 @@ impl Instance {
             .unwrap_or(usize::MAX);
         let (mut context, row) = (Context::default(), self.width() + 2);
         let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. });
+        let most = if let Job::Flood { cursor, .. } = &job { cursor.fuel as usize } else { MOST_APPENDED };
         let (cursor, out, row, wanted, is_input) = match job {
             Job::Flood { marks, queue, cursor, .. } => {
                 context.table = marks[..keys].as_mut_ptr() as usize;
@@ -269,7 +281,9 @@ impl Instance {
                     (marks[..keys].as_mut_ptr() as usize, bucket.as_ptr() as usize, bucket.len() as u64);
                 (cursor, Some(improved), 2, 256, false)
             }
-            Job::Sweep { table, cursor, .. } => {
+            Job::Sweep { table, reached, cursor, .. } => {
+                assert!(reached.is_empty() || 64 * reached.len() == table.len());
+                context.input = reached.as_mut_ptr() as usize;
                 (context.table, context.end) = (table.as_mut_ptr() as usize, keys as u64);
                 (cursor, None, 0, 0, false)
             }
@@ -282,8 +296,8 @@ impl Instance {
                 context.table = table.as_mut_ptr() as usize;
                 (cursor, None, 0, 0, false)
             }
-            Job::Follow { starts, cursor, .. } => {
-                (context.input, context.end) = (starts.as_ptr() as usize, (starts.len() / self.width()) as u64);
+            Job::Follow { starts: states, cursor, .. } | Job::Spot { states, cursor } => {
+                (context.input, context.end) = (states.as_ptr() as usize, (states.len() / self.width()) as u64);
                 (cursor, None, 0, 0, false)
             }
             Job::Probe { stack, notes, cache, bound, cursor, .. } => {
@@ -306,7 +320,7 @@ impl Instance {
         // by the size in its mode, the keys that are queued come from this layout, and a path is no longer than its bound.
         let exit = unsafe {
             match out {
-                Some(out) => self.call_into(&mut context, out, row, wanted, is_input),
+                Some(out) => self.call_into(&mut context, out, row, [wanted, most], is_input),
                 None => self.call(&mut context),
             }
         };

@@ -26,14 +26,8 @@ pub struct Loop {
 fn is_unchanged(now: &Val, before: &Val) -> bool {
     let bare =
         |value: &Val| value.map(&mut |n| if n.register.is_some() { Num { range: Interval::ALL, ..n } } else { n });
-    !has_part(now, |part| matches!(part, Val::Unset | Val::Stored(Stored { room: Some(_), .. })))
+    !now.has_part(|part| matches!(part, Val::Unset | Val::Stored(Stored { room: Some(_), .. })))
         && bare(now) == bare(before)
-}
-
-fn has_part(value: &Val, test: impl Fn(&Val) -> bool) -> bool {
-    let mut has = false;
-    value.walk(&mut |part| has |= test(part));
-    has
 }
 
 impl Compiler<'_> {
@@ -73,7 +67,7 @@ impl Compiler<'_> {
         // The next round reuses the memory of this one.
         let is_in_memory = |part: &Val| matches!(part, Val::Stored(_) | Val::Boxed(_));
         let (_, form, variables) = &mut self.loops[level].kept[place];
-        if let Some(value) = value.as_ref().filter(|value| *form == Val::Unset && !has_part(value, is_in_memory)) {
+        if let Some(value) = value.as_ref().filter(|value| *form == Val::Unset && !value.has_part(is_in_memory)) {
             *form = value.template();
             variables.extend(value.leaves().iter().map(|_| self.builder.declare_var(I64)));
         }

@@ -263,32 +263,6 @@ impl Compiler<'_> {
         ended.map(|()| list.unwrap_or_default())
     }
 
-    /// `reversed`, `enumerate` or `zip` of lists of the state whose lengths vary, an element at a time.
-    pub fn rebuilt(&mut self, op: Op, lists: [(&Val, &Type); 2], ty: &Type) -> Flow<Option<Val>> {
-        let lists = &lists[..if op == Op::Zip { 2 } else { 1 }];
-        let is_own =
-            |(list, ty): &(&Val, &Type)| matches!((list, ty), (Val::Stored(_) | Val::Packed(_), Type::List(_)));
-        if op == Op::Repeat || !lists.iter().all(is_own) {
-            return Ok(None);
-        }
-        let opened = lists.iter().map(|(list, ty)| self.open(list, ty)).collect::<Flow<Vec<_>>>()?;
-        let length = self.extreme(Op::Min, opened[0].1, opened[opened.len() - 1].1);
-        let slot = self.temporary(Val::Items([].into()), ty.clone());
-        let ended = self.each(&Val::Range(ZERO, length), &Type::list(Type::Int), &[slot], 4, &mut |this, index| {
-            let (index, last) = (this.num(&index, &Type::Int)?, this.minus(length, ONE));
-            let place = if op == Op::Reversed { this.minus(last, index).within(Interval::NATURAL) } else { index };
-            let mut parts = Vec::from_iter((op == Op::Enumerate).then_some(Val::Num(index)));
-            for ((list, _), (_, list_ty)) in opened.iter().zip(lists) {
-                parts.push(this.element(list, place, &element_of(list_ty))?);
-            }
-            let item = if op == Op::Reversed { parts.remove(0) } else { Val::Tuple(parts.into()) };
-            this.slots[slot] = this.push(&this.slots[slot].clone(), &item, ty)?;
-            Ok(())
-        });
-        let list = self.slots.drain(slot..).next();
-        ended.map(|()| list)
-    }
-
     /// The list with another element at a place that it has.
     pub fn replace(&mut self, value: &Val, index: Num, item: &Val, ty: &Type) -> Flow {
         let packed = self.packed_row(value)?;

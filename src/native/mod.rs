@@ -23,6 +23,7 @@ mod kernel;
 mod lists;
 mod lookups;
 mod loops;
+mod masks;
 mod matches;
 mod merge;
 mod module;
@@ -44,6 +45,7 @@ mod statics;
 mod subsets;
 mod tables;
 mod val;
+mod views;
 
 pub use instance::Instance;
 pub use module::{compile_site, compile_space};
@@ -75,12 +77,14 @@ pub struct Style {
     pub arguments: bool,
     /// Whether the last word of a state is the most that a path from it can still cost.
     pub is_bounded: bool,
+    /// Whether a sweep or a ring of buckets has to test that each move keeps to its order.
+    pub checks_order: bool,
 }
 
 impl Style {
-    /// No turns, odds, arguments or bound.
+    /// With none of the extras.
     pub fn plain(goals: Goals) -> Style {
-        Style { goals, turns: false, odds: false, arguments: false, is_bounded: false }
+        Style { goals, turns: false, odds: false, arguments: false, is_bounded: false, checks_order: false }
     }
 
     /// The style that code is kept under. Code that lists edges is told at each call what to do at a goal.
@@ -97,14 +101,15 @@ pub enum Mode {
     Relax {
         has_ties: bool,
     },
-    /// With the size of the table, which is smaller than the number of keys if it rolls.
-    Sweep(Sum, usize),
+    /// With the size of the table, which is smaller than the number of keys if it rolls, and whether it has bits.
+    Sweep(Sum, usize, bool),
     Reach,
     /// With the size of the table, likewise.
     Back(Backwards, usize),
     Walk(Sum),
     Seek,
     Spread,
+    Spot,
     Probe {
         has_route: bool,
     },
@@ -125,12 +130,13 @@ impl Mode {
         match job {
             Job::Flood { kind, .. } => Mode::Flood(*kind),
             Job::Relax { has_ties, .. } => Mode::Relax { has_ties: *has_ties },
-            Job::Sweep { sum, table, .. } => Mode::Sweep(*sum, table.len()),
+            Job::Sweep { sum, table, reached, .. } => Mode::Sweep(*sum, table.len(), !reached.is_empty()),
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
             Job::Seek { .. } => Mode::Seek,
             Job::Spread { .. } => Mode::Spread,
+            Job::Spot { .. } => Mode::Spot,
             Job::Probe { has_route, .. } => Mode::Probe { has_route: *has_route },
             Job::Follow { sum, .. } => Mode::Follow(*sum),
         }

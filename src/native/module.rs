@@ -1,7 +1,7 @@
 //! Drives the compiler's passes, and has Cranelift turn the result into machine code.
 
 use super::compiler::{Compiler, Flow, Hints, Stop};
-use super::instance::{Code, Context, Exit, Instance};
+use super::instance::{Code, Context, Exit, Host, Instance};
 use super::statics::Statics;
 use super::val::Val;
 use super::{Experience, Inputs, Mode, Options, Refusal};
@@ -202,6 +202,7 @@ fn build(
             retreat: None,
             detours: Vec::new(),
             settled: Vec::new(),
+            masks: 0,
             exclusion: None,
             short_of_scratch,
         };
@@ -212,7 +213,7 @@ fn build(
         if let Err(Stop::Refused(reason)) = emitted {
             return Err(Refusal { reason, is_lasting: false });
         }
-        let Compiler { mut builder, call_outs, choices, is_outdated, .. } = compiler;
+        let Compiler { mut builder, call_outs, choices, is_outdated, masks, .. } = compiler;
         if builder.func.dfg.num_insts() > MOST_INSTRUCTIONS {
             return Err(lasting("its code is too long"));
         }
@@ -234,7 +235,8 @@ fn build(
         let entry = module.get_finalized_function(id);
         let mode = if let Job::Space(.., options) = job { Some(options.mode) } else { None };
         statics.finish();
-        return Ok(Instance::new(machine, entry, statics, call_outs, Arc::from(choices), inputs.layout.cloned(), mode));
+        let host = Host::new(statics, call_outs, inputs.layout.cloned(), masks);
+        return Ok(Instance::new(machine, entry, host, Arc::from(choices), mode));
     }
     Err(lasting("the forms of its variables do not settle"))
 }

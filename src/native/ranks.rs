@@ -133,8 +133,14 @@ impl Compiler<'_> {
             let fits = self.compare(IntCC::UnsignedLessThan, along, size);
             (index, is_inside) = (self.plus(scaled, along), self.and(is_inside, fits));
         }
-        let (index, count) = (self.choose(is_inside, index, ZERO), self.size_of(universe));
-        let rank = self.read_column(ranks, index, 4, Interval::new(-1, count.range.high - 1));
+        let count = self.size_of(universe);
+        let is_full = self.statics.is_fixed(ranks) && self.statics.values[ranks].size() as i64 == 4 * count.range.high;
+        let rank = if is_full {
+            index.within(Interval::new(0, count.range.high - 1))
+        } else {
+            let index = self.choose(is_inside, index, ZERO);
+            self.read_column(ranks, index, 4, Interval::new(-1, count.range.high - 1))
+        };
         Ok(Some(self.choose(is_inside, rank, Num::constant(-1))))
     }
 }

@@ -1,8 +1,9 @@
-//! Loops over a range that go straight to the values that can pass their first tests.
+//! Short loops that go straight to the values that can pass their first tests.
 //!
 //! Sound for the tests that come before all else that could fail in a round and have the form `±x + e in set`, or
 //! `not in`, where neither `e` nor the set changes with the round. Each is then a shift of the set's bits, as is a test of
-//! bit `x` of an int, or of what a short list holds at `±x + e`. [`super::exclusions`] has one more form.
+//! bit `x` of an int, or of what a short list holds at `±x + e`. [`super::exclusions`] and
+//! [`super::masks`] have more forms.
 
 use super::Mode;
 use super::compiler::{Compiler, Flow};
@@ -14,69 +15,96 @@ use crate::analysis::{BitTest, Interval, only_bit};
 use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
+use crate::value::Value;
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 
 const PEELED: usize = 2;
+/// A loop of so many rounds is worth sieving for any test that looks something up.
+const LONG: i64 = 8;
 
-/// The tests and declarations with which a round begins.
-fn opening(body: &Node) -> Vec<&Node> {
-    match (&body.kind, &body.args[..]) {
-        (Kind::If, [filter, then, otherwise]) if otherwise.is_empty() => [filter.conjuncts(), opening(then)].concat(),
-        (Kind::Attempt(_), [body]) => {
-            let each = body.statements().into_iter();
-            each.flat_map(|node| if let Kind::Require = node.kind { node.args[0].conjuncts() } else { vec![node] })
-                .collect()
+/// A loop whose rounds are the places in a static list or a range.
+struct Sieve<'v> {
+    slot: Slot,
+    list: &'v Val,
+    /// If the values are consecutive ints.
+    first: Option<Num>,
+    count: Num,
+    /// Whether it takes only those that a set holds.
+    is_set: bool,
+}
+
+fn looks_up(test: &Node, slot: Slot) -> bool {
+    test.any(&mut |node| {
+        matches!(node.kind, Kind::Field(_) | Kind::Call(Op::Index | Op::Get | Op::In | Op::IsPrime | Op::Gcd))
+            && node.reads(slot)
+    })
+}
+
+/// The tests and declarations with which a round begins, each test with the truth that lets it go on. An element that
+/// is yielded counts as one if the fold passes over all but the `telling` ones.
+fn opening(body: &Node, telling: Option<bool>) -> Vec<(&Node, bool)> {
+    let each = |tests: Vec<_>| tests.into_iter().map(|test| (test, true));
+    match (&body.kind, &body.args[..], telling) {
+        (Kind::If, [filter, then, otherwise], _) if otherwise.is_empty() => {
+            each(filter.conjuncts()).chain(opening(then, telling)).collect()
         }
+        (Kind::Attempt(_), [body], _) => {
+            let parts = |node| {
+                if let &Node { kind: Kind::Require, ref args, .. } = node { args[0].conjuncts() } else { vec![node] }
+            };
+            each(body.statements().into_iter().flat_map(parts).collect()).collect()
+        }
+        (Kind::Yield, [element], Some(wanted)) => vec![(element, wanted)],
         _ => Vec::new(),
     }
 }
 
 impl Compiler<'_> {
-    /// Runs a loop over a short range in this way, if it has such tests. It must carry no slot that they read.
-    pub fn sieved(&mut self, slot: Slot, range: &Val, body: &Node, carried: &[Slot]) -> Flow<Option<()>> {
-        let (tests, scope, settled) = (opening(body), self.slots.clone(), self.settled.len());
-        let is_short = |from: &[crate::value::Value]| from[0].size() < 64;
-        let (first, count) = match *range {
-            _ if tests.is_empty() || self.kernel.is_none() => return Ok(None),
-            Val::Static(id) if self.is_range(id) && is_short(&self.statics.values[id..=id]) => self.range_parts(id),
-            Val::Range(first, count) if count.range.high < 64 => (first, count),
+    /// Runs a loop over a short range, list or set in this way, if it has such tests. It must carry no slot that they read.
+    pub fn sieved(&mut self, slot: Slot, collection: &Val, body: &Node, carried: &[Slot]) -> Flow<Option<()>> {
+        let tests = opening(body, self.folds.last().and_then(|fold| fold.telling_truth()));
+        let is_short = |from: &[Value]| matches!(&from[0], Value::List(list) if list.len() < 64);
+        let (list, members) = match *collection {
+            _ if tests.is_empty() || self.kernel.is_none() || self.retreat.is_some() => return Ok(None),
+            Val::Bits(universe, ref words) if let [word] = words[..] => (Val::Static(universe), word),
+            _ => (collection.clone(), Num::constant(-1)),
+        };
+        let (first, count) = match list {
+            Val::Static(id) if !is_short(&self.statics.values[id..=id]) => return Ok(None),
+            Val::Static(id) if self.is_range(id) => (Some(self.range_parts(id).0), self.range_parts(id).1),
+            Val::Static(id) if members.known() != Some(-1) || self.statics.values[id].size() >= LONG as usize => {
+                (None, self.size_of(id))
+            }
+            Val::Range(first, count) if count.range.high < 64 => (Some(first), count),
             _ => return Ok(None),
         };
-        // The values at which a list has no element have to be tried, since that may be an error.
-        let (mut passing, mut doubtful) = (Num::constant(-1), None);
-        self.slots[slot] = Val::Num(first);
-        for test in tests {
-            let is_steady = !carried.iter().any(|&slot| test.reads(slot));
-            let has_effect =
-                test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
-            match test.kind {
-                _ if !is_steady || has_effect => break,
-                _ if let Some(bits) = self.not_excluded(test, slot, first)? => passing = self.and(passing, bits),
-                _ if !is_straight(test) => break,
-                Kind::Let(_) if !test.reads(slot) => drop(self.eval(test)?),
-                _ if let Some(bits) = self.passing(test, slot, count)? => passing = self.and(passing, bits),
-                _ if let Some([bits, inside]) = self.passing_in_list(test, slot, count)? => {
-                    let outside = self.and_not(passing, inside);
-                    (passing, doubtful) = (self.and(passing, bits), Some(self.or(doubtful.unwrap_or(ZERO), outside)));
-                }
-                _ if test.ty == Type::Bool && self.is_harmless(test, slot, range)? => {}
-                _ => break,
-            }
-        }
+        let (scope, settled) = (self.slots.clone(), self.settled.len());
+        let sieve = Sieve {
+            slot,
+            list: &list,
+            first,
+            count: count.within(Interval::new(0, 63)),
+            is_set: members.known() != Some(-1),
+        };
+        let passing = self.sift(&sieve, &tests, carried);
         self.slots = scope;
-        let is_sieved = self.settled.len() > settled || doubtful.is_some();
-        if !is_sieved || matches!(*range, Val::Static(id) if !self.statics.rely_on("is under 64", &[id], is_short)) {
+        if passing.is_err() {
+            self.settled.truncate(settled);
+        }
+        let passing = passing?.filter(
+            |_| !matches!(list, Val::Static(id) if !self.statics.rely_on("is a list under 64", &[id], is_short)),
+        );
+        let Some(passing) = passing else {
             self.settled.truncate(settled);
             return Ok(None);
-        }
-        let beyond = self.left(ONE, count.within(Interval::new(0, 63)));
-        let all = self.minus(beyond, ONE);
-        let passing = self.or(passing, doubtful.unwrap_or(ZERO));
+        };
+        let beyond = self.left(ONE, sieve.count);
+        let all = if sieve.is_set { members } else { self.minus(beyond, ONE) };
         let passing = self.and(passing, all);
-        let ended = self.peeled(slot, range, body, passing).and_then(|rest| {
+        let ended = self.peeled(slot, &list, body, passing).and_then(|rest| {
             self.each_bit(&[rest], carried, &mut |this, place| {
-                this.slots[slot] = this.in_range(range, place);
+                this.slots[slot] = this.in_range(&list, place);
                 this.eval(body).map(drop)
             })
         });
@@ -84,7 +112,65 @@ impl Compiler<'_> {
         ended.map(Some)
     }
 
-    fn in_range(&mut self, range: &Val, place: Num) -> Val {
+    /// A bit for each place that has to be tried, unless no test rules any out.
+    fn sift(&mut self, sieve: &Sieve, tests: &[(&Node, bool)], carried: &[Slot]) -> Flow<Option<Num>> {
+        let &Sieve { slot, list, first, count, is_set } = sieve;
+        // The values at which a list has no element have to be tried, since that may be an error.
+        let (mut found, mut doubtful) = (Vec::new(), ZERO);
+        for &(test, wanted) in tests {
+            let is_steady = !carried.iter().any(|&slot| test.reads(slot));
+            let has_effect =
+                test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
+            // A short loop that is not sieved is unrolled, and then makes light of a plain test.
+            let is_worth_keeping = matches!(list, Val::Static(_))
+                && (is_set || !found.is_empty() || count.range.high >= LONG && looks_up(test, slot));
+            let first = first.filter(|_| wanted);
+            self.slots[slot] = first.map_or(Val::Boxed(ZERO), Val::Num);
+            match test.kind {
+                _ if !is_steady || has_effect => break,
+                _ if let Some(first) = first
+                    && let Some(bits) = self.not_excluded(test, slot, first)? =>
+                {
+                    found.push(bits)
+                }
+                Kind::Fold(Op::All)
+                    if first.is_some()
+                        && let Some(bits) = self.passing_all(test, slot, count)? =>
+                {
+                    found.push(bits)
+                }
+                _ if !is_straight(test) => break,
+                Kind::Let(_) if !test.reads(slot) && self.takes_chances => drop(self.eval(test)?),
+                _ if test.ty != Type::Bool => break,
+                _ if first.is_some()
+                    && let Some(bits) = self.passing(test, slot, count)? =>
+                {
+                    found.push(bits)
+                }
+                _ if first.is_some()
+                    && let Some([bits, inside]) = self.passing_in_list(test, slot, count)? =>
+                {
+                    let outside =
+                        found.iter().fold(self.xor(inside, Num::constant(-1)), |all, &bits| self.and(all, bits));
+                    doubtful = self.or(doubtful, outside);
+                    found.push(bits);
+                }
+                _ if is_worth_keeping && let Some(bits) = self.kept_mask((test, wanted), slot, list, count)? => {
+                    found.push(bits);
+                    // A test that is not settled may fail, and a later one must not hide that.
+                    if self.outcome_of(test).is_none() {
+                        break;
+                    }
+                }
+                _ if self.is_harmless(test, slot, list)? => {}
+                _ => break,
+            }
+        }
+        let passing = found.into_iter().reduce(|all, bits| self.and(all, bits));
+        Ok(passing.map(|passing| self.or(passing, doubtful)))
+    }
+
+    pub fn in_range(&mut self, range: &Val, place: Num) -> Val {
         match *range {
             Val::Static(id) => Val::Pick(id, self.placed(id, place)),
             Val::Range(first, count) => {
@@ -92,6 +178,47 @@ impl Compiler<'_> {
             }
             _ => Val::Unset,
         }
+    }
+
+    /// A stand-in for the value at any place.
+    pub fn any_of(&mut self, range: &Val) -> Val {
+        let place = self.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
+        self.in_range(range, place)
+    }
+
+    /// [`Compiler::passing`], for a test that has to hold for every element of a set.
+    fn passing_all(&mut self, all: &Node, slot: Slot, count: Num) -> Flow<Option<Num>> {
+        let [&Node { kind: Kind::For(inner), args: ref walk, .. }] = all.args[0].statements()[..] else {
+            return Ok(None);
+        };
+        let (Some(Val::Bits(universe, words)), Kind::Yield) =
+            (walk[0].slot().map(|set| self.slots[set].clone()), &walk[1].kind)
+        else {
+            return Ok(None);
+        };
+        let (test, scope, settled, mut applies) = (&walk[1].args[0], self.slots.clone(), self.settled.len(), false);
+        self.aside(|this| {
+            this.slots[inner] = this.any_of(&Val::Static(universe));
+            applies = is_straight(test) && this.passing(test, slot, count)?.is_some();
+            Ok(Val::Unset)
+        })?;
+        let passing = self.variable(Num::constant(-1));
+        if applies {
+            self.each_bit(&words, &[], &mut |this, place| {
+                this.slots[inner] = this.in_range(&Val::Static(universe), place);
+                let (bits, before) = (
+                    this.passing(test, slot, count)?.map_or_else(|| this.fail(), Ok)?,
+                    this.get(passing, Interval::ALL),
+                );
+                let after = this.and(before, bits);
+                this.set(passing, after);
+                Ok(())
+            })?;
+        }
+        self.settled.truncate(settled);
+        self.settled.extend(applies.then_some((std::ptr::from_ref(all) as usize, true)));
+        self.slots = scope;
+        Ok(applies.then(|| self.get(passing, Interval::ALL)))
     }
 
     pub fn outcome_of(&self, test: &Node) -> Option<bool> {
@@ -102,8 +229,7 @@ impl Compiler<'_> {
     fn is_harmless(&mut self, test: &Node, slot: Slot, range: &Val) -> Flow<bool> {
         let (scope, faults) = (self.slots.clone(), self.faults);
         self.aside(|this| {
-            let place = this.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
-            this.slots[slot] = this.in_range(range, place);
+            this.slots[slot] = this.any_of(range);
             this.eval(test)
         })?;
         self.slots = scope;
@@ -120,7 +246,7 @@ impl Compiler<'_> {
         };
         let is_short = matches!(attempt.kind, Kind::Attempt(_)) && is_short_move(&attempt.args[0]);
         let applies = is_short && self.kernel.as_ref().is_some_and(|kernel| kernel.options.mode == Mode::Spread);
-        let Some(count @ 1..) = self.range_parts(range).1.known().filter(|_| applies) else { return Ok(rest) };
+        let Some(count @ 1..) = self.size_of(range).known().filter(|_| applies) else { return Ok(rest) };
         for _ in 0..PEELED {
             let (is_wanted, stopped) =
                 (self.compare(IntCC::NotEqual, rest, ZERO), self.or(rest, Num::constant(1 << (count - 1))));

@@ -172,6 +172,12 @@ impl Val {
         }
     }
 
+    pub fn has_part(&self, test: impl Fn(&Val) -> bool) -> bool {
+        let mut has = false;
+        self.walk(&mut |part| has |= test(part));
+        has
+    }
+
     /// A further reference to the value, through which nothing may be changed in place.
     pub fn shared(&self) -> Val {
         match self {

@@ -2,6 +2,7 @@
 
 use super::cheapest::{Labels, Tree};
 use super::dominance::Front;
+use super::lookout::Lookout;
 use super::{BATCH, Batch, Found, Glance, Halt, NEVER, NO_PARENT, Pulse, Source, Status, Store, add};
 use crate::limits;
 
@@ -16,7 +17,15 @@ pub fn search(
     let (mut store, mut batch, mut pulse) = (Store::of(words, &source.starts()?)?, Batch::default(), Pulse::default());
     let (mut costs, mut parents, mut pays) = (vec![0; store.len()], vec![NO_PARENT; store.len()], Vec::new());
     let (mut next, mut goal, mut glance) = (0, None, Glance::default());
+    let mut lookout = Lookout::default();
     'search: while next < store.len() {
+        if to_goal
+            && dearest >= 0
+            && let Some(place) = lookout.scan(source, next, store.states(next..store.len()))
+        {
+            goal = Some((next + place) as u32);
+            break;
+        }
         let numbers = next..store.len().min(next + BATCH);
         next = numbers.end;
         pulse.beat(numbers.len(), store.len(), costs[numbers.start])?;

@@ -38,6 +38,8 @@ pub enum Until {
     /// Every state on a best path to a goal is labelled, and no other.
     BestPaths,
     Exhausted,
+    /// The same, where a cost may be negative. It declines at one that is, and notes the best goal.
+    Surprised,
 }
 
 /// The estimate of what remains, which a state carries in its last word.
@@ -94,7 +96,8 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     let (mut batch, mut pulse, mut numbers, mut states, mut late) =
         (Batch::default(), Pulse::default(), vec![], vec![], vec![]);
     let (mut overflowed, mut ties) = (false, (until == Until::BestPaths).then(Ties::default));
-    let dearest = source.dearest();
+    let (dearest, goes_on, mut least_goal) =
+        (source.dearest(), matches!(until, Until::Exhausted | Until::Surprised), NEVER);
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;
@@ -111,7 +114,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
         for (index, (&number, head)) in numbers.iter().zip(&batch.heads).enumerate() {
             match head.status {
                 _ if head.is_late(cost) => {
-                    if until == Until::Exhausted {
+                    if goes_on {
                         limits::push(&mut late, number)?;
                     }
                     continue;
@@ -124,15 +127,19 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
                 Status::Goal if guess(labels.store.state(number)) > head.pays && order == Order::Estimate => {
                     return Err(Halt::Belied(labels.store.state(number).to_vec()));
                 }
-                Status::Goal if until != Until::Exhausted => {
+                Status::Goal if !goes_on => {
                     labels.best = labels.best.min(add(cost, head.pays)?);
                     ties.iter_mut().try_for_each(|ties| limits::push(&mut ties.goals, (number, cost + head.pays)))?;
                 }
-                Status::Goal if head.pays != 0 => limits::push(&mut labels.pays, (number, head.pays))?,
+                Status::Goal => {
+                    least_goal = least_goal.min(if until == Until::Surprised { add(cost, head.pays)? } else { NEVER });
+                    (head.pays != 0).then(|| limits::push(&mut labels.pays, (number, head.pays))).transpose()?;
+                }
                 _ => {}
             }
             for edge in batch.edges(index, width) {
                 match add(cost, edge.cost()) {
+                    _ if edge.cost() < 0 => return Err(Halt::Declined),
                     Ok(cost) if cost.saturating_add(guess(edge.to())) > dearest => {}
                     Ok(cost) => {
                         let (next, order) = labels.arrive(edge.to(), cost)?;
@@ -153,6 +160,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     if overflowed && labels.best == NEVER {
         return Err(Halt::Overflow);
     }
+    labels.best = labels.best.min(least_goal);
     if let Some(ties) = ties {
         ties.keep_only_best(&mut labels)?;
     }

@@ -3,6 +3,7 @@
 //! Each declines when its source has no such code or meets anything unusual, and a general search takes over.
 
 use super::Sum;
+use super::lookout::Lookout;
 use super::marks::{Marked, Spare, clear};
 use super::{Found, Halt, Pulse, Source};
 use crate::layout::Field;
@@ -50,7 +51,7 @@ impl Backwards {
 pub struct Cursor {
     /// The next entry to take, or for a sweep the next key.
     pub next: u64,
-    /// Stops after this many states.
+    /// Stops after this many states, or in a flood once about so many have joined the queue.
     pub fuel: u64,
     pub count: u64,
     /// The best total so far, turned so that low is better, and what breaks its ties. For a flood it is instead the
@@ -72,7 +73,8 @@ pub enum Job<'a> {
         cursor: &'a mut Cursor,
     },
     /// Takes the keys in order of progress, and leaves the table empty. A cell is 0 if its state is not reached.
-    Sweep { table: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
+    /// Unless `reached` is empty it has a bit for each cell that is not 0, in order of progress, and only those are taken.
+    Sweep { table: &'a mut [u64], reached: &'a mut [u64], sum: Sum, cursor: &'a mut Cursor },
     /// Sets the bit of each state that is reached, where the bits are in order of progress.
     Reach { reached: &'a mut [u64], cursor: &'a mut Cursor },
     /// Takes those states last first, and gives each the worth of its best way to a goal, or [`NEVER`](super::NEVER).
@@ -95,6 +97,8 @@ pub enum Job<'a> {
         has_route: bool,
         cursor: &'a mut Cursor,
     },
+    /// Stops at the first of the states that is a goal. They may be the entries of a flood.
+    Spot { states: &'a [u64], cursor: &'a mut Cursor },
     /// Takes each start to the end of its one path, with the variables in registers.
     Follow { starts: &'a [u64], sum: Sum, cursor: &'a mut Cursor },
 }
@@ -118,14 +122,18 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
         }
     }
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
+    let mut lookout = Lookout::default();
     loop {
+        cursor.fuel = if route { lookout.interval(marked.queue.len()) } else { STRETCH };
         let paused = source.fused(Job::Flood {
             kind: Marks::Depths,
             marks: &mut marked.marks,
             queue: &mut marked.queue,
             cursor: &mut cursor,
         });
-        match paused {
+        match paused
+            .map(|paused| if route { look_ahead(source, &mut lookout, &marked, &mut cursor, paused) } else { paused })
+        {
             Some(Pause::Again) => {
                 let depth = marked.queue.last().map_or(0, |&entry| marked.marks[entry as u32 as usize]);
                 pulse.beat(1024, marked.count + marked.queue.len(), i64::from(depth) - 2)?;
@@ -133,9 +141,9 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
                     marked.forget_before(&mut cursor.next);
                 }
             }
-            Some(Pause::Done | Pause::Goal) => {
+            Some(ended @ (Pause::Done | Pause::Goal)) => {
                 marked.count += marked.queue.len();
-                return Ok((marked, (paused == Some(Pause::Goal)).then_some(cursor.next as usize)));
+                return Ok((marked, (ended == Pause::Goal).then_some(cursor.next as usize)));
             }
             _ => {
                 spare.give_back(marked);
@@ -143,6 +151,21 @@ pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> 
             }
         }
     }
+}
+
+/// Moves a flood that has only paused on to a goal that waits in its queue, if one is seen.
+fn look_ahead(
+    source: &mut dyn Source,
+    lookout: &mut Lookout,
+    marked: &Marked,
+    cursor: &mut Cursor,
+    paused: Pause,
+) -> Pause {
+    let next = cursor.next as usize;
+    let goal =
+        (paused == Pause::Again).then(|| lookout.scan(source, marked.count + next, &marked.queue[next..])).flatten();
+    cursor.next += goal.unwrap_or(0) as u64;
+    goal.map_or(paused, |_| Pause::Goal)
 }
 
 /// The depth of the first goal. With a resource, a state counts only if it has more of that than each earlier one
@@ -173,9 +196,12 @@ pub fn depth_of_goal(
     }
     let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
     let depth = |entry: Option<&u64>| entry.map_or(0, |entry| (entry >> 32) as i64 - 1);
+    let mut lookout = Lookout::default();
     let ended = loop {
-        match source.fused(Job::Flood { kind, marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor })
-        {
+        cursor.fuel = lookout.interval(marked.count + marked.queue.len());
+        let paused =
+            source.fused(Job::Flood { kind, marks: &mut marked.marks, queue: &mut marked.queue, cursor: &mut cursor });
+        match paused.map(|paused| look_ahead(source, &mut lookout, &marked, &mut cursor, paused)) {
             Some(Pause::Again) => {
                 pulse.beat(1024, marked.count + marked.queue.len(), depth(marked.queue.get(cursor.next as usize)))?
             }

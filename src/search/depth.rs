@@ -3,6 +3,7 @@
 //! While a sample of the keys shows that few paths meet, no other key is looked up. A state that is thus expanded twice
 //! costs only time, since the first goal is still the nearest.
 
+use super::lookout::Lookout;
 use super::seen::Seen;
 use super::{BATCH, Batch, Found, Halt, Pulse, Source, Status, add};
 use crate::limits;
@@ -31,7 +32,13 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
     let (mut layer, mut next, mut cost) = (Vec::new(), Vec::new(), 0);
     let (mut sample, mut unsampled, mut is_sampling, mut may_sample) = (Vec::new(), Vec::new(), false, true);
     seen.sift(&source.starts()?, width, width, &mut layer)?;
+    let (mut lookout, mut expanded, mut is_watched) = (Lookout::default(), 0, false);
     while !layer.is_empty() && cost <= source.dearest() {
+        let was_watched = std::mem::replace(&mut is_watched, lookout.pays(expanded, layer.len() / width));
+        if is_watched && !was_watched && lookout.first_goal(source, &layer).is_some() {
+            return Ok(Some(cost));
+        }
+        expanded += layer.len() / width;
         let is_last = cost.saturating_add(step) > source.dearest();
         let (known, mut sifted) = (seen.len(), 0);
         let paths_meet = |seen: &Seen<KEY>, sifted: usize| REPEATS * (sifted - (seen.len() - known)) >= sifted;
@@ -40,6 +47,7 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
             source.foresee(&layer[first..]);
             source.expand(states, &mut batch)?;
             pulse.beat(batch.heads.len(), seen.len(), cost)?;
+            let before = [next.len(), unsampled.len()];
             match batch.heads.iter().find(|head| head.status != Status::Open || head.is_late(cost)) {
                 Some(head) if head.status == Status::Goal && !head.is_late(cost) => return Ok(Some(cost)),
                 Some(_) => return Err(Halt::Declined),
@@ -58,6 +66,10 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
                     seen.sift(&batch.words, width + 2, width, &mut next)?;
                     sifted += batch.words.len() / (width + 2);
                 }
+            }
+            let mut fresh = [&next, &unsampled].into_iter().zip(before).filter_map(|(all, before)| all.get(before..));
+            if is_watched && fresh.any(|states| lookout.first_goal(source, states).is_some()) {
+                return add(cost, step).map(Some).map_err(|_| Halt::Declined);
             }
         }
         if is_sampling {

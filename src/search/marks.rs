@@ -17,6 +17,8 @@ pub struct Spare(Mutex<Tables>);
 pub(super) struct Tables {
     marked: Vec<Marked>,
     table: Vec<u64>,
+    /// Whether the latest sweep reached few of its keys.
+    pub was_sparse: bool,
     pub ring: Vec<Vec<u32>>,
 }
 

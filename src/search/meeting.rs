@@ -6,7 +6,7 @@
 //! The forward side is in the order of the tie-break. So the best route runs through the first of its states that
 //! the other side has met, and from there takes the first move that comes nearer to the goal.
 
-use super::{BATCH, Batch, Found, Halt, NO_PARENT, Pulse, Source, Status, Store, Trail};
+use super::{BATCH, Batch, Found, Glance, Halt, NO_PARENT, Pulse, Source, Status, Store, Trail};
 use crate::limits;
 
 struct Side {
@@ -35,6 +35,7 @@ impl Side {
     /// Adds a layer, or unless `is_whole` as much of it as it takes to meet the other side. Gives whether they met.
     fn advance(&mut self, source: &mut dyn Source, other: &Side, is_whole: bool, pulse: &mut Pulse) -> Found<bool> {
         let (layer, mut batch, mut has_met) = (self.waiting(), Batch::default(), false);
+        let (width, mut glance, mut places) = (self.store.words.width, Glance::default(), Vec::new());
         limits::push(&mut self.layers, layer.end)?;
         for first in layer.clone().step_by(BATCH) {
             let (numbers, known) = (first..layer.end.min(first + BATCH), self.store.len());
@@ -44,18 +45,18 @@ impl Side {
                 (self.layers.len() + other.layers.len()) as i64 - 3,
             )?;
             source.expand(self.store.states(numbers.clone()), &mut batch)?;
-            self.store.warm(&batch);
-            for (index, (number, head)) in numbers.zip(&batch.heads).enumerate() {
-                if head.status == Status::Failed {
-                    return Err(Halt::Failed(self.store.state(number as u32).to_vec()));
-                }
-                for edge in batch.edges(index, self.store.words.width) {
-                    if let (true, Some(parents)) = (self.store.insert(edge.to())?.1, &mut self.parents) {
-                        limits::push(parents, number as u32)?;
-                    }
+            if let Some(failed) = batch.heads.iter().position(|head| head.status == Status::Failed) {
+                return Err(Halt::Failed(self.store.state((first + failed) as u32).to_vec()));
+            }
+            self.store.glance(&batch, &mut glance);
+            self.parents.iter().for_each(|_| batch.list_parents(width, &mut places));
+            for &place in &glance.missed {
+                if let (true, Some(parents)) = (self.store.insert(batch.edge(place, width).to())?.1, &mut self.parents)
+                {
+                    limits::push(parents, first as u32 + places[place as usize])?;
                 }
             }
-            has_met |= (known..self.store.len()).any(|new| other.store.find(self.store.state(new as u32)).is_some());
+            has_met |= other.store.has_any(self.store.states(known..self.store.len()));
             if has_met && !is_whole {
                 break;
             }

@@ -1,9 +1,10 @@
 //! The value of a state from those of its successors, depth-first with a memo.
 //!
-//! A state on the current path is in the memo too, so a cycle is noticed. Where there is none by proof, a
-//! depth at which the memo seldom hits and little lies below stops using it.
+//! A depth at which the memo seldom hits and little lies below stops using it, and walks each subtree whole. A walk that
+//! ends has met no cycle. Unless there is none by proof, every other state is stored while it is on the path, so that a
+//! cycle is noticed.
 
-use super::{Batch, Found, Halt, Head, Player, Pulse, Source, Status, Store, Trail, Words, add};
+use super::{Batch, Found, Glance, Halt, Head, Player, Pulse, Source, Status, Store, Trail, Words, add};
 use super::{Sum, add_counts, dense};
 use crate::limits;
 
@@ -49,10 +50,18 @@ struct Frame {
     size: i64,
 }
 
+impl Frame {
+    fn is_good_enough(&self, threshold: Option<i64>) -> bool {
+        threshold.is_some_and(|threshold| (self.worth.total >= threshold) == (self.sign < 0)) && self.worth != NO_WAY
+    }
+}
+
 /// A lookup takes as long as walking this many states does.
 const LOOKUP: i64 = 24;
 /// Walks give up at this many states, so no larger size needs to be told apart.
 const LARGE: i64 = 1 << 12;
+/// With so many edges, it pays to look them all up before following any.
+const MANY_EDGES: usize = 4;
 
 struct Depth {
     /// What the memo has saved here, less what it has cost, in states.
@@ -77,9 +86,9 @@ pub struct Memo<'a> {
     pub(super) source: &'a mut dyn Source,
     pub aim: Aim,
     pub ends_anywhere: bool,
-    /// Whether the memo may be skipped.
+    /// Whether a state need not be stored even where no walk takes it.
     pub acyclic: bool,
-    /// Whether it is always skipped.
+    /// Whether the memo is always skipped.
     pub forgetful: bool,
     /// In a game whose moves cost nothing, a player who gets to their side of this looks no further. A worth is then
     /// only a bound: the true one is on the same side, and at least as far. The threshold itself is on `MAX`'s side.
@@ -90,6 +99,7 @@ pub struct Memo<'a> {
     depths: Vec<Depth>,
     work: u64,
     batch: Batch,
+    glance: Glance,
     frames: Vec<Frame>,
     edges: Vec<u64>,
     scratch: Vec<u64>,
@@ -112,6 +122,7 @@ impl<'a> Memo<'a> {
             depths,
             work,
             batch,
+            glance: Glance::default(),
             frames,
             edges,
             scratch,
@@ -154,9 +165,13 @@ impl<'a> Memo<'a> {
         if self.depths.len() == depth {
             limits::push(&mut self.depths, Depth { credit: 64 * LOOKUP, size: 1 })?;
         }
-        let state = &self.edges[at..at + width];
         let mut number = None;
-        if !self.acyclic || (self.depths[depth].credit > 0 && !self.forgetful) {
+        let is_stored = self.stores_at(depth);
+        if !is_stored && let Some(worth) = self.run_through(at, depth) {
+            return Ok(Some(worth));
+        }
+        let state = &self.edges[at..at + width];
+        if is_stored || !self.acyclic {
             let (found, is_new) = self.solved.store.insert(state)?;
             self.depths[depth].credit -= LOOKUP;
             if !is_new {
@@ -168,8 +183,6 @@ impl<'a> Memo<'a> {
 
             limits::push(&mut self.solved.worths, ON_PATH)?;
             number = Some(found);
-        } else if let Some(worth) = self.run_through(at, depth) {
-            return Ok(Some(worth));
         }
         let state = &self.edges[at..at + width];
         self.work += 1;
@@ -189,10 +202,43 @@ impl<'a> Memo<'a> {
             return Ok(Some(worth));
         }
         limits::reserve(&mut self.edges, self.batch.words.len())?;
-        self.batch.words.iter().for_each(|&word| self.edges.push(word));
-        self.solved.store.warm(&self.batch);
-        limits::push(&mut self.frames, Frame { number, start, next: start, worth, sign, size: 1 })?;
+        let mut frame = Frame { number, start, next: start, worth, sign, size: 1 };
+        if self.batch.words.len() >= MANY_EDGES * (width + 2)
+            && self.depths.len() > depth + 1
+            && self.stores_at(depth + 1)
+        {
+            self.take_known(&mut frame);
+        } else {
+            self.batch.words.iter().for_each(|&word| self.edges.push(word));
+        }
+        limits::push(&mut self.frames, frame)?;
         Ok(None)
+    }
+
+    fn stores_at(&self, depth: usize) -> bool {
+        self.depths[depth].credit > 0 && !self.forgetful
+    }
+
+    /// Takes account of the edges in the batch that lead to solved states, and puts the others on the stack, unless one of
+    /// the first is good enough.
+    fn take_known(&mut self, frame: &mut Frame) {
+        let (Solved { store, worths }, mut hits) = (&self.solved, 0);
+        store.glance(&self.batch, &mut self.glance);
+        let (width, mut missed) = (store.words.width, self.glance.missed.iter().copied().peekable());
+        for ((edge, &number), place) in self.batch.words.chunks_exact(width + 2).zip(&self.glance.numbers).zip(0..) {
+            let known =
+                missed.next_if_eq(&place).is_none().then(|| worths[number as usize]).filter(|&worth| worth != ON_PATH);
+            match known.map(|beyond| Memo::offer(self.aim, frame.sign, &mut frame.worth, edge[width] as i64, beyond)) {
+                Some(Ok(())) => hits += 1,
+                _ => edge.iter().for_each(|&word| self.edges.push(word)),
+            }
+        }
+        let below = &mut self.depths[self.frames.len() + 1];
+        below.credit += hits * (below.size - LOOKUP);
+        frame.size += hits * below.size;
+        if frame.is_good_enough(self.threshold) {
+            self.edges.truncate(frame.start);
+        }
     }
 
     /// Takes note of a finished subtree. A little credit is free, so that a memo that has been dropped is tried again.
@@ -247,8 +293,7 @@ impl<'a> Memo<'a> {
             if let Some(beyond) = beyond {
                 Memo::offer(self.aim, frame.sign, &mut frame.worth, self.edges[frame.next + width] as i64, beyond)?;
                 frame.next += width + 2;
-                let suits = |threshold: i64| (frame.worth.total >= threshold) == (frame.sign < 0);
-                if self.threshold.is_some_and(suits) && frame.worth != NO_WAY {
+                if frame.is_good_enough(self.threshold) {
                     frame.next = self.edges.len();
                 }
             }

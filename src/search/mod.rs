@@ -22,6 +22,7 @@ pub mod lanes;
 pub mod lattice;
 pub mod layers;
 mod linear;
+mod lookout;
 pub mod marks;
 pub mod maze;
 pub mod measure;
@@ -311,7 +312,11 @@ impl Trail {
 
 #[inline]
 fn add(a: i64, b: i64) -> Found<i64> {
-    a.checked_add(b).filter(|&sum| sum != NEVER).ok_or(Halt::Overflow)
+    // `ok_or` would make and drop a `Halt` each time.
+    match a.checked_add(b) {
+        Some(NEVER) | None => Err(Halt::Overflow),
+        Some(sum) => Ok(sum),
+    }
 }
 
 /// Checks the limits and publishes progress, now and then.

@@ -68,6 +68,10 @@ impl Source for Capped<'_> {
         }
         Ok(())
     }
+
+    fn fused(&mut self, job: dense::Job) -> Option<dense::Pause> {
+        matches!(job, dense::Job::Spot { .. }).then(|| self.0.fused(job))?
+    }
 }
 
 /// What the further word counts.

@@ -147,6 +147,11 @@ impl Store {
         self.probe(state, hash(state, self.words)).ok()
     }
 
+    pub fn has_any(&self, states: &[u64]) -> bool {
+        self.touch(states, self.words.width);
+        states.chunks_exact(self.words.width).any(|state| self.find(state).is_some())
+    }
+
     /// The state's number, and whether it is new.
     #[inline(always)]
     pub fn insert(&mut self, state: &[u64]) -> Found<(u32, bool)> {
@@ -194,12 +199,18 @@ impl Store {
     fn glance_as(&self, words: Words, batch: &Batch, glance: &mut Glance) {
         let (hashed, mask) = (&self.hashed[..], self.hashed.len().wrapping_sub(1));
         if self.dense.is_empty() {
-            glance.number_each(batch, words.width, |edge| {
-                let hash = hash(edge, words);
-                let at = (hash >> mask.leading_zeros()) as usize;
-                let slot = select_unpredictable(hashed[at] ^ hash <= mask as u64, hashed[at], hashed[(at + 1) & mask]);
-                select_unpredictable(slot ^ hash <= mask as u64, slot as u32 & mask as u32, 0).wrapping_sub(1)
-            });
+            glance.number_each(
+                batch,
+                words.width,
+                #[inline(always)]
+                |edge| {
+                    let hash = hash(edge, words);
+                    let at = (hash >> mask.leading_zeros()) as usize;
+                    let slot =
+                        select_unpredictable(hashed[at] ^ hash <= mask as u64, hashed[at], hashed[(at + 1) & mask]);
+                    select_unpredictable(slot ^ hash <= mask as u64, slot as u32 & mask as u32, 0).wrapping_sub(1)
+                },
+            );
         } else {
             glance.number_each(batch, words.width, |edge| self.dense[edge[0] as usize].wrapping_sub(1));
         }

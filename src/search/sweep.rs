@@ -14,6 +14,9 @@ use crate::limits;
 /// Whether most keys are reached is judged by one state for so many keys, and by this many states at least.
 const TRIED_SHARE: u64 = 32;
 const LEAST_TRIED: u64 = 1 << 10;
+/// Bits pay with more keys than the first for each state, and not with fewer than the second.
+const SPARSE: u64 = 8;
+const DENSE: u64 = 4;
 
 /// The highest field of a key, which no move changes by much, and the bits of a table that holds all that lies ahead.
 #[derive(Clone, Copy)]
@@ -23,12 +26,41 @@ pub struct Window {
     pub bits: usize,
 }
 
+/// A bit for each cell of a table that is in use, for as long as few are.
+struct Reached {
+    bits: Vec<u64>,
+    flips: u64,
+}
+
+impl Reached {
+    fn new(size: usize, flips: u64, is_sparse: bool) -> Reached {
+        Reached { bits: vec![0; if is_sparse { size / 64 } else { 0 }], flips }
+    }
+
+    fn note(&mut self, key: u64) {
+        if let Some(index) = ((key ^ self.flips) as usize).checked_rem(64 * self.bits.len()) {
+            self.bits[index / 64] |= 1 << (index % 64);
+        }
+    }
+
+    /// After a stretch of states that lay among so many keys. Making the bits takes as long as passing the whole table.
+    fn adapt(&mut self, table: &[u64], keys: u64) {
+        if keys < DENSE * STRETCH {
+            self.bits = Vec::new();
+        } else if self.bits.is_empty() && keys > (SPARSE * STRETCH).max(table.len() as u64 / 4) {
+            *self = Reached::new(table.len(), self.flips, true);
+            table.iter().zip(0..).filter(|(cell, _)| **cell != 0).for_each(|(_, key)| self.note(key));
+        }
+    }
+}
+
 /// A cell holds a count, with the modulus itself for 0, or else a total's distance below the largest int.
 pub fn forwards(
     source: &mut dyn Source,
     spare: &Spare,
     sum: Sum,
     bits: usize,
+    flips: u64,
     window: Option<Window>,
 ) -> Found<Summed> {
     let starts: Vec<u64> = source.starts()?.into_iter().step_by(source.words().width).collect();
@@ -45,11 +77,19 @@ pub fn forwards(
         drop(table);
         table = limits::filled(0, size).map_err(|_| Halt::Declined)?;
     }
+    let mut reached = Reached::new(size, flips, spare.tables().was_sparse);
     for start in starts {
         table[start as usize & (size - 1)] = if let Sum::Count(_) = sum { 1 } else { i64::MAX as u64 };
+        reached.note(start);
     }
     let mut cursor = Cursor { next: first, best: i64::MAX, ..Cursor::default() };
-    let work = run(&mut cursor, |cursor| source.fused(Job::Sweep { table: &mut table[..size], sum, cursor }))?;
+    let work = run(&mut cursor, |cursor| {
+        let (table, before) = (&mut table[..size], cursor.next);
+        let paused = source.fused(Job::Sweep { table, reached: &mut reached.bits, sum, cursor })?;
+        (paused == Pause::Again).then(|| reached.adapt(table, cursor.next - before));
+        Some(paused)
+    })?;
+    spare.tables().was_sparse = work * SPARSE < (1 << bits) - first;
     spare.swap_table(table);
     if let Sum::Count(modulus @ 1..) = sum {
         cursor.count %= modulus;

@@ -3,8 +3,12 @@
 use super::{Extent, List, MANY_TUPLES, StateTable, Value, Values};
 use crate::diagnostic::Result;
 use crate::limits;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+/// Positions that are spread more thinly than this are listed instead.
+const CELLS_PER_MEMBER: usize = 4;
 
 /// Some of the positions of a grid.
 #[derive(Clone)]
@@ -20,6 +24,18 @@ impl CellSet {
         // A byte cannot overflow within a chunk, and byte sums vectorise best.
         let count = mask.chunks(128).map(|chunk| usize::from(chunk.iter().sum::<u8>())).sum();
         CellSet { extent, mask, count }
+    }
+
+    /// Of positions, given axis by axis with the ends of each, if they fill enough of a grid.
+    fn of(axes: &[Cow<[i64]>], ends: &[(i64, i64)]) -> Option<CellSet> {
+        (matches!(axes.len(), 2 | 3) && ends.iter().all(|&(low, _)| low >= 0)).then_some(())?;
+        let sizes: Vec<Value> = ends.iter().map(|&(_, high)| Value::Int(high.saturating_add(1))).collect();
+        let extent = Extent::new(&sizes).ok().filter(|extent| extent.cells() <= CELLS_PER_MEMBER * axes[0].len())?;
+        let mut mask = limits::filled(0, extent.cells()).ok()?;
+        for member in 0..axes[0].len() {
+            mask[axes.iter().zip(extent.visible()).fold(0, |at, (axis, size)| at * size + axis[member] as usize)] = 1;
+        }
+        Some(CellSet::new(extent, mask))
     }
 
     pub fn size(&self) -> usize {
@@ -95,6 +111,12 @@ impl Set {
         limits::admit::<[u64; 2]>(list.len() * keys.len())?;
         let keys: Vec<_> = keys.into_iter().map(List::ints).collect();
         let size = |(low, high): &(i64, i64)| (high.abs_diff(*low) as usize).saturating_add(1);
+        if let List::Columns(columns) = list
+            && columns.iter().all(|column| matches!(column.at(0), Value::Int(_)))
+            && let Some(cells) = CellSet::of(&keys, &sides)
+        {
+            return Ok(Set::Cells(cells));
+        }
         if let volume = sides.iter().map(size).fold(1, usize::saturating_mul)
             && volume <= 2 * list.len()
         {
@@ -118,6 +140,12 @@ impl Set {
         order.sort_unstable_by(compare);
         order.dedup_by(|a, b| compare(a, b).is_eq());
         Ok(Set::Sorted(list.gathered(order.into_iter())))
+    }
+
+    /// Whether [`Set::of_list`] might keep these elements as the cells of a grid.
+    pub fn has_many_positions(&self) -> bool {
+        let is_position = |first: Value| matches!(&first, Value::Tuple(parts) if matches!(parts[..], [Value::Int(0..), Value::Int(0..), ..]));
+        self.len() >= MANY_TUPLES && self.iter().next().is_some_and(is_position)
     }
 
     /// The elements, in order.

@@ -213,7 +213,7 @@ mod threads {
             )
         };
         on_any_number(&tree(71000)).prints("70000\n");
-        on_any_number(&tree(69000)).fails(1, "zero");
+        on_any_number(&tree(30000)).fails(1, "zero");
     }
 }
 

@@ -106,6 +106,7 @@ impl Query<'_> {
             if first.leading_zeros() != network.steps.len().leading_zeros() && first > 256 {
                 let shifts = network.steps.iter().map(|step| step.shift.saturating_abs().min(LONG_ROW)).sum::<i64>();
                 (most < NO_END || shifts >= first as i64 * LONG_SHIFT).then_some(()).ok_or(Halt::Declined)?;
+                (!network.is_cyclic(places.len())).then_some(()).ok_or(Halt::Declined)?;
                 before(first as u64 * CELLS_PER_STEP)?;
             }
             (network.steps.len() <= MOST_STEPS).then_some(()).ok_or(Halt::Declined)?;

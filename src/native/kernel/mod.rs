@@ -7,7 +7,7 @@ mod probing;
 mod states;
 mod successors;
 
-use crate::analysis::Interval;
+use crate::analysis::{Interval, tests_before_choosing};
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::layout::{Codec, Shape};
 use crate::native::compiler::{Compiler, Flow};
@@ -171,9 +171,10 @@ impl<'a> Compiler<'a> {
             for (offset, variable) in fields.into_iter().zip(registers) {
                 let is_used = match options.mode {
                     Mode::Edges | Mode::Flood(_) | Mode::Relax { .. } => variable == next || variable == out,
-                    Mode::Sweep(Sum::Count(_), _) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
+                    Mode::Sweep(Sum::Count(_), ..) | Mode::Walk(Sum::Count(_)) => variable != best && variable != tie,
                     Mode::Spread => variable == next || variable == out || variable == count,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
+                    Mode::Spot => variable == next,
                     Mode::Probe { .. } | Mode::Seek => {
                         variable != next && variable != count && (variable != tie || exit == Exit::Goal)
                     }
@@ -313,7 +314,8 @@ impl<'a> Compiler<'a> {
                     {
                         at_goal
                     }
-                    _ if is_goal && mode == Mode::Seek => at_goal,
+                    _ if is_goal && matches!(mode, Mode::Seek | Mode::Spot) => at_goal,
+                    _ if mode == Mode::Spot => finish,
                     Goals::Stop | Goals::Block if is_goal => finish,
                     _ => moves,
                 });
@@ -321,18 +323,10 @@ impl<'a> Compiler<'a> {
             })?;
             self.slots.clone_from(&scope);
         }
-        self.enter(moves);
-        let ran = self.survives(|this| {
-            if let Some(goal) = space.goal.as_ref().filter(|_| style.compiled(mode).goals != Goals::Pass) {
-                this.assume(goal, false)?;
-            }
-            let scope = this.slots.clone();
-            space.moves.iter().try_for_each(|each| {
-                this.slots.clone_from(&scope);
-                this.eval(&each.code).map(drop)
-            })
-        })?;
-        ran.inspect(|()| self.jump(finish));
+        if mode != Mode::Spot {
+            self.enter(moves);
+            self.survives(|this| this.run_moves(&kernel))?.inspect(|()| self.jump(finish));
+        }
         self.enter(finish);
         if mode == Mode::Seek {
             self.reverse_rows(&kernel, first_row);
@@ -350,6 +344,39 @@ impl<'a> Compiler<'a> {
             self.bump(kernel.next, 1);
         }
         self.jump(head);
+        Ok(())
+    }
+
+    fn run_moves(&mut self, &Kernel { space, options: Options { mode, style, .. }, .. }: &Kernel) -> Flow<()> {
+        if let Some(goal) = space.goal.as_ref().filter(|_| style.compiled(mode).goals != Goals::Pass) {
+            self.assume(goal, false)?;
+        }
+        let scope = self.slots.clone();
+        space.moves.iter().try_for_each(|each| {
+            self.slots.clone_from(&scope);
+            self.run_move(space, &each.code)
+        })
+    }
+
+    /// Tests before the loops over a move's parameters what its body first requires of the state alone.
+    fn run_move(&mut self, space: &Space, code: &Node) -> Flow<()> {
+        let tests = tests_before_choosing(space, code);
+        // Where there is no choice to make, such a test may fail although the move would not.
+        if tests.is_empty() || !self.takes_chances {
+            return self.eval(code).map(drop);
+        }
+        let (after, settled) = (self.block(), self.settled.len());
+        self.kernel.iter_mut().for_each(|kernel| kernel.refusal = after);
+        let ended = self.survives(|this| {
+            for test in tests {
+                this.demand(test)?;
+                this.settled.push((std::ptr::from_ref(test) as usize, true));
+            }
+            this.eval(code)
+        });
+        self.settled.truncate(settled);
+        ended?.inspect(|_| self.jump(after));
+        self.enter(after);
         Ok(())
     }
 

@@ -11,6 +11,7 @@ use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
 use crate::search::Sum;
 use crate::search::dense::Marks;
+use crate::search::marks::MARK_BITS;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
@@ -29,7 +30,7 @@ impl Compiler<'_> {
         );
         let skip = self.block();
         let address = match mode {
-            Mode::Edges | Mode::Spread => {
+            Mode::Edges | Mode::Spread | Mode::Spot => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 self.indexed(offset_of!(Context, input), next, 8 * width)
             }
@@ -65,17 +66,23 @@ impl Compiler<'_> {
                 (kernel.words, kernel.spent) = (vec![key], self.setting(offset_of!(Context, best)).within(KEYS));
                 ZERO
             }
-            Mode::Sweep(sum, size) => {
+            Mode::Sweep(sum, size, has_bits) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let key = self.xor(next, kernel.flips()).within(keys);
                 let index = self.and(key, (size - 1).into());
                 let place = self.indexed(offset_of!(Context, table), index, 8);
-                let (cell, reached, empty) = (self.load(place, 0, 8, ALL), self.block(), self.block());
-                self.branch(cell, reached, empty);
-                self.enter(empty);
-                self.survives(|this| this.skip_empty_line(kernel, index, size, skip))?.inspect(|()| self.jump(skip));
-                self.enter(reached);
-                self.burn(kernel)?;
+                let cell = if has_bits {
+                    self.take_bit(kernel, size, head)?;
+                    self.load(place, 0, 8, ALL)
+                } else {
+                    let (cell, reached, empty) = (self.load(place, 0, 8, ALL), self.block(), self.block());
+                    self.branch(cell, reached, empty);
+                    self.enter(empty);
+                    self.survives(|this| this.skip_empty_line(kernel, index, size, skip))?
+                        .inspect(|()| self.jump(skip));
+                    self.enter(reached);
+                    self.burn(kernel).map(|()| cell)?
+                };
                 self.store(place, 0, 8, ZERO);
                 (kernel.words, kernel.cell) = (vec![key], cell);
                 kernel.spent = if let Sum::Count(_) = sum {
@@ -92,16 +99,7 @@ impl Compiler<'_> {
             Mode::Reach | Mode::Back(..) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 let index = self.xor(next, Num::constant(if mode == Mode::Reach { 0 } else { keys.high }));
-                let (_, word) = self.bit_word(index);
-                let (used, empty) = (self.block(), self.block());
-                self.branch(word, used, empty);
-                self.enter(empty);
-                let last = self.or(next, Num::constant(63));
-                self.set(kernel.next, last);
-                self.jump(skip);
-                self.enter(used);
-                let is_reached = self.extract(word, index, 1);
-                self.guard(is_reached, skip)?;
+                self.skip_clear_bits(kernel, index, keys.size(), head)?;
                 self.burn(kernel)?;
                 kernel.words = vec![self.xor(index, kernel.flips()).within(keys)];
                 ZERO
@@ -129,8 +127,11 @@ impl Compiler<'_> {
         self.bump(kernel.next, 1);
         self.jump(head);
         self.enter(resume);
-        if matches!(mode, Mode::Edges | Mode::Spread) || mode.is_depth_first() {
+        if matches!(mode, Mode::Edges | Mode::Spread | Mode::Spot) || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
+        }
+        if mode == Mode::Spot && kernel.shape.first_bits <= MARK_BITS {
+            kernel.words[0] = self.extract(kernel.words[0], ZERO, 32);
         }
         if mode == Mode::Walk(Sum::Most) && kernel.options.style.is_bounded {
             self.skip_hopeless(kernel, head)?;
@@ -183,6 +184,55 @@ impl Compiler<'_> {
         // Progress ends the loop, but only narrow variables end it soon.
         let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
         if (1..=20).contains(&bits.sum::<usize>()) { Ok(()) } else { self.poll() }
+    }
+
+    /// Goes on if the bit at `index`, of `size`, is set. Otherwise moves `next` past some that are clear, and goes to
+    /// `head`. Gives the bit's word and the place of that.
+    fn skip_clear_bits(&mut self, kernel: &Kernel, index: Num, size: usize, head: Block) -> Flow<(Num, Num)> {
+        const LINE: usize = 512;
+        let ((place, word), [set, clear, empty]) = (self.bit_word(index), [(); 3].map(|()| self.block()));
+        let (is_set, next) = (self.extract(word, index, 1), self.get(kernel.next, Interval::NATURAL));
+        let goes_back = matches!(kernel.options.mode, Mode::Back(..));
+        self.branch_unless(is_set, clear, set);
+        self.enter(clear);
+        let above = self.xor(index, Num::constant(63));
+        let ahead = if goes_back { self.left(word, above) } else { self.right(word, index) };
+        self.guard(ahead, empty)?;
+        let gap = if goes_back { self.highest_bit(ahead) } else { self.lowest_bit(ahead) };
+        let gap = self.xor(gap, Num::constant(if goes_back { 63 } else { 0 }));
+        let found = self.plus(next, gap);
+        self.set(kernel.next, found);
+        self.jump(head);
+        self.enter(empty);
+        let passed = self.or(next, Num::constant(63));
+        let after = self.plus(passed, ONE);
+        self.set(kernel.next, after);
+        if size >= LINE {
+            let along = self.and(next, (LINE - 1).into());
+            self.guard_that(IntCC::Equal, along, ZERO, head)?;
+            let words: Vec<Num> = {
+                let line = self.minus(place, (if goes_back { LINE / 8 - 8 } else { 0 }).into());
+                (0..LINE / 64).map(|word| self.load(line, 8 * word, 8, ALL)).collect()
+            };
+            let is_used = self.any_bit(&words);
+            self.guard_that(IntCC::Equal, is_used, ZERO, head)?;
+            self.bump(kernel.next, LINE as i64 - 64);
+        }
+        self.jump(head);
+        self.enter(set);
+        Ok((place, word))
+    }
+
+    /// The same in a forward sweep, which clears the bit for the next time round.
+    fn take_bit(&mut self, kernel: &Kernel, size: usize, head: Block) -> Flow<()> {
+        let next = self.get(kernel.next, Interval::NATURAL);
+        let index = self.and(next, (size - 1).into());
+        let (place, word) = self.skip_clear_bits(kernel, index, size, head)?;
+        self.burn(kernel)?;
+        let bit = self.left(ONE, index);
+        let word = self.xor(word, bit);
+        self.store(place, 0, 8, word);
+        Ok(())
     }
 
     /// Moves `next` to the last of its line of cells if they are all empty.

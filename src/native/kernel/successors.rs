@@ -9,7 +9,7 @@ use crate::native::compiler::{Compiler, Flow, Stop};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
-use crate::search::buckets::TIE;
+use crate::search::buckets::{DEAREST_FOR_BUCKETS, TIE};
 use crate::search::dense::{Marks, Resource};
 use crate::search::marks::{MARK_BITS, TAGS};
 use crate::search::{Choice, Sum};
@@ -45,16 +45,22 @@ impl Compiler<'_> {
         }
         let [cost, odds] = [space.cost, space.odds].map(|slot| self.slots[slot].clone());
         let (cost, odds) = (self.num(&cost, &Type::Int)?, self.num(&odds, &Type::Int)?);
+        if kernel.options.style.checks_order {
+            self.check_order(kernel, words[0], cost)?;
+        }
         let mut is_new = self.alive();
         let row = match mode {
             Mode::Edges => [words, vec![cost, if kernel.options.style.odds { odds } else { kernel.tag }]].concat(),
-            Mode::Walk(Sum::Count(_)) | Mode::Spread => words,
+            Mode::Walk(Sum::Count(_)) | Mode::Spread | Mode::Spot => words,
             Mode::Seek => [words, vec![ZERO, self.plus(kernel.note, ONE)]].concat(),
             Mode::Probe { .. } => self.probe_row(kernel, words, cost, &mut is_new)?,
             Mode::Walk(sum) | Mode::Follow(sum) => {
                 [words, vec![self.total(kernel, sum, cost)?, self.plus(kernel.note, Num::constant(1 << 32))]].concat()
             }
-            Mode::Sweep(sum, size) => {
+            Mode::Sweep(sum, size, has_bits) => {
+                if has_bits {
+                    self.note_reached(kernel, words[0], size - 1);
+                }
                 let place = self.rolling_place(words[0], size);
                 return self.add_to_cell(kernel, sum, place, cost);
             }
@@ -66,10 +72,7 @@ impl Compiler<'_> {
                 };
             }
             Mode::Reach => {
-                let index = self.xor(words[0], kernel.flips());
-                let ((place, word), bit) = (self.bit_word(index), self.left(is_new, index));
-                let word = self.or(word, bit);
-                self.store(place, 0, 8, word);
+                self.note_reached(kernel, words[0], usize::MAX);
                 return Ok(());
             }
             Mode::Relax { has_ties: true } => vec![self.mark(kernel, words[0], cost, &mut is_new), kernel.words[0]],
@@ -92,6 +95,33 @@ impl Compiler<'_> {
             )?;
         }
         Ok(())
+    }
+
+    /// Faults unless a move leads to a later key or bucket that is not yet another's, or stays where that does no harm.
+    fn check_order(&mut self, kernel: &Kernel, to: Num, cost: Num) -> Flow<()> {
+        let [from, to] = [kernel.words[0], to].map(|key| self.xor(key, kernel.flips()));
+        let gap = self.minus(to, from);
+        let (least, size) = match kernel.options.mode {
+            Mode::Sweep(Sum::Least, size, _) => {
+                let (leaves, is_dear) = (self.any_bit(&[gap]), self.lies_in(cost, Interval::NATURAL));
+                let is_sound = self.or(leaves, is_dear);
+                self.expect(is_sound)?;
+                self.require(leaves).map(|_| (1, size))?
+            }
+            Mode::Relax { .. } => return self.expect_in(cost, Interval::new(0, DEAREST_FOR_BUCKETS)).map(drop),
+            Mode::Back(plan, size) => (plan.totals.is_none().into(), size),
+            Mode::Sweep(_, size, _) => (1, size),
+            _ => (0, 1 << 32),
+        };
+        self.expect_in(gap, Interval::new(least, size as i64 - 1)).map(drop)
+    }
+
+    fn note_reached(&mut self, kernel: &Kernel, key: Num, mask: usize) {
+        let index = self.xor(key, kernel.flips());
+        let index = self.and(index, mask.into());
+        let ((place, word), bit) = (self.bit_word(index), self.left(self.alive(), index));
+        let word = self.or(word, bit);
+        self.store(place, 0, 8, word);
     }
 
     /// The tag of the latest choice, with these scalar arguments if they are small.
@@ -139,12 +169,12 @@ impl Compiler<'_> {
         match kernel.options.mode {
             Mode::Walk(Sum::Count(_)) | Mode::Spread => drop(self.bump(kernel.count, 1)),
             Mode::Probe { .. } | Mode::Seek => self.set(kernel.tie, kernel.note),
-            Mode::Sweep(Sum::Count(modulus), _) => {
+            Mode::Sweep(Sum::Count(modulus), ..) => {
                 let before = self.get(kernel.count, ALL);
                 let after = self.add_count(before, kernel.spent, modulus)?;
                 self.set(kernel.count, after);
             }
-            Mode::Sweep(sum, _) | Mode::Walk(sum) | Mode::Follow(sum) => {
+            Mode::Sweep(sum, ..) | Mode::Walk(sum) | Mode::Follow(sum) => {
                 let (total, best, tie) =
                     (self.total(kernel, sum, pays)?, self.get(kernel.best, ALL), self.get(kernel.tie, ALL));
                 let (is_less, is_equal) =

@@ -28,11 +28,11 @@ trait Algebra: Copy {
 struct Cheapest<T>(i64, PhantomData<T>);
 
 impl<T: Cell> Cheapest<T> {
-    /// Stands for "no way". Real costs stay below an eighth of it, so that sums neither overflow nor pass for real.
-    const FAR: i64 = T::FAR / 2;
+    /// Stands for "no way". Real costs stay below half of it, so that sums neither overflow nor pass for real.
+    const FAR: i64 = T::FAR;
 
     fn holds(largest: u64) -> bool {
-        largest < Self::FAR as u64 / 8
+        largest < Self::FAR as u64 / 2
     }
 
     fn best(elements: &Elements, sign: i64, before: Before) -> Found<Option<i64>> {
@@ -111,8 +111,15 @@ struct Elements<'a> {
 
 pub fn search(rules: &Rules, places: &[Option<usize>], sum: Sum, before: Before) -> Found<Option<i64>> {
     let (count, given) = (places.len(), rules.starts.iter().fold(u64::MAX, |all, start| all & start.0));
+    let is_taken_before = |element: usize, size: usize| {
+        (0..rules.places.len()).flat_map(|place| rules.steps(place, size - 1)).any(|step| step.element == 1 << element)
+    };
+    let leads_on = |element: usize, place: usize| match rules.collection.moves_read_size {
+        true => (1..count).any(|size| !rules.steps(place, size).is_empty() && is_taken_before(element, size)),
+        false => !rules.usual_steps(place).is_empty(),
+    };
     let is_inner = |&element: &usize| {
-        places[element].is_some_and(|place| !rules.usual_steps(place).is_empty())
+        places[element].is_some_and(|place| leads_on(element, place))
             || rules.starts.iter().any(|start| start.0 >> element & 1 == 1)
     };
     let (inner, outer): (Vec<usize>, Vec<usize>) = bits(rules.collection.all() & !given).partition(is_inner);

@@ -17,6 +17,8 @@ const HUGE: i64 = 1 << 58;
 const LONGEST_ROW: i64 = 1 << 27;
 /// Rows may have this many cells for each that could be reached.
 const SPARSEST: i64 = 64;
+/// A step takes so many cells in the time that walking takes for a path.
+const CELLS_PER_PATH: i64 = 16;
 
 /// Applies to the amounts from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -90,12 +92,15 @@ impl Network {
         let order = self.in_order().ok_or(Halt::Declined)?;
         let reach = self.reach(&order).ok_or(Halt::Declined)?;
         self.steps.retain(|step| reach[step.from].amounts.0 <= step.high && step.low <= reach[step.from].amounts.1);
+        let paths = reach.iter().map(|place| place.paths).fold(0, i64::saturating_add);
+        let degree = self.steps.len().div_ceil(reach.len().max(1)) as i64;
         let work = |span: fn(&Reach) -> (i64, i64)| {
             let sizes = reach.iter().map(|place| (size(span(place)), place.paths));
             let (all, used) = sizes.clone().fold((0, 0), |(all, used), (size, paths)| {
                 (all + size.min(LONGEST_ROW), used + size.min(paths).min(LONGEST_ROW))
             });
-            (sizes.map(|(size, _)| size).all(|size| size < LONGEST_ROW) && all <= SPARSEST * used).then_some(all)
+            let is_dense = all <= SPARSEST * used && all.saturating_mul(degree) / CELLS_PER_PATH <= paths;
+            (sizes.map(|(size, _)| size).all(|size| size < LONGEST_ROW) && is_dense).then_some(all)
         };
         let spacing = self.steps.iter().fold(0, |all, step| common_divisor(all, step.shift.unsigned_abs()));
         let by_amount = work(|place| place.amounts).filter(|_| spacing < SPARSEST as u64);
@@ -107,6 +112,14 @@ impl Network {
         let added = self.steps.iter().map(|step| if is_by_cost { step.shift } else { step.cost }.abs());
         let best = fill::fill(&self, &order, sum, is_by_cost, added.fold(cells.1.max(-cells.0), i64::max))?;
         Ok(if sign == 0 { best } else { best.map(|best| best * sign) })
+    }
+
+    /// Whether the steps so far, among so many places, already form a cycle.
+    pub fn is_cyclic(&self, places: usize) -> bool {
+        let mut part = self.clone();
+        part.endings.resize(places, None);
+        part.stop_at_endings();
+        part.in_order().is_none()
     }
 
     /// Also sorts the steps by the place that they lead to, with loops last.

@@ -9,12 +9,27 @@ fn the_depth_of_a_goal_among_hashed_states() {
         space s {
           state x: 0..‹1 << 22¦1 << 26¦1 << 40› = a
           ‹¦state y: 0..1 << 50 = 0; move mark { y = x % 3 }¦state y: list[3] of 0..1 << 33 = [0, 1, 2]; move mark { y[x % 2] = x % 3 }›
-          move hop(k in [3, 5]) { x = (x * k + 1) % ‹701¦1009› * 4001 ‹¦¦+ 0 / (x - b - 4001)› }
-          goal x ‹==¦>› b
+          move hop(k in [3, 5]) { x = (x * k + 1) % ‹701¦1009› * 4001 ‹¦¦+ 0 / (x + b - 9999999 - 4001)› }
+          goal x ‹==¦>› b ‹¦¦+ 0 / (x - b - 4001)›
           ‹¦¦deadline 6›
         }
         print shortest(‹s¦s¦within(s, moves: a % 9)¦within(s, cost: a % 9 - 1)›)?.cost ?? -1";
     agree(template, |_| "«0 99» ‹4001¦2804701¦400100¦9999999¦0›".into(), &["no state is numbered"]);
+}
+
+#[test]
+fn a_goal_that_waits_in_a_long_queue() {
+    let template = "input until eof { a: int, b: int }
+        space s {
+          state x: 0..‹20011¦1 << 30› = a
+          ‹¦¦state fuel: 0..=9 = 9; move jump { fuel -= 2; x = (x + 7) % 20011 }›
+          move hop(k in 2..6) { x = (x * k + 1) % 20011 }
+          goal x % ‹3001¦997› == b
+          ‹¦¦deadline 5 + x % 3›
+        }
+        let found = shortest(‹s¦s¦within(s, moves: 4 + a % 4)›)
+        print found?.cost ?? -1‹¦, join(found?.moves ?? [], \" \")›";
+    agree(template, |_| "«0 99» «0 999»".into(), &["states are tested for a goal"]);
 }
 
 #[test]

@@ -1,0 +1,80 @@
+//! Loops that skip the values which cannot pass their tests, or that build no list.
+
+use super::templates::agree;
+
+#[test]
+fn tests_that_are_kept_as_rows_of_bits() {
+    let template = "input until eof { n: int, w: list[9] of int }
+        let cards = [(front: w[i] % 3, back: w[i] / 3) for i in 0..n]
+        fn alike(i, j) = cards[i].front == cards[j].front or cards[i].back == cards[j].back
+        space s {
+          state left: set of ‹0..n¦0..n¦[i for i in 0..n if i != 2]› = {i for i in 0..n if i != 2}
+          state last: ‹0..9 = 0¦0..9 = 1›
+          state held: (0..4)? = none
+          move take(i in ‹left¦left¦0..n¦[8, 7, 6, 5, 3, 3, 1, 0]› if TEST, j in left if ‹i < j¦i != j and alike(i, j)¦j >= i + last % 2›) {
+            ‹¦¦let size = len(left)¦require len(left) > 2¦require w[last] > 1¦require w[last + 2] > 0›
+            require i in left and ‹true¦w[j] + last != 5¦is_prime(w[i] + w[j] + 1)¦9 / (w[j] + w[i] - 17) < 9›
+            left = left - i - j
+            last = j
+            held = if w[i] < 4 { w[i] } else { none }
+          }
+          goal ‹len(left) < 2¦not any(alike(i, j) for i in left for j in left if i < j)¦all(w[i] > last for i in left)¦count(w[i] == last for i in left) == 1›
+        }
+        print ways(s), shortest(s)?.end.last ?? -1";
+    let tests = "‹true¦w[i] != last¦held == none or w[i] % 4 == held¦last == 0 or w[last - 1] <= w[i]¦i < n and (i, w[i]) != (last, 2)›";
+    agree(&template.replace("TEST", tests), |_| format!("«3 9» {}", "«0 9» ".repeat(9)), &[]);
+}
+
+#[test]
+fn a_test_for_every_element_of_a_set() {
+    let template = "input until eof { n: int, length: int }
+        space s {
+          state marks: set of 0..=length = {0}
+          state measured: set of ‹1¦0¦-2›..=length = {}
+          move mark(x in ‹max(marks) + 1¦1›..=length‹ if x not in marks¦ if x > max(marks)›) {
+            require all(‹x - m¦x - m¦m - x + length¦x + m¦x - 4 / (m - 11)› ‹not ¦not ¦›in measured for m in ‹marks¦marks¦measured›)
+            measured |= {abs(x - m) for m in marks}
+            marks += x
+          }
+          goal len(marks) == n
+        }
+        print ways(s)";
+    agree(template, |_| "«2 4» «3 12»".into(), &[]);
+}
+
+#[test]
+fn loops_over_views_of_a_list() {
+    let template = "input until eof { n: int }
+        space s {
+          state dots: list[0..=n] of ‹0..n¦0..100000› = []
+          state seen: set of (‹1¦0›..n, -n..‹n¦2›) = {}
+          move place(col in 0..n if col not in dots) {
+            var copy = dots
+            for ‹(row, other) in enumerate(dots)¦(row, other) in enumerate(copy)¦(other, row) in zip(dots, copy)¦row in reversed(copy)› {
+              let vector = (len(dots) - row % len(dots), col - dots[row % len(dots)])
+              require vector not in seen
+              seen += vector
+              ‹¦¦copy[0] = col¦if row == 2 { break }¦dots[0] = (dots[0] + 1) % n¦copy += [1]›
+            }
+            dots += [col]
+            cost = sum(copy)
+          }
+          goal len(dots) == n
+        }
+        print ways(s), longest(s)?.cost ?? -1";
+    agree(template, |_| "«1 5»".into(), &[]);
+}
+
+#[test]
+fn positions_from_a_comprehension() {
+    let template = "input until eof { n: int, g: grid[30, 21] of char }
+        let floor = {(r‹¦ + 1¦ - 1¦ * 5›, c) for r in 0..30 for c in 0..n if g[r, c] == '.' or r == 9 or (r + c) % 9 == 0}
+        let open = ‹floor¦floor | {(30, 30)}¦floor - {(0, 0), (40, 1)}¦floor & g.cells()›
+        space s {
+          state at: open = any [p for p in open if p.1 == 0]
+          move walk(d in DIRS4) { at += d; ‹¦require g.get(at) != '#'¦cost = 1 + int(at in floor)› }
+          goal at.1 == n - 1
+        }
+        print len(open), max(open), shortest(s)?.cost ?? -1, len(reachable(s, past_goals: true))";
+    agree(template, |_| format!("«17 21»\n{}", "⟦21 .....#⟧\n".repeat(30)), &["as a cell's number"]);
+}
