@@ -47,9 +47,3 @@ pub fn tests_before_choosing<'n>(space: &Space, code: &'n Node) -> Vec<&'n Node>
     let is_outer = |slot: Slot| space.captures.contains(&slot) || space.variable_at(slot).is_some();
     tests.take_while(|test| test.free_slots().into_iter().all(is_outer)).collect()
 }
-
-/// Whether a move has a loop within a loop.
-pub fn has_nested_loops(space: &Space) -> bool {
-    let is_loop = |node: &Node| matches!(node.kind, Kind::For(_) | Kind::While);
-    space.moves.iter().any(|each| each.code.any(&mut |node| is_loop(node) && node.count(is_loop) > 1))
-}

@@ -18,8 +18,11 @@ use crate::ir::{Node, Space};
 use crate::layout::Layout;
 use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::value::{Pictures, State, Value};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+
+/// After so many questions whose inputs proved nothing, no more are tried.
+const VAIN_PROOFS: usize = 64;
 
 /// A space with one choice of assumptions built in, and all that is kept for it between questions.
 pub struct Variant {
@@ -40,6 +43,8 @@ pub struct Variant {
     pub has_dear_moves: AtomicBool,
     /// How often in a row a memo has been tried in vain before a sweep.
     pub vain_tries: AtomicUsize,
+    /// For how many questions in a row the inputs have shown no more progress than the code does.
+    pub(super) vain_proofs: AtomicUsize,
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
@@ -93,6 +98,7 @@ impl Variant {
             is_incremental,
             repeats_states: AtomicBool::new(false),
             has_dear_moves: AtomicBool::new(false),
+            vain_proofs: AtomicUsize::new(0),
             vain_tries: AtomicUsize::new(0),
             visible: original.visible().len(),
             resources: analysis::resources(&original),
@@ -144,11 +150,13 @@ impl Variant {
             && known.cost.high <= DEAREST_FOR_BUCKETS
             && known.pays.low >= 0
             && variant.resources.iter().all(|&resource| analysis::is_only_spent(known, resource));
-        let facts = match is_enough && (known.progress.is_strongest() || !needs_progress) {
+        let is_hopeless = variant.vain_proofs.load(Relaxed) > VAIN_PROOFS && !variant.settings.eager;
+        let facts = match is_enough && (known.progress.is_strongest() || !needs_progress || is_hopeless) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(&variant.original, Some(captures), &mut lock(&variant.summaries));
                 let is_news = facts.progress.is_strongest() || facts.progress.strength() > known.progress.strength();
+                variant.vain_proofs.store(if is_news { 0 } else { variant.vain_proofs.load(Relaxed) + 1 }, Relaxed);
                 Arc::new(if is_news { facts } else { Facts { progress: known.progress.clone(), ..facts } })
             }
         };

@@ -1,7 +1,7 @@
 //! Chooses a strategy from the question, the proved facts and the actual sizes, and says why.
 
 use super::query::{Level, Query};
-use crate::analysis::{has_nested_loops, is_chain, is_only_spent};
+use crate::analysis::{is_chain, is_only_spent};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::ir::Question;
 use crate::layout::{Codec, Field};
@@ -126,17 +126,7 @@ impl Query<'_> {
 
     /// A sweep exists only as native code.
     pub fn sweeps(&self, strategy: Strategy) -> bool {
-        strategy == Strategy::Dp && self.can_sweep() && self.bound.variant.settings.jit && !self.gains_by_cutting_off()
-    }
-
-    /// A game with few turns and slow moves, where it counts most that a memo never visits what good moves cut off.
-    fn gains_by_cutting_off(&self) -> bool {
-        let is_set = |&(variable, _): &(usize, bool)| {
-            matches!(self.bound.layout().shape.variables[variable].0, Codec::Bits { .. })
-        };
-        self.extremes().is_some()
-            && self.facts.progress.variables.iter().all(is_set)
-            && has_nested_loops(self.bound.space())
+        strategy == Strategy::Dp && self.can_sweep() && self.bound.variant.settings.jit
     }
 
     pub fn needs_route(&self) -> bool {

@@ -25,11 +25,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// With more outcomes of a game than this, a player seldom finds the very best.
 const FEW_OUTCOMES: usize = 8;
+/// A game with few outcomes is swept only if cut-offs leave more states than so many bits number, at the least and the most.
+const CUT_OFF_BITS: [usize; 2] = [12, 20];
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
 /// Merely touching the pages of a table with so many bits of index takes longer than hashing some of its states.
 const VAST_TABLE_BITS: usize = 25;
 const CELLS_PER_HASHED_STATE: usize = 64;
+
+/// Narrows down the value of a game, by asking each time only on which side of a threshold it lies.
+fn bisect([mut low, mut high]: [i64; 2], mut ask: impl FnMut(i64) -> Found<Option<Trail>>) -> Found<Option<Trail>> {
+    loop {
+        let threshold = high - (high - low) / 2;
+        let Some(bound) = ask(threshold)? else { return Ok(None) };
+        *(if bound.cost >= threshold { &mut low } else { &mut high }) = bound.cost;
+        if low == high {
+            return Ok(Some(bound));
+        }
+    }
+}
 
 impl Query<'_> {
     pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
@@ -102,10 +116,17 @@ impl Query<'_> {
         }
         match (self.is_asked_often(aim), self.extremes()) {
             (true, Some(extremes)) => return self.by_thresholds(strategy, expander, extremes),
+            (false, Some(extremes)) if self.sweeps(strategy) => {
+                if let Some(best) = self.cutting_off(expander, extremes)? {
+                    return Ok(best);
+                }
+            }
             (true, None) => return self.with_memo(strategy, aim, None, expander, solve),
             _ => {}
         }
-        if let Some(best) = self.sparse(strategy, aim, expander, solve)? {
+        if self.extremes().is_none()
+            && let Some(best) = self.sparse(strategy, aim, expander, solve)?
+        {
             return Ok(best);
         }
         if let Some(best) =
@@ -157,22 +178,20 @@ impl Query<'_> {
         sweep::backwards(expander, plan, flips, self.window(), ends.as_deref())
     }
 
-    /// Narrows down the value of a game, by asking each time only on which side of a threshold it lies.
-    fn by_thresholds(
-        &self,
-        strategy: Strategy,
-        expander: &mut Expander,
-        [mut low, mut high]: [i64; 2],
-    ) -> Found<Option<Trail>> {
-        loop {
-            let threshold = high - (high - low) / 2;
-            let bound = self.with_memo(strategy, Aim::Game, Some(threshold), expander, |memo| memo.best(false))?;
-            let Some(bound) = bound else { return Ok(None) };
-            *(if bound.cost >= threshold { &mut low } else { &mut high }) = bound.cost;
-            if low == high {
-                return Ok(Some(bound));
-            }
-        }
+    fn by_thresholds(&self, strategy: Strategy, expander: &mut Expander, extremes: [i64; 2]) -> Found<Option<Trail>> {
+        bisect(extremes, |threshold| {
+            self.with_memo(strategy, Aim::Game, Some(threshold), expander, |memo| memo.best(false))
+        })
+    }
+
+    /// The same, unless good moves cut off too little for that to beat a sweep.
+    fn cutting_off(&self, expander: &mut Expander, extremes: [i64; 2]) -> Found<Option<Option<Trail>>> {
+        self.before_sweep(CUT_OFF_BITS, |budget| {
+            tried(bisect(extremes, |threshold| {
+                let solve = |memo: &mut Memo| (memo.threshold = Some(threshold), memo.best(false)).1;
+                self.briefly(Aim::Game, expander, solve, budget)?.ok_or(Halt::Declined)
+            }))
+        })
     }
 
     /// As an accumulator, a collector or a lattice. Those fill cells whether or not they are reached, so before they
@@ -271,6 +290,7 @@ impl Query<'_> {
     ) -> Found<Option<T>> {
         let mut memo = self.memo(Strategy::Exhaustive, aim, expander);
         memo.budget = budget;
+        memo.allow_recursion();
         tried(solve(&mut memo))
     }
 
@@ -351,6 +371,9 @@ impl Query<'_> {
         let source = &mut *self.per_path(Box::new(expander))?;
         let mut memo = self.memo(strategy, aim, source);
         memo.threshold = threshold;
+        if self.level == Level::Fast && !memo.forgetful {
+            memo.allow_recursion();
+        }
         // Cut-offs hide how much a memo saves, so one that has a bounded size is always kept.
         memo.acyclic &= threshold.is_none() || memo.forgetful || self.bound.layout().shape.key_bits > MARK_BITS;
         match self.recalling(memo, &solve) {

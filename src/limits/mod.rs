@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The stack of every thread that walks a tree; the depth limits in `docs/limits.md` fit in it.
-const STACK_BYTES: usize = 32 << 20;
+pub const STACK_BYTES: usize = 32 << 20;
 /// Below this much in use, the machine is not asked how much it has.
 const SURELY_AVAILABLE: usize = 32 << 20;
 /// The address space that the program, a stack and [`SURELY_AVAILABLE`] take together.

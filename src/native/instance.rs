@@ -19,6 +19,8 @@ const FIRST_SCRATCH: usize = 1 << 13;
 const MOST_SCRATCH: usize = 1 << 27;
 const SCRATCH_MARGIN: usize = 256;
 const MOST_BOXED: usize = 1 << 24;
+/// Code that calls itself may take so many bytes of its thread's stack.
+const MOST_STACK: usize = limits::STACK_BYTES / 8;
 /// Code reports back once it has appended so many words.
 const MOST_APPENDED: usize = 1 << 16;
 
@@ -46,6 +48,12 @@ pub struct Context {
     pub masks: usize,
     pub cache: usize,
     pub cache_mask: u64,
+    pub cache_shift: u64,
+    /// For code that calls itself: its address, the state to solve, and where its callers' values end.
+    pub entry: usize,
+    pub state: usize,
+    pub free_scratch: usize,
+    pub free_pool: usize,
     host: usize,
 }
 
@@ -186,6 +194,7 @@ impl Instance {
         context.masks = self.host.masks.as_mut_ptr() as usize;
         context.flag = Guard::with_current(|guard| guard.flag().as_ptr() as usize);
         context.scratch = self.scratch.as_mut_ptr() as usize;
+        (context.entry, context.free_scratch) = (self.entry as usize, context.scratch);
         context.scratch_end = context.scratch + 8 * (self.scratch.len() - SCRATCH_MARGIN);
         context.host = std::ptr::from_mut(&mut self.host) as usize;
         // SAFETY: the fields above are valid for the call, and the caller vouches for the rest. The code checks
@@ -232,6 +241,13 @@ impl Instance {
         self.host.layout.as_ref().map_or(1, |layout| layout.shape.width)
     }
 
+    /// A table whose entries are each a key and one more word.
+    fn lend_cache(&self, context: &mut Context, cache: &mut [u64]) {
+        let size = self.host.layout.as_ref().map_or(1, |layout| layout.shape.key_width) + 1;
+        (context.cache, context.cache_mask) = (cache.as_mut_ptr() as usize, (1 << (cache.len() / size).ilog2()) - 1);
+        context.cache_shift = context.cache_mask.leading_zeros().into();
+    }
+
     /// Appends the successors of states to the batch, up to the first at which the code faults. Gives their number.
     pub fn expand(&mut self, states: &[u64], passes_goals: bool, batch: &mut Batch) -> Found<usize> {
         assert_eq!(self.mode, Some(Mode::Edges));
@@ -269,7 +285,7 @@ impl Instance {
             .and_then(|layout| 1usize.checked_shl(layout.shape.first_bits as u32))
             .unwrap_or(usize::MAX);
         let (mut context, row) = (Context::default(), self.width() + 2);
-        let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. });
+        let is_repeatable = matches!(job, Job::Flood { .. } | Job::Relax { .. } | Job::Recur { .. });
         let most = if let Job::Flood { cursor, .. } = &job { cursor.fuel as usize } else { MOST_APPENDED };
         let (cursor, out, row, wanted, is_input) = match job {
             Job::Flood { marks, queue, cursor, .. } => {
@@ -300,10 +316,14 @@ impl Instance {
                 (context.input, context.end) = (states.as_ptr() as usize, (states.len() / self.width()) as u64);
                 (cursor, None, 0, 0, false)
             }
+            Job::Recur { state, table, cursor, .. } => {
+                self.lend_cache(&mut context, table);
+                context.state = state[..self.width()].as_ptr() as usize;
+                context.end = (std::ptr::from_ref(&context) as usize).saturating_sub(MOST_STACK) as u64;
+                (cursor, None, 0, 0, false)
+            }
             Job::Probe { stack, notes, cache, bound, cursor, .. } => {
-                let size = self.host.layout.as_ref().map_or(1, |layout| layout.shape.key_width) + 1;
-                (context.cache, context.cache_mask) =
-                    (cache.as_mut_ptr() as usize, (1 << (cache.len() / size).ilog2()) - 1);
+                self.lend_cache(&mut context, cache);
                 let notes = &mut notes[..SKETCH + (bound as usize + 2) * (row - 1)];
                 (context.table, context.end) = (notes.as_mut_ptr() as usize, bound as u64);
                 (cursor, Some(stack), row, 1 << 13, true)

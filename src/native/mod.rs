@@ -106,6 +106,7 @@ pub enum Mode {
     Reach,
     /// With the size of the table, likewise.
     Back(Backwards, usize),
+    Recur(Backwards),
     Walk(Sum),
     Seek,
     Spread,
@@ -133,6 +134,7 @@ impl Mode {
             Job::Sweep { sum, table, reached, .. } => Mode::Sweep(*sum, table.len(), !reached.is_empty()),
             Job::Reach { .. } => Mode::Reach,
             Job::Back { plan, table, .. } => Mode::Back(*plan, table.len()),
+            Job::Recur { plan, .. } => Mode::Recur(*plan),
             Job::Walk { sum, .. } => Mode::Walk(*sum),
             Job::Seek { .. } => Mode::Seek,
             Job::Spread { .. } => Mode::Spread,

@@ -55,7 +55,8 @@ fn opening(body: &Node, telling: Option<bool>) -> Vec<(&Node, bool)> {
             };
             each(body.statements().into_iter().flat_map(parts).collect()).collect()
         }
-        (Kind::Yield, [element], Some(wanted)) => vec![(element, wanted)],
+        (Kind::Yield, [element], Some(true)) => each(element.conjuncts()).collect(),
+        (Kind::Yield, [element], Some(false)) => vec![(element, false)],
         _ => Vec::new(),
     }
 }

@@ -33,7 +33,7 @@ pub struct Backwards {
     /// `None` in a game, where it depends on whose turn it is.
     pub sum: Option<Sum>,
     pub has_route: bool,
-    /// The least and the greatest worth, if they are known. A player who has found the one that suits looks no further.
+    /// `MIN` looks no further than a worth of at most the first, and `MAX` than one of at least the second.
     pub extremes: Option<[i64; 2]>,
     /// In a game of chance, whether a worth is an expected total or else a probability. It is the bits of a float.
     pub totals: Option<bool>,
@@ -79,6 +79,9 @@ pub enum Job<'a> {
     Reach { reached: &'a mut [u64], cursor: &'a mut Cursor },
     /// Takes those states last first, and gives each the worth of its best way to a goal, or [`NEVER`](super::NEVER).
     Back { plan: Backwards, reached: &'a [u64], table: &'a mut [i64], cursor: &'a mut Cursor },
+    /// Leaves the worth of a state in `best`, as for `Back`, and counts the hits of the memo. That has a power of two of
+    /// entries, of which more than `fuel` are free.
+    Recur { plan: Backwards, state: &'a [u64], table: &'a mut [u64], cursor: &'a mut Cursor },
     /// Depth-first with no table. A row is a state, its cost so far, and its depth above the number of its start.
     Walk { stack: &'a mut Vec<u64>, sum: Sum, cursor: &'a mut Cursor },
     /// Depth-first in move order, up to a goal, whose depth `tie` becomes. A row is a state, any word, and its depth.

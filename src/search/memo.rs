@@ -4,7 +4,9 @@
 //! ends has met no cycle. Unless there is none by proof, every other state is stored while it is on the path, so that a
 //! cycle is noticed.
 
-use super::{Batch, Found, Glance, Halt, Head, Player, Pulse, Source, Status, Store, Trail, Words, add};
+use super::dense::Backwards;
+use super::recursion::Recursion;
+use super::{Batch, Found, Glance, Halt, Head, NEVER, Player, Pulse, Source, Status, Store, Trail, Words, add};
 use super::{Sum, add_counts, dense};
 use crate::limits;
 
@@ -74,11 +76,13 @@ struct Depth {
 pub struct Solved {
     store: Store,
     worths: Vec<Worth>,
+    /// Until it declines.
+    recursion: Option<Recursion>,
 }
 
 impl Solved {
     pub fn states(&self) -> usize {
-        self.store.len()
+        self.store.len() + self.recursion.as_ref().map_or(0, |recursion| recursion.states)
     }
 }
 
@@ -96,6 +100,7 @@ pub struct Memo<'a> {
     /// Declines after this many expansions.
     pub budget: u64,
     pub solved: Solved,
+    has_route: bool,
     depths: Vec<Depth>,
     work: u64,
     batch: Batch,
@@ -118,7 +123,8 @@ impl<'a> Memo<'a> {
             forgetful,
             threshold: None,
             budget,
-            solved: Solved { store, worths },
+            solved: Solved { store, worths, recursion: None },
+            has_route: false,
             depths,
             work,
             batch,
@@ -127,6 +133,32 @@ impl<'a> Memo<'a> {
             edges,
             scratch,
         }
+    }
+
+    /// Lets native code that calls itself go first.
+    pub fn allow_recursion(&mut self) {
+        self.solved.recursion = Some(Recursion::default());
+    }
+
+    fn by_recursion(&mut self, state: &[u64]) -> Found<Option<Worth>> {
+        let Some(recursion) = &mut self.solved.recursion else { return Ok(None) };
+        let extremes = self.threshold.map(|threshold| [threshold.saturating_sub(1), threshold]);
+        let plan = Backwards { sum: self.aim.sum(), has_route: self.has_route, extremes, totals: None };
+        let worth = match recursion.worth(self.source, plan, state, &mut self.work, self.budget) {
+            Err(Halt::Declined) if self.work <= self.budget => {
+                // A budget stands for time, of which a state now takes far more.
+                (self.solved.recursion, self.budget) = (None, self.work + (self.budget - self.work) / 8);
+                return Ok(None);
+            }
+            worth => worth?,
+        };
+        Ok(worth.map(|worth| match self.aim {
+            Aim::Count(modulus) => {
+                Worth { total: (worth as u64).checked_rem(modulus).map_or(worth, |rest| rest as i64), moves: 0 }
+            }
+            _ if worth == NEVER => NO_WAY,
+            _ => Worth { total: worth >> plan.shift(), moves: (worth & !(-1 << plan.shift())) as u32 },
+        }))
     }
 
     fn sign(&self, head: &Head) -> i64 {
@@ -222,7 +254,7 @@ impl<'a> Memo<'a> {
     /// Takes account of the edges in the batch that lead to solved states, and puts the others on the stack, unless one of
     /// the first is good enough.
     fn take_known(&mut self, frame: &mut Frame) {
-        let (Solved { store, worths }, mut hits) = (&self.solved, 0);
+        let (Solved { store, worths, .. }, mut hits) = (&self.solved, 0);
         store.glance(&self.batch, &mut self.glance);
         let (width, mut missed) = (store.words.width, self.glance.missed.iter().copied().peekable());
         for ((edge, &number), place) in self.batch.words.chunks_exact(width + 2).zip(&self.glance.numbers).zip(0..) {
@@ -285,6 +317,9 @@ impl<'a> Memo<'a> {
     }
 
     fn worth(&mut self, state: &[u64]) -> Found<Worth> {
+        if let Some(worth) = self.by_recursion(state)? {
+            return Ok(worth);
+        }
         let (width, mut pulse) = (state.len(), Pulse::default());
         self.edges.clear();
         self.edges.extend_from_slice(state);
@@ -337,6 +372,7 @@ impl<'a> Memo<'a> {
     pub fn best(&mut self, route: bool) -> Found<Option<Trail>> {
         let width = self.solved.store.words.width;
         let (mut best, mut first) = (NO_WAY, Vec::new());
+        self.has_route = route;
         for start in self.source.starts()?.chunks_exact(width) {
             let (before, worth) = (best, self.worth(start)?);
             Memo::offer(self.aim, self.sign(&Head::OPEN), &mut best, 0, worth)?;

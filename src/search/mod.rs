@@ -31,6 +31,7 @@ pub mod memo;
 pub mod narrow;
 pub mod negative;
 pub mod probing;
+pub mod recursion;
 pub mod rows;
 mod seen;
 pub mod solutions;

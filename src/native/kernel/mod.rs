@@ -4,6 +4,7 @@
 mod averages;
 mod offers;
 mod probing;
+mod recursion;
 mod states;
 mod successors;
 
@@ -175,6 +176,7 @@ impl<'a> Compiler<'a> {
                     Mode::Spread => variable == next || variable == out || variable == count,
                     Mode::Reach | Mode::Back(..) => variable == next || variable == fuel,
                     Mode::Spot => variable == next,
+                    Mode::Recur(_) => false,
                     Mode::Probe { .. } | Mode::Seek => {
                         variable != next && variable != count && (variable != tie || exit == Exit::Goal)
                     }
@@ -296,7 +298,7 @@ impl<'a> Compiler<'a> {
                         this.open_average(&kernel, totals, size, is_goal.then_some(pays));
                         this.kernel.iter_mut().for_each(|kernel| kernel.note = turn);
                     }
-                    Mode::Back(plan, _) => {
+                    Mode::Back(plan, _) | Mode::Recur(plan) => {
                         this.open_offers(&kernel, plan, turn, (is_goal || space.goal.is_none()).then_some(pays))?
                     }
                     _ => {}
@@ -333,7 +335,13 @@ impl<'a> Compiler<'a> {
         }
         match mode {
             Mode::Back(Backwards { totals: Some(totals), .. }, size) => self.close_average(&kernel, totals, size),
-            Mode::Back(plan, size) => self.close_offers(&kernel, plan, size)?,
+            Mode::Back(plan, size) => {
+                let (worth, place) = (self.close_offers(&kernel, plan)?, self.rolling_place(kernel.words[0], size));
+                self.store(place, 0, 8, worth);
+            }
+            Mode::Recur(plan) => {
+                return self.close_offers(&kernel, plan).and_then(|worth| self.leave_call(&kernel, worth));
+            }
             _ => {}
         }
         let (out, start) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, out_start)));

@@ -1,4 +1,4 @@
-//! A backward sweep, in which each successor makes an offer and the state takes the best.
+//! A backward sweep or a recursion, in which each successor makes an offer and the state takes the best, or their sum.
 
 use super::{ALL, Kernel};
 use crate::analysis::Interval;
@@ -14,6 +14,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 impl Compiler<'_> {
     /// `best` holds the best offer so far, with its cost's bits flipped by `tie` if much is wanted.
     pub(super) fn open_offers(&mut self, kernel: &Kernel, plan: Backwards, turn: Num, pays: Option<Num>) -> Flow<()> {
+        if let Some(Sum::Count(_)) = plan.sum {
+            self.set(kernel.best, Num::constant(pays.is_some().into()));
+            return Ok(());
+        }
         let wants_much = plan
             .sum
             .map_or_else(|| self.expect_in(turn, Interval::BIT), |sum| Ok(Num::constant((sum == Sum::Most).into())))?;
@@ -29,8 +33,12 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    pub(super) fn offer(&mut self, kernel: &Kernel, plan: Backwards, place: Num, cost: Num) -> Flow<()> {
-        let (beyond, flip, best) = (self.load(place, 0, 8, ALL), self.get(kernel.tie, ALL), self.get(kernel.best, ALL));
+    pub(super) fn offer(&mut self, kernel: &Kernel, plan: Backwards, beyond: Num, cost: Num) -> Flow<()> {
+        let best = self.get(kernel.best, ALL);
+        if let Some(Sum::Count(modulus)) = plan.sum {
+            return self.add_count(best, beyond, modulus).map(|count| self.set(kernel.best, count));
+        }
+        let flip = self.get(kernel.tie, ALL);
         let has_way =
             if plan.sum.is_some() { self.compare(IntCC::NotEqual, beyond, Num::constant(NEVER)) } else { ONE };
         let cost = self.checked(Op::Multiply, cost, Num::constant(1 << plan.shift()))?;
@@ -43,19 +51,21 @@ impl Compiler<'_> {
         self.set(kernel.best, best);
         let Some([least, most]) = plan.extremes else { return Ok(()) };
         let ideal = self.choose(flip, Num::constant(!most), Num::constant(least));
-        self.guard_that(IntCC::NotEqual, best, ideal, kernel.finish)
+        self.guard_that(IntCC::SignedGreaterThan, best, ideal, kernel.finish)
     }
 
-    pub(super) fn close_offers(&mut self, kernel: &Kernel, plan: Backwards, size: usize) -> Flow<()> {
-        let (best, flip, place) =
-            (self.get(kernel.best, ALL), self.get(kernel.tie, ALL), self.rolling_place(kernel.words[0], size));
+    /// Gives the state's worth.
+    pub(super) fn close_offers(&mut self, kernel: &Kernel, plan: Backwards) -> Flow<Num> {
+        let best = self.get(kernel.best, ALL);
+        if let Some(Sum::Count(_)) = plan.sum {
+            return Ok(best);
+        }
+        let flip = self.get(kernel.tie, ALL);
         let mut has_way = self.compare(IntCC::NotEqual, best, Num::constant(NEVER));
         if plan.sum.is_none() {
             self.guard(std::mem::replace(&mut has_way, ONE), self.failure)?;
         }
         let worth = self.xor(best, flip);
-        let worth = self.choose(has_way, worth, best);
-        self.store(place, 0, 8, worth);
-        Ok(())
+        Ok(self.choose(has_way, worth, best))
     }
 }

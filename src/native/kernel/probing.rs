@@ -12,19 +12,11 @@ use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
 
-const SCRAMBLE: Num = Num::constant(0x9e37_79b9_7f4a_7c15_u64 as i64);
-
 impl Compiler<'_> {
     /// Notes the state in the sketch, in the cache and on the path. Goes to `skip` if the cache has it already.
     pub(super) fn enter_probe(&mut self, kernel: &mut Kernel, has_route: bool, skip: Block) -> Flow<()> {
         let (width, key_width) = (kernel.shape.width, kernel.shape.key_width);
-        let product = kernel.words[..key_width].iter().rev().fold(ZERO, |hash, &word| {
-            let mixed = self.xor(hash, word);
-            self.times(mixed, SCRAMBLE)
-        });
-        let high = self.right(product, Num::constant(32));
-        let folded = self.xor(product, high);
-        let hash = self.times(folded, SCRAMBLE);
+        let hash = self.scrambled(&kernel.words[..key_width]);
         let (class, rest) =
             (self.right(hash, Num::constant((64 - SKETCH.ilog2()).into())), self.right(hash, Num::constant(20)));
         let (place, negated) = (self.indexed(offset_of!(Context, table), class, 8), self.minus(ZERO, rest));

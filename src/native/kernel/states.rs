@@ -104,6 +104,7 @@ impl Compiler<'_> {
                 kernel.words = vec![self.xor(index, kernel.flips()).within(keys)];
                 ZERO
             }
+            Mode::Recur(_) => self.enter_call()?,
             Mode::Follow(_) => {
                 self.guard_that(IntCC::UnsignedLessThan, next, end, done)?;
                 return self.take_start(kernel, given, next);
@@ -127,7 +128,7 @@ impl Compiler<'_> {
         self.bump(kernel.next, 1);
         self.jump(head);
         self.enter(resume);
-        if matches!(mode, Mode::Edges | Mode::Spread | Mode::Spot) || mode.is_depth_first() {
+        if matches!(mode, Mode::Edges | Mode::Spread | Mode::Spot | Mode::Recur(_)) || mode.is_depth_first() {
             kernel.words = (0..width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
         }
         if mode == Mode::Spot && kernel.shape.first_bits <= MARK_BITS {

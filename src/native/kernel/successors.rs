@@ -68,8 +68,14 @@ impl Compiler<'_> {
                 let place = self.rolling_place(words[0], size);
                 return match plan.totals {
                     Some(totals) => self.add_to_average(kernel, totals, [words[0], place, cost, odds]),
-                    None => self.offer(kernel, plan, place, cost),
+                    None => {
+                        let beyond = self.load(place, 0, 8, ALL);
+                        self.offer(kernel, plan, beyond, cost)
+                    }
                 };
+            }
+            Mode::Recur(plan) => {
+                return self.worth_by_call(kernel, &words).and_then(|beyond| self.offer(kernel, plan, beyond, cost));
             }
             Mode::Reach => {
                 self.note_reached(kernel, words[0], usize::MAX);
@@ -261,7 +267,7 @@ impl Compiler<'_> {
     }
 
     /// With a modulus, the sum is from 1 up to that.
-    fn add_count(&mut self, a: Num, b: Num, modulus: u64) -> Flow<Num> {
+    pub(super) fn add_count(&mut self, a: Num, b: Num, modulus: u64) -> Flow<Num> {
         if modulus == 0 {
             return self.checked(Op::Add, a, b);
         }
