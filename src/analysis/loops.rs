@@ -12,6 +12,9 @@ pub fn has_tame_loops(space: &Space) -> bool {
     };
     let mut is_wild = |node: &Node| match node.kind {
         Kind::While => true,
+        Kind::For(_) if let Some([table, _]) = node.args[0].call_of(Op::Index) => {
+            !table.slot().is_some_and(|slot| space.captures.contains(&slot))
+        }
         Kind::For(_) => node.args[0].free_slots().iter().any(|slot| {
             !space.captures.contains(slot) && (!is_variable(slot) || node.args[0].any(&mut |node| may_grow(node)))
         }),

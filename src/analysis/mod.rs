@@ -17,6 +17,7 @@ mod ranges;
 mod rearrangement;
 mod resource;
 mod reversal;
+mod routes;
 mod walker;
 mod wording;
 
@@ -35,5 +36,6 @@ pub use ranges::{ranges, unbounded};
 pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::{is_only_spent, resources};
 pub use reversal::{Reversal, reversal};
+pub use routes::asked_for_cost;
 pub use walker::{Fence, Probe, Walker, walker};
 pub use wording::plainly_worded;

@@ -212,8 +212,11 @@ impl<'a> Checker<'a> {
             self.note_compared(&ty);
         }
         let ignores_order = matches!(op, Op::Tally | Op::GatherSet | Op::Least | Op::Greatest | Op::Len | Op::Count);
-        if ignores_order && source.call_of(Op::Values).is_some() {
-            source.kind = Kind::Call(Op::UnorderedValues);
+        let is_one_loop =
+            is_bare && matches!(source.kind, Kind::Fold(Op::GatherList)) && matches!(source.args[0].kind, Kind::For(_));
+        let walked = if is_one_loop { &mut source.args[0].args[0] } else { &mut source };
+        if ignores_order && walked.call_of(Op::Values).is_some() {
+            walked.kind = Kind::Call(Op::UnorderedValues);
         }
         let elements = match source.kind {
             Kind::Fold(Op::GatherList) if is_bare => source.args.remove(0),

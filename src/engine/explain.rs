@@ -177,6 +177,10 @@ impl Query<'_> {
                     && self.bound.space().deadline.is_none(),
                 "while the queue grows fast, states are tested for a goal as they join it",
             ),
+            (
+                self.follows_chain(strategy),
+                "a state has at most one successor, so the path is followed with no table until it ends or comes round",
+            ),
             (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
             (
                 self.keeps_graph(strategy),

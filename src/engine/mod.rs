@@ -85,6 +85,8 @@ pub struct Engine<'p> {
     asked: Vec<inspect::Asked>,
     /// The spaces of which the program takes `optimal`.
     optimised: Vec<usize>,
+    /// The questions whose paths are only costed.
+    costed: Vec<Span>,
     explained: Vec<Span>,
 }
 
@@ -113,6 +115,7 @@ impl<'p> Engine<'p> {
             sites,
             asked: Vec::new(),
             optimised,
+            costed: crate::analysis::asked_for_cost(&program.body),
             explained: Vec::new(),
         }
     }
@@ -148,9 +151,9 @@ impl Host for Session<'_, '_> {
     }
 
     fn ask(&mut self, ask: &Arc<Ask>, span: Span, arguments: Vec<Value>) -> Result<Value> {
-        let Engine { program, shared, asked, optimised, explained, .. } = &mut *self.engine;
-        let reads_routes =
-            shared.settings.record || program.routes_read.iter().any(|space| *space == ask.space.ty.declared);
+        let Engine { program, shared, asked, optimised, costed, explained, .. } = &mut *self.engine;
+        let reads_routes = shared.settings.record
+            || (program.routes_read.iter().any(|space| *space == ask.space.ty.declared) && !costed.contains(&span));
         let request = Request {
             has_optimal: optimised.contains(&ask.space.id),
             ..Request::new(ask, span, arguments, reads_routes)?

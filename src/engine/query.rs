@@ -210,7 +210,10 @@ impl<'a> Query<'a> {
             _ => Goals::Block,
         };
         let (odds, is_bounded) = (self.is_about_odds(), self.bound.variant.uses.at_most);
-        Expander::new(self.bound.clone(), Style { turns: question.is_game(), odds, is_bounded, ..Style::plain(goals) })
+        Expander::new(
+            self.bound.clone(),
+            Style { turns: question.is_game(), odds, is_bounded, is_capped: self.is_narrowed(), ..Style::plain(goals) },
+        )
     }
 
     /// The space with its narrowings.

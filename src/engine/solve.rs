@@ -31,6 +31,12 @@ impl Query<'_> {
         self.level == Level::Fast && !self.is_narrowed() && expander.is_hot()
     }
 
+    /// A flood also sees a bound on the cost.
+    fn can_flood(&self, strategy: Strategy, expander: &Expander, step: i64) -> bool {
+        let is_seen = self.dearest_allowed().is_some() && self.bound.space().pays.is_none() && step < 1 << 31;
+        strategy == Strategy::Bfs && self.level == Level::Fast && is_seen && expander.is_hot()
+    }
+
     pub(super) fn dominance_rule(&self, source: &dyn Source) -> Dominance {
         let shape = &self.bound.layout().shape;
         let fields = self
@@ -132,18 +138,21 @@ impl Query<'_> {
                 None => self.bound.variant.repeats_states.store(!self.shared.settings.eager, Relaxed),
             }
         }
-        for shortcut in [Query::shortest_walk, Query::rearranged, Query::recalled] {
+        for shortcut in [Query::shortest_walk, Query::rearranged, Query::recalled, Query::chained] {
             if let Some(trail) = tried(shortcut(self, strategy))? {
                 return Ok(trail);
             }
         }
-        if strategy == Strategy::Bfs
+        let (spare, floods) = (&self.shared.spare, self.can_flood(strategy, expander, step));
+        if floods
             && !route
-            && self.can_fuse(expander)
-            && step < 1 << 31
             && let ref resource @ ([] | [_]) = self.dominance_rule(expander).fields[..]
-            && let Some(depth) =
-                tried(dense::depth_of_goal(expander, &self.shared.spare, step, resource.first().copied()))?
+            && let Some(depth) = tried(dense::depth_of_goal(
+                &mut *self.narrowed(Box::new(&mut *expander))?,
+                spare,
+                step,
+                resource.first().copied(),
+            ))?
         {
             return Ok(depth.map(|depth| Trail::costing(depth * step)));
         }
@@ -155,25 +164,24 @@ impl Query<'_> {
             let mut source = Tight { inner: expander, labels: labels.clone(), costs_rise: true };
             return cheapest::best_trail(&mut source, labels, Hope::ByCost, true);
         }
-        if self.can_fuse(expander)
-            && self.bound.space().pays.is_none()
-            && (self.dominance().is_empty() || self.bound.space().better.is_empty() && strategy != Strategy::Bfs)
+        if floods
+            && route
+            && let Some((marked, goal)) =
+                { tried(dense::flood(&mut *self.narrowed(Box::new(&mut *expander))?, spare, step, true))? }
         {
-            let spare = &self.shared.spare;
-            if strategy == Strategy::Bfs
-                && route
-                && step < 1 << 31
-                && let Some((marked, goal)) = tried(dense::flood(expander, spare, step, true))?
-            {
-                let choices = expander.native(Mode::Flood(Marks::Depths)).map(|code| code.choices());
-                let trail = goal.map(|goal| marked.trail(goal, step, choices));
-                spare.give_back(marked);
-                return Ok(trail);
-            }
-            if !route && let Some((marked, goal)) = tried(self.marked_costs(strategy, expander))? {
-                spare.give_back(marked);
-                return Ok(goal.map(Trail::costing));
-            }
+            let choices = expander.native(Mode::Flood(Marks::Depths)).map(|code| code.choices());
+            let trail = goal.map(|goal| marked.trail(goal, step, choices));
+            spare.give_back(marked);
+            return Ok(trail);
+        }
+        if !route
+            && self.can_fuse(expander)
+            && self.bound.space().pays.is_none()
+            && (self.dominance().is_empty() || self.bound.space().better.is_empty())
+            && let Some((marked, goal)) = tried(self.marked_costs(strategy, expander))?
+        {
+            spare.give_back(marked);
+            return Ok(goal.map(Trail::costing));
         }
         self.shortest_in(strategy, &mut *self.narrowed(Box::new(expander))?)
     }
@@ -253,12 +261,14 @@ impl Query<'_> {
         let has_routes = question == Question::PathsTo && self.request.reads_routes;
         let ignores_costs = self.ignores_costs();
         let step = if ignores_costs { 0 } else { self.facts.cost.low };
-        if self.can_fuse(expander) && !has_routes && space.pays.is_none() && space.deadline.is_none() && step < 1 << 31
-        {
-            let spare = &self.shared.spare;
-            let marked = match strategy {
-                Strategy::Bfs => tried(dense::flood(expander, spare, step, false))?.map(|(marked, _)| (marked, step)),
-                _ => tried(self.marked_costs(strategy, expander))?.map(|(marked, _)| (marked.recounted(), 1)),
+        if !has_routes && space.pays.is_none() && space.deadline.is_none() {
+            let marked = if self.can_flood(strategy, expander, step) {
+                let source = &mut *self.narrowed(Box::new(&mut *expander))?;
+                tried(dense::flood(source, &self.shared.spare, step, false))?.map(|(marked, _)| (marked, step))
+            } else if self.can_fuse(expander) {
+                tried(self.marked_costs(strategy, expander))?.map(|(marked, _)| (marked.recounted(), 1))
+            } else {
+                None
             };
             if let Some((marked, step)) = marked {
                 return Ok(Table::marked(self, marked, step));

@@ -25,8 +25,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// With more outcomes of a game than this, a player seldom finds the very best.
 const FEW_OUTCOMES: usize = 8;
-/// A game with few outcomes is swept only if cut-offs leave more states than so many bits number, at the least and the most.
-const CUT_OFF_BITS: [usize; 2] = [12, 20];
+/// A game with few outcomes is swept only if cut-offs leave more states than so many bits number: at least
+/// the first, and at first the second, or more before a large table.
+const CUT_OFF_BITS: [usize; 2] = [12, 17];
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
 /// Merely touching the pages of a table with so many bits of index takes longer than hashing some of its states.
@@ -186,7 +187,8 @@ impl Query<'_> {
 
     /// The same, unless good moves cut off too little for that to beat a sweep.
     fn cutting_off(&self, expander: &mut Expander, extremes: [i64; 2]) -> Found<Option<Option<Trail>>> {
-        self.before_sweep(CUT_OFF_BITS, |budget| {
+        let [least, most] = CUT_OFF_BITS;
+        self.before_sweep([least, most.max(self.table_bits().saturating_sub(6))], |budget| {
             tried(bisect(extremes, |threshold| {
                 let solve = |memo: &mut Memo| (memo.threshold = Some(threshold), memo.best(false)).1;
                 self.briefly(Aim::Game, expander, solve, budget)?.ok_or(Halt::Declined)

@@ -9,6 +9,7 @@ use crate::value::{Extent, List, Set, Value};
 
 /// A value that would take more bits than this is interned.
 const WIDEST: usize = 1 << 13;
+const FEW_BITS: usize = 24;
 
 /// The codecs that one case's domains call for.
 #[derive(Default)]
@@ -110,15 +111,17 @@ impl Wanted {
         Ok(ranked)
     }
 
-    /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word.
+    /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word, or if it may then
+    /// index a table.
     fn list(&mut self, (least, most): (usize, usize), elements: &Domain, extent: Option<Extent>) -> Result<Codec> {
         let (list, mut element) =
             (|element| Codec::List { least, most, element: Box::new(element), extent }, self.codec(elements)?);
         if most > WIDEST || least > most {
             return Ok(Codec::Interned);
         }
-        let is_long = list(element.clone()).bits() > 64;
-        if let Some(ranked) = self.ranked(elements, |ranked| is_long && list(ranked.clone()).bits() <= 64)? {
+        let bits = list(element.clone()).bits();
+        let pays = |ranked: usize| (bits > 64 && ranked <= 64) || (2 * ranked <= bits && ranked <= FEW_BITS);
+        if let Some(ranked) = self.ranked(elements, |ranked| pays(list(ranked.clone()).bits()))? {
             return Ok(list(ranked));
         }
         if let Codec::Int { low: 0.., high: ..=255, kind } = element

@@ -13,6 +13,9 @@ use crate::value::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::sync::Arc;
 
+/// Comparing with each of so many is quicker than making a set of them.
+const FEW_MEMBERS: usize = 8;
+
 pub type Arguments<'v> = &'v [(&'v Val, &'v Type)];
 
 impl Compiler<'_> {
@@ -22,6 +25,14 @@ impl Compiler<'_> {
         }
         if op == Op::Concat {
             return self.concatenate(node);
+        }
+        if let (Op::In, [member, set]) = (op, &node.args[..])
+            && let Some(items) =
+                set.call_of(Op::SetOf).filter(|items| items.len() <= FEW_MEMBERS && self.hoist(set).is_none())
+        {
+            let (wanted, items) = (self.eval(member)?, items.iter().map(|item| self.eval(item)).collect::<Flow<_>>()?);
+            let list = Type::list(element_of(&set.ty));
+            return self.apply(op, &[(&wanted, &member.ty), (&Val::Items(items), &list)], &node.ty);
         }
         let looked_into = match op {
             Op::Index | Op::Get | Op::Size | Op::IndexOf => 0,

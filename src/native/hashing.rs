@@ -6,12 +6,14 @@
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
-use super::val::{Num, Val};
+use super::val::{Num, Stored, Val};
 use crate::analysis::Interval;
 use crate::layout::{Codec, Layout, Shape};
+use crate::library::Op;
 use crate::limits;
 use crate::types::Type;
 use crate::value::{List, Value};
+use cranelift_codegen::ir::condcodes::IntCC;
 
 const MOST_WORDS: usize = 8;
 const MOST_MEMBERS: usize = 1 << 22;
@@ -101,8 +103,37 @@ impl Compiler<'_> {
         Ok(Some(self.choose(is_there, rank, Num::constant(-1))))
     }
 
+    /// The same for a list that may be far longer than any member, of which only so much has to be packed.
+    fn rank_of_long_list(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
+        let (Val::Slice(.., length) | Val::Stored(Stored { length, .. })) = *value else { return Ok(None) };
+        let longest = |members: &Value| members.iter().map(|member| member.size()).max().unwrap_or(0);
+        let most = longest(&self.statics.values[universe]);
+        if !matches!(ty, Type::List(_))
+            || length.range.high <= most as i64
+            || !self
+                .statics
+                .bet_on(&format!("has no more than {most}"), universe, move |members| longest(members) <= most)
+        {
+            return Ok(None);
+        }
+        let (kept, fits) = (
+            self.extreme(Op::Min, length, most.into()).within(Interval::NATURAL),
+            self.compare(IntCC::SignedLessThanOrEqual, length, most.into()),
+        );
+        let start = match value.clone() {
+            Val::Stored(list) => Val::Stored(Stored { length: kept, room: None, ..list }),
+            Val::Slice(list, first, _) => Val::Slice(list, first, kept),
+            other => other,
+        };
+        let rank = self.rank_by_hash(universe, &start, ty)?;
+        Ok(rank.map(|rank| self.choose(fits, rank, Num::constant(-1))))
+    }
+
     /// A value's place in a static list with no repeats, or -1.
     pub fn rank_by_hash(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
+        if let Some(rank) = self.rank_of_long_list(universe, value, ty)? {
+            return Ok(Some(rank));
+        }
         let Some(codec) = self.codec_of(value, ty)?.filter(|codec| codec.bits() <= 64 * MOST_WORDS) else {
             return Ok(None);
         };

@@ -8,6 +8,7 @@ use crate::layout::Layout;
 use crate::limits::{self, Guard};
 use crate::search::dense::{Job, Pause};
 use crate::search::probing::SKETCH;
+use crate::search::recursion::{SCRAMBLE, is_direct};
 use crate::search::{Batch, Found, Head};
 use crate::types::Type;
 use crate::value::Value;
@@ -49,6 +50,8 @@ pub struct Context {
     pub cache: usize,
     pub cache_mask: u64,
     pub cache_shift: u64,
+    /// By which a key is scrambled for its place in that.
+    pub cache_factor: u64,
     /// For code that calls itself: its address, the state to solve, and where its callers' values end.
     pub entry: usize,
     pub state: usize,
@@ -243,9 +246,12 @@ impl Instance {
 
     /// A table whose entries are each a key and one more word.
     fn lend_cache(&self, context: &mut Context, cache: &mut [u64]) {
-        let size = self.host.layout.as_ref().map_or(1, |layout| layout.shape.key_width) + 1;
-        (context.cache, context.cache_mask) = (cache.as_mut_ptr() as usize, (1 << (cache.len() / size).ilog2()) - 1);
-        context.cache_shift = context.cache_mask.leading_zeros().into();
+        let (width, bits) =
+            self.host.layout.as_ref().map_or((1, 64), |layout| (layout.shape.key_width, layout.shape.key_bits));
+        let entries = 1 << (cache.len() / (width + 1)).ilog2();
+        (context.cache, context.cache_mask) = (cache.as_mut_ptr() as usize, entries as u64 - 1);
+        (context.cache_factor, context.cache_shift) =
+            if is_direct(bits, entries) { (1, 0) } else { (SCRAMBLE, context.cache_mask.leading_zeros().into()) };
     }
 
     /// Appends the successors of states to the batch, up to the first at which the code faults. Gives their number.

@@ -6,8 +6,9 @@
 use super::beforehand::is_pure;
 use super::compiler::{Compiler, Flow};
 use super::instance::Context;
-use super::numbers::{ONE, ZERO};
+use super::numbers::ZERO;
 use super::predicate::is_straight;
+use super::sieve::{Sieve, Test};
 use super::tables::SMALL_TABLE;
 use super::val::{Num, Val};
 use crate::analysis::Interval;
@@ -17,84 +18,90 @@ use std::mem::offset_of;
 
 /// Set in a row that has been worked out.
 const KNOWN: Num = Num::constant(i64::MIN);
+/// A row in which something has failed.
+const ALL_PASS: Num = Num::constant(-1);
 
-/// The largest parts of a test that read none of the `changing` slots, nor any that it declares.
-fn steady_parts<'n>(node: &'n Node, changing: &mut Vec<Slot>, parts: &mut Vec<&'n Node>) {
-    if node.ty != Type::Never && !changing.iter().any(|&slot| node.reads(slot)) {
+/// The largest parts of a test that have no loop and read none of the `changing` slots.
+fn steady_parts<'n>(node: &'n Node, changing: &[Slot], parts: &mut Vec<&'n Node>) {
+    if node.ty != Type::Never && is_straight(node) && !changing.iter().any(|&slot| node.reads(slot)) {
         return parts.extend((!parts.iter().any(|part| part.is_same(node))).then_some(node));
     }
     node.args.iter().for_each(|arg| steady_parts(arg, changing, parts));
-    if let Kind::Let(slot) = node.kind {
-        changing.push(slot);
-    }
 }
 
 impl Compiler<'_> {
-    /// A bit for each place in a static list of under 64 values at which the test may come out as `wanted`.
-    pub fn kept_mask(
-        &mut self,
-        (test, wanted): (&Node, bool),
-        slot: Slot,
-        list: &Val,
-        count: Num,
-    ) -> Flow<Option<Num>> {
-        let (mut parts, scope) = (Vec::new(), self.slots.clone());
-        if !test.reads(slot)
-            || !is_straight(test)
-            || !is_pure(test, &self.slots)
-            || test.any(&mut |node| matches!(node.kind, Kind::Assign(..)))
-        {
+    /// A bit for each place in a static list at which a test may come out as is wanted. A test that `is_run_for_all` of
+    /// them in any case may also have loops and calls.
+    pub fn kept_mask(&mut self, sieve: &Sieve, (test, wanted): Test, is_run_for_all: bool) -> Flow<Option<Num>> {
+        let (mut changing, mut parts, scope) = (vec![sieve.slot], Vec::new(), self.slots.clone());
+        if !test.reads(sieve.slot) || !is_pure(test, &self.slots) || !matches!(sieve.list, Val::Static(_)) {
             return Ok(None);
         }
-        steady_parts(test, &mut vec![slot], &mut parts);
+        test.walk(&mut |node| {
+            changing.extend(if let Kind::Let(slot) | Kind::For(slot) = node.kind { Some(slot) } else { None })
+        });
+        steady_parts(test, &changing, &mut parts);
         let (mut rows, call_outs) = (None, self.call_outs.len());
         self.aside(|this| {
-            rows = this.row_of(&parts)?.map(|(_, rows)| rows);
-            this.slots[slot] = this.any_of(list);
+            rows = this.row_of(&parts)?.map(|(_, rows)| rows).filter(|_| this.call_outs.len() == call_outs);
+            this.slots[sieve.slot] = this.any_of(sieve.list);
             this.eval(test)?;
-            rows = rows.filter(|_| this.call_outs.len() == call_outs);
+            rows = rows.filter(|_| is_run_for_all || this.call_outs.len() == call_outs);
             Ok(Val::Unset)
         })?;
-        self.slots.clone_from(&scope);
+        self.slots = scope;
         let Some(rows) = rows else { return Ok(None) };
-        let (mask, faults, [unsure, after]) =
-            (self.variable(Num::constant(-1)), self.faults, [(); 2].map(|()| self.block()));
-        self.retreat = Some(unsure);
-        let ended = self.survives(|this| {
+        let mut is_exact = false;
+        let mask = self.unless_failing(ALL_PASS, |this| {
+            let faults = this.faults;
             let Some((row, _)) = this.row_of(&parts)?.filter(|&(_, now)| now <= rows) else { return this.fail() };
-            let (table, row) = (this.setting(offset_of!(Context, masks)), this.plus(row, this.masks.into()));
-            let offset = this.times(row, Num::constant(8));
-            let place = this.plus(table, offset);
-            let kept = this.load(place, 0, 8, Interval::ALL);
-            this.set(mask, kept);
-            let is_new = this.not(kept);
-            this.when(is_new, |this| {
-                this.builder.current_block().into_iter().for_each(|block| this.builder.set_cold_block(block));
-                let bits = this.tried_bits((test, wanted), slot, list, count)?;
-                this.store(place, 0, 8, bits);
-                this.set(mask, bits);
-                Ok(())
-            })
-        });
-        (self.retreat, self.masks, self.slots) = (None, self.masks + rows, scope);
-        ended?.inspect(|()| self.jump(after));
-        self.enter(unsure);
-        self.set(mask, Num::constant(-1));
-        self.jump(after);
+            let (row, after_row) = (this.plus(row, this.masks.into()), this.faults);
+            this.retreat = None;
+            let bits = this.kept_row(row, |this| this.tried_bits(sieve, (test, wanted), is_run_for_all))?;
+            is_exact = faults == if is_run_for_all { after_row } else { this.faults };
+            Ok(bits)
+        })?;
+        self.masks += rows;
+        self.settled.extend(is_exact.then_some((std::ptr::from_ref(test) as usize, wanted)));
+        Ok(Some(mask))
+    }
+
+    /// What `emit` gives, which must have no loop or call, or `otherwise` where it would fault.
+    fn unless_failing(&mut self, otherwise: Num, emit: impl FnOnce(&mut Self) -> Flow<Num>) -> Flow<Num> {
+        let (result, scope, after) = (self.variable(otherwise), self.slots.clone(), self.block());
+        self.retreat = Some(after);
+        let given = self.survives(emit);
+        (self.retreat, self.slots) = (None, scope);
+        if let Some(given) = given? {
+            self.set(result, given);
+            self.jump(after);
+        }
         self.enter(after);
-        self.settled.extend((self.faults == faults).then_some((std::ptr::from_ref(test) as usize, wanted)));
-        Ok(Some(self.get(mask, Interval::ALL)))
+        Ok(self.get(result, Interval::ALL))
+    }
+
+    fn kept_row(&mut self, row: Num, work_out: impl FnOnce(&mut Self) -> Flow<Num>) -> Flow<Num> {
+        let (table, offset) = (self.setting(offset_of!(Context, masks)), self.times(row, Num::constant(8)));
+        let place = self.plus(table, offset);
+        let kept = self.load(place, 0, 8, Interval::ALL);
+        let (mask, is_new) = (self.variable(kept), self.not(kept));
+        self.when(is_new, |this| {
+            this.builder.current_block().into_iter().for_each(|block| this.builder.set_cold_block(block));
+            let bits = work_out(this)?;
+            this.store(place, 0, 8, bits);
+            this.set(mask, bits);
+            Ok(())
+        })?;
+        Ok(self.get(mask, Interval::ALL))
     }
 
     /// A number for the values of the parts, and how many such there are, if that is few.
     fn row_of(&mut self, parts: &[&Node]) -> Flow<Option<(Num, usize)>> {
         let (mut row, mut rows) = (ZERO, 1usize);
-        let is_given = |this: &Self, part: &Node| {
-            part.free_slots().iter().all(|&slot| this.slots[slot].leaves().iter().all(|n| n.known().is_some()))
-        };
+        let is_static = |value: &Val| value.leaves().iter().all(|n| n.known().is_some());
         for part in parts {
             let value = match self.peek(part)? {
-                Val::Num(_) if is_given(self, part) => continue,
+                Val::Num(_) if part.free_slots().iter().all(|&slot| is_static(&self.slots[slot])) => continue,
                 // What a `none` holds may lie outside its range.
                 Val::Maybe(is, inner) if let Val::Num(n) = *inner => {
                     Val::Tuple([is, self.choose(is, n, Num::constant(n.range.low))].map(Val::Num).into())
@@ -117,30 +124,23 @@ impl Compiler<'_> {
         Ok(Some((row, rows)))
     }
 
-    fn tried_bits(&mut self, (test, wanted): (&Node, bool), slot: Slot, list: &Val, count: Num) -> Flow<Num> {
-        let (bits, scope, retreat) = (self.variable(KNOWN), self.slots.clone(), self.retreat.take());
-        self.count(count, 0, &mut |this, place| {
-            let (passes, [unsure, after]) = (this.variable(ONE), [(); 2].map(|()| this.block()));
-            this.retreat = Some(unsure);
-            let ended = this.survives(|this| {
-                this.slots[slot] = this.in_range(list, place);
+    /// Unless it `may_fault`, every bit is set if the test fails at any value.
+    fn tried_bits(&mut self, sieve: &Sieve, (test, wanted): Test, may_fault: bool) -> Flow<Num> {
+        let (bits, scope) = (self.variable(KNOWN), self.slots.clone());
+        self.count(sieve.count, 0, &mut |this, place| {
+            this.slots[sieve.slot] = this.in_range(sieve.list, place);
+            let run = |this: &mut Self| {
                 let truth = this.eval(test).and_then(|truth| this.num(&truth, &Type::Bool))?;
-                let is_wanted = if wanted { truth } else { this.not(truth) };
-                this.set(passes, is_wanted);
-                Ok(())
-            });
-            (this.retreat, this.slots) = (None, scope.clone());
-            ended?.inspect(|()| this.jump(after));
-            this.enter(unsure);
-            this.jump(after);
-            this.enter(after);
-            let (passes, before) = (this.get(passes, Interval::BIT), this.get(bits, Interval::ALL));
-            let bit = this.left(passes, place);
+                let passes = if wanted { truth } else { this.not(truth) };
+                Ok(this.left(passes, place))
+            };
+            let bit = if may_fault { run(this) } else { this.unless_failing(ALL_PASS, run) };
+            this.slots.clone_from(&scope);
+            let (bit, before) = (bit?, this.get(bits, Interval::ALL));
             let all = this.or(before, bit);
             this.set(bits, all);
             Ok(())
         })?;
-        self.retreat = retreat;
         Ok(self.get(bits, Interval::ALL))
     }
 }

@@ -77,14 +77,24 @@ pub struct Style {
     pub arguments: bool,
     /// Whether the last word of a state is the most that a path from it can still cost.
     pub is_bounded: bool,
-    /// Whether a sweep or a ring of buckets has to test that each move keeps to its order.
+    /// Whether a flood makes no move that would pass a total cost.
+    pub is_capped: bool,
+    /// Whether a sweep or a ring of buckets has to test that each move keeps to its order, or a chain watch for a circle.
     pub checks_order: bool,
 }
 
 impl Style {
     /// With none of the extras.
     pub fn plain(goals: Goals) -> Style {
-        Style { goals, turns: false, odds: false, arguments: false, is_bounded: false, checks_order: false }
+        Style {
+            goals,
+            turns: false,
+            odds: false,
+            arguments: false,
+            is_bounded: false,
+            is_capped: false,
+            checks_order: false,
+        }
     }
 
     /// The style that code is kept under. Code that lists edges is told at each call what to do at a goal.

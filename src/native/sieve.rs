@@ -23,13 +23,16 @@ const PEELED: usize = 2;
 /// A loop of so many rounds is worth sieving for any test that looks something up.
 const LONG: i64 = 8;
 
+/// With the truth that lets a round go on.
+pub type Test<'n> = (&'n Node, bool);
+
 /// A loop whose rounds are the places in a static list or a range.
-struct Sieve<'v> {
-    slot: Slot,
-    list: &'v Val,
+pub struct Sieve<'v> {
+    pub slot: Slot,
+    pub list: &'v Val,
     /// If the values are consecutive ints.
     first: Option<Num>,
-    count: Num,
+    pub count: Num,
     /// Whether it takes only those that a set holds.
     is_set: bool,
 }
@@ -41,9 +44,9 @@ fn looks_up(test: &Node, slot: Slot) -> bool {
     })
 }
 
-/// The tests and declarations with which a round begins, each test with the truth that lets it go on. An element that
-/// is yielded counts as one if the fold passes over all but the `telling` ones.
-fn opening(body: &Node, telling: Option<bool>) -> Vec<(&Node, bool)> {
+/// The tests and declarations with which a round begins. An element that is yielded counts as one
+/// if the fold passes over all but the `telling` ones.
+fn opening(body: &Node, telling: Option<bool>) -> Vec<Test<'_>> {
     let each = |tests: Vec<_>| tests.into_iter().map(|test| (test, true));
     match (&body.kind, &body.args[..], telling) {
         (Kind::If, [filter, then, otherwise], _) if otherwise.is_empty() => {
@@ -68,13 +71,19 @@ impl Compiler<'_> {
         let is_short = |from: &[Value]| matches!(&from[0], Value::List(list) if list.len() < 64);
         let (list, members) = match *collection {
             _ if tests.is_empty() || self.kernel.is_none() || self.retreat.is_some() => return Ok(None),
+            // Such a run has to make every comparison.
+            _ if self.exclusion.is_some() => return Ok(None),
             Val::Bits(universe, ref words) if let [word] = words[..] => (Val::Static(universe), word),
             _ => (collection.clone(), Num::constant(-1)),
         };
         let (first, count) = match list {
             Val::Static(id) if !is_short(&self.statics.values[id..=id]) => return Ok(None),
             Val::Static(id) if self.is_range(id) => (Some(self.range_parts(id).0), self.range_parts(id).1),
-            Val::Static(id) if members.known() != Some(-1) || self.statics.values[id].size() >= LONG as usize => {
+            Val::Static(id)
+                if members.known() != Some(-1)
+                    || self.statics.values[id].size() >= LONG as usize
+                    || !is_straight(tests[0].0) =>
+            {
                 (None, self.size_of(id))
             }
             Val::Range(first, count) if count.range.high < 64 => (Some(first), count),
@@ -114,17 +123,18 @@ impl Compiler<'_> {
     }
 
     /// A bit for each place that has to be tried, unless no test rules any out.
-    fn sift(&mut self, sieve: &Sieve, tests: &[(&Node, bool)], carried: &[Slot]) -> Flow<Option<Num>> {
+    fn sift(&mut self, sieve: &Sieve, tests: &[Test], carried: &[Slot]) -> Flow<Option<Num>> {
         let &Sieve { slot, list, first, count, is_set } = sieve;
-        // The values at which a list has no element have to be tried, since that may be an error.
-        let (mut found, mut doubtful) = (Vec::new(), ZERO);
+        // The values at which a test may fail have to be tried, for the sake of the error.
+        let (mut found, mut doubtful, mut sure) = (Vec::new(), ZERO, usize::MAX);
         for &(test, wanted) in tests {
             let is_steady = !carried.iter().any(|&slot| test.reads(slot));
             let has_effect =
                 test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
             // A short loop that is not sieved is unrolled, and then makes light of a plain test.
-            let is_worth_keeping = matches!(list, Val::Static(_))
-                && (is_set || !found.is_empty() || count.range.high >= LONG && looks_up(test, slot));
+            let is_worth_keeping = is_set || !found.is_empty() || count.range.high >= LONG && looks_up(test, slot);
+            let is_run_for_all =
+                !is_set && std::ptr::eq(test, tests[0].0) && self.folds.is_empty() && self.takes_chances;
             let first = first.filter(|_| wanted);
             self.slots[slot] = first.map_or(Val::Boxed(ZERO), Val::Num);
             match test.kind {
@@ -140,7 +150,12 @@ impl Compiler<'_> {
                 {
                     found.push(bits)
                 }
-                _ if !is_straight(test) => break,
+                _ if !is_straight(test) => {
+                    if is_run_for_all && test.ty == Type::Bool {
+                        found.extend(self.kept_mask(sieve, (test, wanted), true)?);
+                    }
+                    break;
+                }
                 Kind::Let(_) if !test.reads(slot) && self.takes_chances => drop(self.eval(test)?),
                 _ if test.ty != Type::Bool => break,
                 _ if first.is_some()
@@ -156,17 +171,20 @@ impl Compiler<'_> {
                     doubtful = self.or(doubtful, outside);
                     found.push(bits);
                 }
-                _ if is_worth_keeping && let Some(bits) = self.kept_mask((test, wanted), slot, list, count)? => {
-                    found.push(bits);
-                    // A test that is not settled may fail, and a later one must not hide that.
+                _ if is_worth_keeping && let Some(bits) = self.kept_mask(sieve, (test, wanted), is_run_for_all)? => {
                     if self.outcome_of(test).is_none() {
-                        break;
+                        let has_failed = self.compare(IntCC::Equal, bits, Num::constant(-1));
+                        let unsure = found.iter().fold(self.minus(ZERO, has_failed), |all, &bits| self.and(all, bits));
+                        (doubtful, sure) = (self.or(doubtful, unsure), sure.min(self.settled.len()));
                     }
+                    found.push(bits);
                 }
                 _ if self.is_harmless(test, slot, list)? => {}
                 _ => break,
             }
         }
+        // Where a row is in doubt, later tests have not ruled anything out.
+        self.settled.truncate(sure);
         let passing = found.into_iter().reduce(|all, bits| self.and(all, bits));
         Ok(passing.map(|passing| self.or(passing, doubtful)))
     }

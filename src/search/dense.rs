@@ -60,6 +60,14 @@ pub struct Cursor {
     pub tie: u64,
 }
 
+impl Cursor {
+    /// Its `tie` is the most that a state may have cost for its moves to be made.
+    fn of_flood(source: &dyn Source, step: i64) -> Found<Cursor> {
+        let dearest = Some(source.dearest()).filter(|&dearest| dearest >= 0).ok_or(Halt::Declined)?;
+        Ok(Cursor { best: step, tie: (dearest - step) as u64, ..Cursor::default() })
+    }
+}
+
 pub enum Job<'a> {
     /// Breadth-first. An entry is a key, under what the kind of marks calls for.
     Flood { kind: Marks, marks: &'a mut [u32], queue: &'a mut Vec<u64>, cursor: &'a mut Cursor },
@@ -118,13 +126,14 @@ pub enum Pause {
 
 /// Breadth-first search. Gives the place in the queue of the first goal, if the source stops at goals.
 pub fn flood(source: &mut dyn Source, spare: &Spare, step: i64, route: bool) -> Found<(Marked, Option<usize>)> {
+    let mut cursor = Cursor::of_flood(source, step)?;
     let mut marked = spare.take(source)?;
     for start in source.starts()? {
         if std::mem::replace(&mut marked.marks[start as usize], 1) == 0 {
             limits::push(&mut marked.queue, start)?;
         }
     }
-    let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
+    let mut pulse = Pulse::default();
     let mut lookout = Lookout::default();
     loop {
         cursor.fuel = if route { lookout.interval(marked.queue.len()) } else { STRETCH };
@@ -179,6 +188,7 @@ pub fn depth_of_goal(
     step: i64,
     resource: Option<Resource>,
 ) -> Found<Option<i64>> {
+    let mut cursor = Cursor::of_flood(source, step)?;
     let (mut marked, bits) = (spare.take(source)?, source.words().key_bits);
     let (in_bytes, per_mark) = if bits <= BYTE_MARK_BITS { (true, 4) } else { (false, 32) };
     let kind = resource.map_or(Marks::Seen { in_bytes }, Marks::Best);
@@ -197,7 +207,7 @@ pub fn depth_of_goal(
         };
         limits::push(&mut marked.queue, start | 1 << 32)?;
     }
-    let (mut cursor, mut pulse) = (Cursor { best: step, ..Cursor::default() }, Pulse::default());
+    let mut pulse = Pulse::default();
     let depth = |entry: Option<&u64>| entry.map_or(0, |entry| (entry >> 32) as i64 - 1);
     let mut lookout = Lookout::default();
     let ended = loop {

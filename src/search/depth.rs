@@ -22,6 +22,7 @@ pub fn cost_of_goal(source: &mut dyn Source, step: i64) -> Found<Option<i64>> {
         (1, width) => search::<1>(source, step, width),
         (2, width) => search::<2>(source, step, width),
         (3, width) => search::<3>(source, step, width),
+        (4, width) => search::<4>(source, step, width),
         _ => Err(Halt::Declined),
     }
 }

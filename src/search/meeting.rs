@@ -6,6 +6,7 @@
 //! The forward side is in the order of the tie-break. So the best route runs through the first of its states that
 //! the other side has met, and from there takes the first move that comes nearer to the goal.
 
+use super::seen::Seen;
 use super::{BATCH, Batch, Found, Glance, Halt, NO_PARENT, Pulse, Source, Status, Store, Trail};
 use crate::limits;
 
@@ -65,8 +66,50 @@ impl Side {
     }
 }
 
+/// The number of moves alone, between states of one word. Each side keeps only a set of keys and its last layer.
+fn distance(source: &mut dyn Source, goal: &[u64]) -> Found<Option<usize>> {
+    let (mut sides, mut batch, mut pulse) =
+        ([(); 2].map(|()| (Seen::<1>::new(), Vec::new())), Batch::default(), Pulse::default());
+    for ((seen, layer), ends) in sides.iter_mut().zip([&source.starts()?[..], goal]) {
+        seen.sift(ends, 1, 1, layer)?;
+    }
+    if sides[0].0.has_any(goal, 1) {
+        return Ok(Some(0));
+    }
+    for moves in 1.. {
+        if sides.iter().any(|(_, layer)| layer.is_empty()) || (moves == 2 && !is_entered(source, goal)?) {
+            break;
+        }
+        // The starts go first, since no move need lead back to them.
+        if moves > 1 && sides[0].1.len() > sides[1].1.len() {
+            sides.reverse();
+        }
+        let [(seen, next), (other, _)] = &mut sides;
+        for states in std::mem::take(next).chunks(BATCH) {
+            pulse.beat(states.len(), seen.len() + other.len(), moves as i64 - 1)?;
+            source.expand(states, &mut batch)?;
+            if let Some(failed) = batch.heads.iter().position(|head| head.status == Status::Failed) {
+                return Err(Halt::Failed(vec![states[failed]]));
+            }
+            let known = next.len();
+            seen.sift(&batch.words, 3, 1, next)?;
+            if other.has_any(&next[known..], 1) {
+                return Ok(Some(moves));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn total(step: i64, moves: usize) -> Found<i64> {
+    step.checked_mul(moves as i64).filter(|&cost| cost != super::NEVER).ok_or(Halt::Overflow)
+}
+
 /// The source must go on past goals. Every move costs `step`.
 pub fn search(source: &mut dyn Source, goal: &[u64], step: i64, route: bool) -> Found<Option<Trail>> {
+    if !route && goal.len() == 1 {
+        return distance(source, goal)?.map(|moves| total(step, moves).map(Trail::costing)).transpose();
+    }
     let starts = source.starts()?;
     let (mut forward, mut backward) = (Side::new(source, &starts, route)?, Side::new(source, goal, false)?);
     let mut pulse = Pulse::default();
@@ -83,7 +126,7 @@ pub fn search(source: &mut dyn Source, goal: &[u64], step: i64, route: bool) -> 
         };
     }
     let moves = forward.layers.len() + backward.layers.len() - 2;
-    let cost = step.checked_mul(moves as i64).filter(|&cost| cost != super::NEVER).ok_or(Halt::Overflow)?;
+    let cost = total(step, moves)?;
     let Some(parents) = &forward.parents else { return Ok(Some(Trail::costing(cost))) };
     let is_met = |&number: &usize| backward.store.find(forward.store.state(number as u32)).is_some();
     let met = forward.waiting().find(is_met).ok_or(Halt::Declined)? as u32;

@@ -147,7 +147,12 @@ impl<'a> Memo<'a> {
         let worth = match recursion.worth(self.source, plan, state, &mut self.work, self.budget) {
             Err(Halt::Declined) if self.work <= self.budget => {
                 // A budget stands for time, of which a state now takes far more.
-                (self.solved.recursion, self.budget) = (None, self.work + (self.budget - self.work) / 8);
+                let left = if self.budget == u64::MAX {
+                    self.budget
+                } else {
+                    self.work + ((self.budget - self.work) / 8).min(1 << 14)
+                };
+                (self.solved.recursion, self.budget) = (None, left);
                 return Ok(None);
             }
             worth => worth?,

@@ -70,7 +70,7 @@ impl Source for Capped<'_> {
     }
 
     fn fused(&mut self, job: dense::Job) -> Option<dense::Pause> {
-        matches!(job, dense::Job::Spot { .. }).then(|| self.0.fused(job))?
+        matches!(job, dense::Job::Spot { .. } | dense::Job::Flood { .. }).then(|| self.0.fused(job))?
     }
 }
 

@@ -41,6 +41,13 @@ impl<const WIDTH: usize> Bucket<WIDTH> {
         (self.tags >> 56) as usize
     }
 
+    /// The lowest bit, if any, lies in the byte of the first key with this tag.
+    #[inline(always)]
+    fn matches(&self, hash: u64) -> u64 {
+        let differences = self.tags ^ (tag_of(hash) * ONES);
+        differences.wrapping_sub(ONES) & !differences & ONES << 7
+    }
+
     /// The bucket must have room.
     #[inline(always)]
     fn push_if(&mut self, is_new: bool, key: [u64; WIDTH], hash: u64) {
@@ -95,6 +102,28 @@ impl<const WIDTH: usize> Seen<WIDTH> {
         Ok(())
     }
 
+    /// Whether it has the key of any of these states of `width` words.
+    pub fn has_any(&mut self, states: &[u64], width: usize) -> bool {
+        let (shift, states) = ((self.buckets.len() - 1).leading_zeros(), states.chunks_exact(width));
+        self.hashes.clear();
+        self.hashes.extend(states.clone().map(hash_of::<WIDTH>));
+        self.hashes.iter().for_each(|hash| self.buckets[(hash >> shift) as usize].fetch());
+        states.zip(&self.hashes).any(|(state, &hash)| {
+            let mut at = (hash >> shift) as usize;
+            loop {
+                let bucket = &self.buckets[at];
+                if bucket.matches(hash) != 0 && bucket.keys[..bucket.len()].iter().any(|key| key[..] == state[..WIDTH])
+                {
+                    return true;
+                }
+                if bucket.len() < SLOTS {
+                    return false;
+                }
+                at = (at + 1) & (self.buckets.len() - 1);
+            }
+        })
+    }
+
     #[cold]
     fn grow(&mut self) -> Found<()> {
         let size = self.buckets.len() * if self.buckets.len() < 1 << 14 { 4 } else { 2 };
@@ -119,8 +148,7 @@ impl<const WIDTH: usize> Seen<WIDTH> {
 #[inline(always)]
 fn insert<const WIDTH: usize>(buckets: &mut [Bucket<WIDTH>], key: [u64; WIDTH], hash: u64, at: usize) -> bool {
     let bucket = &mut buckets[at];
-    let differences = bucket.tags ^ (tag_of(hash) * ONES);
-    let matches = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+    let matches = bucket.matches(hash);
     let first = &bucket.keys[(matches | 1 << (8 * SLOTS - 1)).trailing_zeros() as usize / 8];
     let differs = first.iter().zip(key).fold(0, |all, (a, b)| all | a ^ b);
     let doubts = std::hint::select_unpredictable(matches == 0, 0, differs) | u64::from(bucket.len() >= SLOTS);

@@ -15,8 +15,10 @@ const SAMPLE: usize = 1 << 16;
 const ARRIVALS_PER_STRATUM: usize = 64;
 /// At least one in so many arrivals should meet another.
 const MEETING: usize = 4;
+/// Measures of so many bits can be added up.
+const MEASURE_BITS: usize = 48;
 /// The strata that lie this near ahead are found without a search.
-const NEAR: usize = 64;
+const NEAR: usize = 1024;
 
 struct Stratum {
     store: Store,
@@ -72,9 +74,9 @@ pub struct Strata<'a> {
 /// The strata that wait. The near ones are in a ring.
 struct Ahead {
     words: Words,
-    now: i128,
-    near: Vec<Option<Stratum>>,
-    far: BTreeMap<i128, Stratum>,
+    now: i64,
+    near: Vec<Option<Box<Stratum>>>,
+    far: BTreeMap<i64, Box<Stratum>>,
     made: usize,
     glance: Glance,
 }
@@ -82,23 +84,26 @@ struct Ahead {
 impl Ahead {
     #[inline(always)]
     fn arrive(&mut self, strata: &Strata, state: &[u64], value: i64) -> Found<()> {
-        let level = progress(strata.measures, state);
-        let new = || (self.made += 1, Stratum::new(self.words)).1;
-        let stratum = match level - self.now < NEAR as i128 {
+        let level = strata.level(state);
+        let new = || (self.made += 1, Box::new(Stratum::new(self.words))).1;
+        let stratum = match level - self.now < NEAR as i64 {
             true => self.near[level as usize % NEAR].get_or_insert_with(new),
             false => self.far.entry(level).or_insert_with(new),
         };
-        state.iter().chain(&[value as u64, 0]).for_each(|&word| stratum.waiting.words.push(word));
+        match *state {
+            [only] => stratum.waiting.words.extend_from_slice(&[only, value as u64, 0]),
+            _ => state.iter().chain(&[value as u64, 0]).for_each(|&word| stratum.waiting.words.push(word)),
+        }
         if stratum.waiting.words.len() >= BATCH * (state.len() + 2) {
             stratum.take_in(strata.sum, &mut self.glance)?;
         }
         Ok(())
     }
 
-    fn next(&mut self) -> Option<Stratum> {
-        let near = (self.now..self.now + NEAR as i128).find(|&level| self.near[level as usize % NEAR].is_some());
+    fn next(&mut self) -> Option<Box<Stratum>> {
+        let near = (self.now..self.now + NEAR as i64).find(|&level| self.near[level as usize % NEAR].is_some());
         self.now = near.or_else(|| self.far.keys().next().copied())?;
-        while let Some(first) = self.far.first_entry().filter(|first| first.key() - self.now < NEAR as i128) {
+        while let Some(first) = self.far.first_entry().filter(|first| first.key() - self.now < NEAR as i64) {
             let (level, stratum) = first.remove_entry();
             self.near[level as usize % NEAR] = Some(stratum);
         }
@@ -107,11 +112,29 @@ impl Ahead {
 }
 
 impl Strata<'_> {
+    #[inline(always)]
+    fn level(&self, state: &[u64]) -> i64 {
+        match self.measures {
+            [only] => progress(std::slice::from_ref(only), state) as i64,
+            all => progress(all, state) as i64,
+        }
+    }
+
     /// The count or the best cost, unless no path ends.
     pub fn total(&self, source: &mut dyn Source) -> Found<Option<i64>> {
-        let (words, is_count) = (source.words(), matches!(self.sum, Sum::Count(_)));
+        let is_modest = |measure: &Measure| measure.is_set || measure.field.bits <= MEASURE_BITS;
+        match source.words() {
+            _ if !self.measures.iter().all(is_modest) => Err(Halt::Declined),
+            words if words.width == 1 => self.total_of(source, Words { width: 1, key_width: 1, ..words }),
+            words => self.total_of(source, words),
+        }
+    }
+
+    #[inline(always)]
+    fn total_of(&self, source: &mut dyn Source, words: Words) -> Found<Option<i64>> {
+        let is_count = matches!(self.sum, Sum::Count(_));
         let starts = Store::of(words, &source.starts()?)?.into_states();
-        let Some(now) = starts.chunks_exact(words.width).map(|start| progress(self.measures, start)).min() else {
+        let Some(now) = starts.chunks_exact(words.width).map(|start| self.level(start)).min() else {
             return Ok(None);
         };
         let near = std::iter::repeat_with(|| None).take(NEAR).collect();
@@ -153,9 +176,9 @@ impl Strata<'_> {
                                 .map(|own| Some(total.map_or(own, |total| joined(self.sum, total, own))))?
                         }
                     }
-                    batch
-                        .edges(index, words.width)
-                        .try_for_each(|edge| ahead.arrive(self, edge.to(), after(edge.cost())?))?;
+                    for edge in batch.edges(index, words.width) {
+                        ahead.arrive(self, &edge.0[..words.width], after(edge.0[words.width] as i64)?)?;
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Searches for spaces of a proved form. Each checks what its proof needs of the actual inputs, or declines.
 
 mod accumulating;
+mod chain;
 mod collecting;
 mod lattice;
 mod maze;

@@ -355,7 +355,12 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn run_moves(&mut self, &Kernel { space, options: Options { mode, style, .. }, .. }: &Kernel) -> Flow<()> {
+    fn run_moves(&mut self, kernel: &Kernel) -> Flow<()> {
+        let &Kernel { space, options: Options { mode, style, .. }, .. } = kernel;
+        if style.is_capped && matches!(mode, Mode::Flood(_)) {
+            let last = self.setting(offset_of!(Context, tie));
+            self.guard_that(IntCC::SignedLessThanOrEqual, kernel.spent, last, kernel.finish)?;
+        }
         if let Some(goal) = space.goal.as_ref().filter(|_| style.compiled(mode).goals != Goals::Pass) {
             self.assume(goal, false)?;
         }

@@ -8,6 +8,7 @@ use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::Num;
 use crate::search::probing::SKETCH;
+use crate::search::recursion::SCRAMBLE;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
 use std::mem::offset_of;
@@ -16,7 +17,7 @@ impl Compiler<'_> {
     /// Notes the state in the sketch, in the cache and on the path. Goes to `skip` if the cache has it already.
     pub(super) fn enter_probe(&mut self, kernel: &mut Kernel, has_route: bool, skip: Block) -> Flow<()> {
         let (width, key_width) = (kernel.shape.width, kernel.shape.key_width);
-        let hash = self.scrambled(&kernel.words[..key_width]);
+        let hash = self.scrambled(&kernel.words[..key_width], Num::constant(SCRAMBLE as i64));
         let (class, rest) =
             (self.right(hash, Num::constant((64 - SKETCH.ilog2()).into())), self.right(hash, Num::constant(20)));
         let (place, negated) = (self.indexed(offset_of!(Context, table), class, 8), self.minus(ZERO, rest));

@@ -7,7 +7,7 @@ use crate::native::compiler::{Compiler, Flow, LENGTHS};
 use crate::native::instance::{Context, Exit};
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::Num;
-use crate::search::recursion::{FILLED, SCRAMBLE};
+use crate::search::recursion::FILLED;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature};
@@ -26,8 +26,7 @@ impl Compiler<'_> {
         self.poll().map(|()| state)
     }
 
-    pub(super) fn scrambled(&mut self, key: &[Num]) -> Num {
-        let factor = Num::constant(SCRAMBLE as i64);
+    pub(super) fn scrambled(&mut self, key: &[Num], factor: Num) -> Num {
         let product = key.iter().rev().fold(ZERO, |hash, &word| {
             let mixed = self.xor(hash, word);
             self.times(mixed, factor)
@@ -39,7 +38,8 @@ impl Compiler<'_> {
 
     /// Finds a key's entry and its last word. Goes on at `free` if that is 0, and else here.
     fn probe_memo(&mut self, key: &[Num], free: Block) -> Flow<(Num, Num)> {
-        let (hash, shift) = (self.scrambled(key), self.setting(offset_of!(Context, cache_shift)));
+        let factor = self.setting(offset_of!(Context, cache_factor));
+        let (hash, shift) = (self.scrambled(key, factor), self.setting(offset_of!(Context, cache_shift)));
         let first = self.right(hash, shift);
         let (index, [head, other]) = (self.variable(first), [(); 2].map(|()| self.block()));
         self.jump(head);

@@ -14,10 +14,13 @@ use crate::search::dense::Marks;
 use crate::search::marks::MARK_BITS;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_frontend::Variable;
 use std::mem::offset_of;
 
 /// A walk starts on a state only with this many bytes free, since it cannot go back to it.
 const WALK_ROOM: i64 = 16 << 10;
+/// A longer path may be endless, which only a search that runs out of memory reports.
+const LONGEST_CHAIN: i64 = 1 << 29;
 
 impl Compiler<'_> {
     /// Finds the next state. `next` moves past it only once it is expanded, so that it can be taken again.
@@ -174,6 +177,8 @@ impl Compiler<'_> {
             .chain([ALL; 2].map(|range| Val::Num(Num { register: None, range })))
             .collect();
         self.poll()?;
+        let marked =
+            kernel.options.style.checks_order.then(|| Vec::from_iter(words.iter().map(|&word| self.variable(word))));
         kernel.again = self.block();
         self.jump_with(kernel.again, &[words, vec![ZERO, number]].concat());
         self.enter(kernel.again);
@@ -182,9 +187,34 @@ impl Compiler<'_> {
         let scratch = self.setting(offset_of!(Context, scratch));
         self.set(self.scratch, scratch);
         self.set(self.pool, ZERO);
+        if let Some(marked) = marked {
+            self.leave_circle(kernel, &marked)?;
+        }
         // Progress ends the loop, but only narrow variables end it soon.
         let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
         if (1..=20).contains(&bits.sum::<usize>()) { Ok(()) } else { self.poll() }
+    }
+
+    /// Ends a path once it is back at the `marked` state, which by Brent's method is the one at the last power of two.
+    fn leave_circle(&mut self, kernel: &Kernel, marked: &[Variable]) -> Flow<()> {
+        let (depth, [marks, compares, after]) =
+            (self.right(kernel.note, Num::constant(32)), [(); 3].map(|()| self.block()));
+        let less = self.minus(depth, ONE);
+        let is_between = self.and(depth, less);
+        self.branch(is_between, compares, marks);
+        self.enter(marks);
+        self.builder.set_cold_block(marks);
+        self.expect_in(depth, Interval::new(0, LONGEST_CHAIN))?;
+        marked.iter().zip(&kernel.words).for_each(|(&variable, &word)| self.set(variable, word));
+        self.jump(after);
+        self.enter(compares);
+        for (&variable, &word) in marked.iter().zip(&kernel.words) {
+            let before = self.get(variable, ALL);
+            self.guard_that(IntCC::Equal, before, word, after)?;
+        }
+        self.jump(kernel.finish);
+        self.enter(after);
+        Ok(())
     }
 
     /// Goes on if the bit at `index`, of `size`, is set. Otherwise moves `next` past some that are clear, and goes to

@@ -114,6 +114,7 @@ impl Compiler<'_> {
                 self.expect(is_sound)?;
                 self.require(leaves).map(|_| (1, size))?
             }
+            Mode::Follow(_) => return Ok(()),
             Mode::Relax { .. } => return self.expect_in(cost, Interval::new(0, DEAREST_FOR_BUCKETS)).map(drop),
             Mode::Back(plan, size) => (plan.totals.is_none().into(), size),
             Mode::Sweep(_, size, _) => (1, size),

@@ -37,6 +37,8 @@ struct Step {
 pub struct Rules {
     collection: Collection,
     places: Vec<u64>,
+    /// For each place, the elements that all its samples hold.
+    sure: Vec<u64>,
     /// What is held, and the place.
     starts: Vec<(u64, usize)>,
     /// For each place and each size: what it pays if it is a goal, and its steps.
@@ -69,10 +71,13 @@ impl Collection {
         (self.flipped(self.field.read(&[state])), state & !(self.field.mask() << self.field.at))
     }
 
-    /// A state that holds `size` elements, and lacks those from `first` on, or else the last ones.
-    fn sample(self, place: u64, size: usize, first: usize) -> u64 {
-        let lacking = low_bits(self.elements - size).wrapping_shl(first.min(size) as u32);
-        self.state(place, self.all() ^ lacking)
+    /// What a sample that holds `size` elements lacks: of all but the `sure` ones, those from `first` on, or else the last.
+    fn lacking(self, size: usize, first: usize, sure: u64) -> u64 {
+        let (count, first) = (self.elements - size, first.min(size - sure.count_ones() as usize));
+        match sure {
+            0 => low_bits(count).wrapping_shl(first as u32),
+            _ => bits(self.all() & !sure).skip(first).take(count).map(|element| 1 << element).sum(),
+        }
     }
 
     fn state(self, place: u64, held: u64) -> u64 {
@@ -81,78 +86,109 @@ impl Collection {
 }
 
 impl Rules {
-    /// Declines unless the places are few, and no sample fails.
+    /// Declines unless the places are few, and no sample that may be reached fails.
     pub fn learn(source: &mut dyn Source, collection: Collection) -> Found<Rules> {
+        match Rules::sampled(source, collection, false) {
+            Err(Halt::Failed(_)) => Rules::sampled(source, collection, true).map_err(|halt| match halt {
+                Halt::Failed(_) => Halt::Declined,
+                other => other,
+            }),
+            rules => rules,
+        }
+    }
+
+    /// If it `is_wary`, each place is taken to be entered by one element alone, which its samples then hold, as they do
+    /// what every start holds. A table of distances may well lack that from a place to itself.
+    fn sampled(source: &mut dyn Source, collection: Collection, is_wary: bool) -> Found<Rules> {
         let (places, rows, steps) = (Vec::with_capacity(32), Vec::with_capacity(128), Vec::with_capacity(128));
-        let mut rules = Rules { collection, places, starts: Vec::new(), rows, steps };
-        for start in source.starts()? {
+        let mut rules = Rules { collection, places, sure: Vec::with_capacity(32), starts: Vec::new(), rows, steps };
+        let (starts, trusted) = (source.starts()?, if is_wary { u64::MAX } else { 0 });
+        let given = starts.iter().fold(trusted, |all, &start| all & collection.split(start).0);
+        for start in starts {
             let (held, place) = collection.split(start);
-            let start = (held, rules.number(place)?);
+            let start = (held, rules.number(place, given | (held & trusted))?);
             limits::push(&mut rules.starts, start)?;
         }
         rules.starts.sort_unstable();
         rules.starts.dedup();
         let (count, mut batch, mut samples) = (collection.elements, Batch::default(), Vec::new());
-        let (mut heads, mut next): (Vec<Head>, _) = (Vec::new(), 0);
+        let (mut heads, mut next, mut failed): (Vec<Head>, _, _) = (Vec::new(), 0, Vec::new());
         // No path holds fewer elements than its start, and a sample that did might fail.
         let least = rules.starts.iter().map(|start| start.0.count_ones() as usize).min().unwrap_or(0);
-        while let Some(&place) = rules.places.get(next) {
+        while let Some((&place, &sure)) = rules.places.get(next).zip(rules.sure.get(next)) {
             limits::poll()?;
-            if next == 0 || collection.goal_reads_place {
+            let fewest = least.max(sure.count_ones() as usize);
+            if next == 0 || collection.goal_reads_place || is_wary {
                 samples.clear();
-                samples.extend((least..=count).map(|size| collection.sample(place, size, 0)));
+                samples.extend(
+                    (fewest..=count)
+                        .map(|size| collection.state(place, collection.all() ^ collection.lacking(size, 0, sure))),
+                );
                 source.expand(&samples, &mut batch)?;
                 heads.clone_from(&batch.heads);
             }
             let mut known = None;
-            rules.rows.resize(rules.rows.len() + least, (None, 0..0));
-            for (size, head) in (least..).zip(&heads) {
+            rules.rows.resize(rules.rows.len() + fewest, (None, 0..0));
+            for (size, head) in (fewest..).zip(&heads) {
                 let row = match (head.status, known.clone().filter(|_| !collection.moves_read_size)) {
                     (Status::Goal, _) => (Some(head.pays), 0..0),
                     (Status::Open, Some(steps)) => (None, steps),
-                    (Status::Open, None) => {
-                        (None, known.insert(rules.learn_steps(source, place, size, &mut batch)?).clone())
-                    }
-                    _ => return Err(Halt::Declined),
+                    (Status::Open, None) => (
+                        None,
+                        known.insert(rules.learn_steps(source, next, size, [given, trusted], &mut batch)?).clone(),
+                    ),
+                    _ if is_wary => (failed.push((size, next)), (None, 0..0)).1,
+                    _ => return Err(Halt::Failed(Vec::new())),
                 };
                 rules.rows.push(row);
             }
             next += 1;
         }
-        Ok(rules)
+        let may_be_reached = |&(size, place): &(usize, usize)| {
+            rules.steps.iter().any(|step| step.to == place)
+                || rules.starts.iter().any(|start| (start.0.count_ones() as usize, start.1) == (size, place))
+        };
+        if failed.iter().any(may_be_reached) { Err(Halt::Declined) } else { Ok(rules) }
     }
 
     fn learn_steps(
         &mut self,
         source: &mut dyn Source,
-        place: u64,
+        from: usize,
         size: usize,
+        [given, trusted]: [u64; 2],
         batch: &mut Batch,
     ) -> Found<Range<usize>> {
-        let (collection, start) = (self.collection, self.steps.len());
-        let firsts = (0..collection.elements).step_by((collection.elements - size).max(1));
+        let (collection, start, sure, mut tried) = (self.collection, self.steps.len(), self.sure[from], 0);
+        let firsts =
+            (0..(collection.elements - sure.count_ones() as usize).max(1)).step_by((collection.elements - size).max(1));
         for first in firsts.take(if size == collection.elements { 1 } else { usize::MAX }) {
-            let sample = collection.sample(place, size, first);
-            source.expand(&[sample], batch)?;
-            if batch.heads[0].status != Status::Open {
-                return Err(Halt::Declined);
+            let lacking = collection.lacking(size, first, sure);
+            source.expand(&[collection.state(self.places[from], collection.all() ^ lacking)], batch)?;
+            match batch.heads[0].status {
+                Status::Open => {}
+                Status::Failed => return Err(Halt::Failed(Vec::new())),
+                _ => return Err(Halt::Declined),
             }
             for edge in batch.edges(0, 1) {
                 let (held, to) = collection.split(edge.to()[0]);
-                let element = held ^ collection.split(sample).0;
-                if first == 0 || element >> first != 0 {
-                    let step = Step { element, to: self.number(to)?, cost: edge.cost() };
+                let element = held ^ collection.all() ^ lacking;
+                if first == 0 || element & !tried != 0 {
+                    let step = Step { element, to: self.number(to, given | (element & trusted))?, cost: edge.cost() };
                     limits::push(&mut self.steps, step)?;
                 }
             }
+            tried |= lacking;
         }
         Ok(start..self.steps.len())
     }
 
-    fn number(&mut self, place: u64) -> Found<usize> {
+    /// Of a place that is entered with these elements. Declines if its samples hold others.
+    fn number(&mut self, place: u64, held: u64) -> Found<usize> {
         match self.places.iter().position(|&other| other == place) {
             None if self.places.len() == MOST_PLACES => Err(Halt::Declined),
-            None => Ok((self.places.len(), self.places.push(place)).0),
+            None => Ok((self.places.len(), self.places.push(place), self.sure.push(held)).0),
+            Some(known) if self.sure[known] & !held != 0 => Err(Halt::Declined),
             Some(known) => Ok(known),
         }
     }

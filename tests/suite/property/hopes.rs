@@ -120,3 +120,52 @@ fn a_list_whose_elements_only_grow() {
         print fixed(expected(s)!, 7), ways(s, modulo: 1009), longest(s)!.cost";
     agree(template, |_| "«5 18»".into(), &[]);
 }
+
+#[test]
+fn one_path_that_may_come_round() {
+    let template = "input until eof { a: int, m: int }
+        space s {
+          state x: 0..‹5000¦1 << 40› = a
+          state phase: 0..3 = 0
+          move on { x = (x * x + ‹1¦phase¦a›) % m; phase = (phase + ‹0¦1›) % 3; ‹¦cost = x % 3¦require x != 7¦cost = 5 / (x - 9) + 6› }
+          goal x % 97 == 5 ‹¦pays phase›
+        }
+        print shortest(s)?.cost ?? -1, shortest(s) == none‹¦, len(shortest(s)?.states ?? []), shortest(s)?.end.x ?? -1›";
+    agree(template, |_| "«0 99» «2 4000»".into(), &["until it ends or comes round"]);
+}
+
+#[test]
+fn a_recursion_that_may_go_too_deep_or_round() {
+    let template = "input until eof { n: int, odd: int }
+        space s {
+          state left: 0..‹=n¦1 << 40› = n
+          ‹¦state trail = [0]; move note { require len(trail) < 2 and left > n - 3; trail += [left]; cost = 1 }›
+          state mine = true
+          turn if mine { MAX } else { MIN }
+          move take(k in 1..=3 if k <= left) { left = max(left - k, 0); mine = not mine; cost = ‹0¦0¦k % 2› }
+          ‹¦¦move back { require left == odd; left += ‹0¦2›; cost = 1 }›
+          goal left == 0 pays ‹int(mine)¦int(mine) - 1 + n % 2›
+        }
+        print ‹minimax(s).cost¦join(minimax(s).moves[..1], \"\")¦ways(s, modulo: 1009)¦longest(s)!.cost›";
+    agree(
+        template,
+        |_| {
+            "‹«3 40»¦«3 40»¦«900 3000»¦«3 40»¦«3 40»¦«3 40»¦«3 40»¦«3 40»¦«3 40»¦«3 40»¦«3 40»¦60000› ‹70000¦70000¦70000¦70000¦«0 30»›".into()
+        },
+        &[],
+    );
+}
+
+#[test]
+fn tours_whose_tables_have_gaps() {
+    let template = "input until eof { n: int, w: list[8] of int }
+        let gap = {(a, b): w[a] * w[b] % 7 - a for a in 0..n for b in 0..n if a != b ‹¦¦¦and a + b != 11›}
+        space s {
+          state at: 0..n = ‹0¦0¦any 0..2›
+          state left: set of 0..n = set(0..n) - at
+          move go(to in left) { cost = gap[(at, to)]; at = ‹to¦to¦to / 2 * 2›; left -= to }
+          goal len(left) == ‹0¦0¦1› ‹¦pays gap[(at, 0)]›
+        }
+        print ‹shortest¦longest›(s)?.cost ?? -1, ways(s)";
+    agree(template, |_| format!("«3 7» {}", "«0 9» ".repeat(8)), &[]);
+}

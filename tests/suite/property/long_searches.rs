@@ -33,6 +33,22 @@ fn a_goal_that_waits_in_a_long_queue() {
 }
 
 #[test]
+fn floods_within_a_bound() {
+    let template = "input until eof { a: int, most: int }
+        space s {
+          state x: 0..3001 = a
+          move hop(k in 2..4) { x = (x * k + 1) % 3001; cost = ‹1¦3¦0› }
+          goal x % 211 == 5 ‹¦¦pays 1›
+          ‹¦¦deadline 7 + x % 3›
+        }
+        let all = distances(WITHIN, past_goals: ‹true¦false›)
+        print len(all), count(d % 2 == 0 for d in values(all)), len(reachable(WITHIN, past_goals: false))
+        print shortest(WITHIN)?.cost ?? -1‹¦, join(shortest(WITHIN)?.moves ?? [], \" \")›";
+    let within = "‹within(s, moves: most)¦within(s, cost: most)¦within(within(s, cost: 9), moves: most)›";
+    agree(&template.replace("WITHIN", within), |_| "«0 99» «-1 12»".into(), &[]);
+}
+
+#[test]
 fn dear_moves_over_a_table_of_marks() {
     let template = "input until eof { n: int, w: list[7] of int }
         space s {

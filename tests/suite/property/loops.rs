@@ -78,3 +78,35 @@ fn positions_from_a_comprehension() {
         print len(open), max(open), shortest(s)?.cost ?? -1, len(reachable(s, past_goals: true))";
     agree(template, |_| format!("«17 21»\n{}", "⟦21 .....#⟧\n".repeat(30)), &["as a cell's number"]);
 }
+
+#[test]
+fn long_tests_of_a_short_list() {
+    let template = "input until eof { n: int, banned: word }
+        fn has(s) = any(s[i..i + 2] == ‹banned¦\"AG\"› for i in 0..=len(s) - 2)
+        space s {
+          state written: 0..=n = 0
+          state tail: list[‹2¦3›] of \"ACGT\" = repeat(\"T\", SIZE)
+          move write(letter in ‹\"ACGT\"¦\"GAAT\"› if ‹not has(tail + [letter])¦has(sorted(tail) + [letter]) != (letter > 'C')¦all(c != letter or 4 / (written - 5) < 2 for c in tail)›) {
+            tail = tail[1..] + [letter]
+            written += 1
+          }
+          goal written == n ‹¦and tail[0] in {tail[1], 'A'}›
+        }
+        print ways(s)";
+    for size in ["2", "3"] {
+        agree(&template.replace("‹2¦3›", size).replace("SIZE", size), |_| "«1 7» ⟦2 ACG⟧".into(), &[]);
+    }
+}
+
+#[test]
+fn slices_that_are_looked_up_in_a_set() {
+    let template = "input until eof { words: list[4] of word, text: word }
+        let known = ‹set(words)¦{\"a\", \"ab\", \"bba\"}¦set(words) | {\"\"}›
+        space s {
+          state done: 0..=len(text) = 0
+          move lay(end in done + 1..=len(text) if text[‹done¦done¦end - 1›..end] in known) { done = end }
+          goal done == len(text)
+        }
+        print ways(s)";
+    agree(template, |_| "⟦1 ab⟧ ⟦2 ab⟧ ⟦«1 3» ab⟧ ⟦«1 9» ab⟧ ⟦«1 80» ab⟧".into(), &[]);
+}
