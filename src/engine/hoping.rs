@@ -10,7 +10,9 @@ use super::solve::tried;
 use crate::analysis::{Facts, Interval, Progress};
 use crate::ir::Question;
 use crate::layout::Field;
-use crate::search::{Batch, Found, Source};
+use crate::search::dense::Backwards;
+use crate::search::memo::Aim;
+use crate::search::{Batch, Found, Source, Trail};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -94,13 +96,27 @@ impl Query<'_> {
             return Ok(None);
         }
         let mut checking = ordered.expander();
-        checking.style.checks_order = true;
+        checking.style.checks_hope = true;
         let answer = tried(sweep(&ordered, &mut checking))?;
         if answer.is_none() {
             let mut hope = lock(&variant.hope);
             *hope = Hope { order: None, failures: hope.failures + 1 };
         }
         Ok(answer)
+    }
+
+    pub(super) fn hoping_for_best(
+        &self,
+        aim: Aim,
+        expander: &mut Expander,
+        if_small: impl FnOnce(&mut Expander, u64) -> Found<Option<Option<Trail>>>,
+    ) -> Found<Option<Option<Trail>>> {
+        self.hoping(expander, if_small, |query, expander| match aim.sum() {
+            Some(sum) => Ok(query.swept_forwards(sum, expander)?.best.map(|(cost, ..)| Trail::costing(cost))),
+            None => {
+                query.swept_backwards(Backwards { sum: None, has_route: false, extremes: None, totals: None }, expander)
+            }
+        })
     }
 
     fn order_seen(&self, expander: &mut Expander) -> Found<Option<Progress>> {

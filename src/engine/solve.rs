@@ -3,18 +3,16 @@
 use super::expander::Expander;
 use super::plan::Strategy;
 use super::query::{Level, Query};
-use super::table::Table;
 use crate::diagnostic::Code;
 use crate::ir::Question;
 use crate::native::Mode;
-use crate::search::cheapest::{self, Hope, Labels, Tree, Until};
+use crate::search::cheapest::{self, Hope, Labels, Until};
 use crate::search::dense::{self, Marks};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::marks::{MARK_BITS, Marked};
 use crate::search::memo::Aim;
-use crate::search::narrow::{Rationed, Restarted, Tight};
-use crate::search::towards::Towards;
-use crate::search::{Found, Halt, NEVER, Order, Source, Trail, breadth, buckets, deepening, depth, negative};
+use crate::search::narrow::{Rationed, Tight};
+use crate::search::{Found, Halt, Order, Source, Trail, breadth, buckets, deepening, depth, negative};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
@@ -32,7 +30,7 @@ impl Query<'_> {
     }
 
     /// A flood also sees a bound on the cost.
-    fn can_flood(&self, strategy: Strategy, expander: &Expander, step: i64) -> bool {
+    pub(super) fn can_flood(&self, strategy: Strategy, expander: &Expander, step: i64) -> bool {
         let is_seen = self.dearest_allowed().is_some() && self.bound.space().pays.is_none() && step < 1 << 31;
         strategy == Strategy::Bfs && self.level == Level::Fast && is_seen && expander.is_hot()
     }
@@ -46,7 +44,7 @@ impl Query<'_> {
         Dominance { fields: fields.collect(), words: source.words() }
     }
 
-    fn order(&self, strategy: Strategy) -> Order {
+    pub(super) fn order(&self, strategy: Strategy) -> Order {
         match strategy {
             Strategy::ZeroOneBfs | Strategy::Dial => Order::Buckets(self.facts.cost.high as usize),
             Strategy::AStar => Order::Estimate,
@@ -68,7 +66,7 @@ impl Query<'_> {
     }
 
     /// The marks of the least costs, and that of the first goal if the search stops there.
-    fn marked_costs(&self, strategy: Strategy, expander: &mut Expander) -> Found<(Marked, Option<i64>)> {
+    pub(super) fn marked_costs(&self, strategy: Strategy, expander: &mut Expander) -> Found<(Marked, Option<i64>)> {
         if !self.hopes_for_small_costs(strategy) || self.bound.layout().shape.key_bits > MARK_BITS {
             return buckets::search(
                 expander,
@@ -77,7 +75,7 @@ impl Query<'_> {
             );
         }
         let mut checking = self.expander();
-        checking.style.checks_order = true;
+        checking.style.checks_hope = true;
         let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_FOR_BUCKETS as usize);
         self.bound.variant.has_dear_moves.store(found.is_err(), Relaxed);
         found
@@ -237,7 +235,7 @@ impl Query<'_> {
     }
 
     /// Cheapest first, for as long as no move turns out to cost less than nothing.
-    fn label_everything(&self, source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
+    pub(super) fn label_everything(&self, source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
         let hopes = self.level == Level::Fast && self.shared.settings.strategy.is_none();
         match hopes.then(|| tried(cheapest::label(source, Order::Heap, Until::Surprised, None))).transpose()? {
             Some(Some(labels)) => Ok(labels),
@@ -250,78 +248,5 @@ impl Query<'_> {
             return Err(Halt::Declined);
         }
         cheapest::best_trail(source, labels, hope, self.request.reads_routes)
-    }
-
-    /// `reachable`, `distances` or `paths_to`.
-    pub fn survey(&self, strategy: Strategy, expander: &mut Expander) -> Found<Table> {
-        if let Some(table) = tried(self.survey_walk(strategy))? {
-            return Ok(table);
-        }
-        let (question, space) = (self.question(), self.bound.space());
-        let has_routes = question == Question::PathsTo && self.request.reads_routes;
-        let ignores_costs = self.ignores_costs();
-        let step = if ignores_costs { 0 } else { self.facts.cost.low };
-        if !has_routes && space.pays.is_none() && space.deadline.is_none() {
-            let marked = if self.can_flood(strategy, expander, step) {
-                let source = &mut *self.narrowed(Box::new(&mut *expander))?;
-                tried(dense::flood(source, &self.shared.spare, step, false))?.map(|(marked, _)| (marked, step))
-            } else if self.can_fuse(expander) {
-                tried(self.marked_costs(strategy, expander))?.map(|(marked, _)| (marked.recounted(), 1))
-            } else {
-                None
-            };
-            if let Some((marked, step)) = marked {
-                return Ok(Table::marked(self, marked, step));
-            }
-        }
-        let source = &mut *self.narrowed(Box::new(expander))?;
-        let labels = match strategy {
-            Strategy::Bfs => {
-                return Table::tree(
-                    self,
-                    self.with_help(source, |source| breadth::search(source, step, false, None))?.0,
-                );
-            }
-            Strategy::Exhaustive if ignores_costs => {
-                return Table::tree(self, self.with_help(source, |source| breadth::search(source, 0, false, None))?.0);
-            }
-            Strategy::Exhaustive => self.label_everything(source, true)?,
-            _ => cheapest::label(source, self.order(strategy), Until::Exhausted, None)?,
-        };
-        Table::tree(
-            self,
-            if has_routes { cheapest::tree(source, labels)? } else { Tree { labels, parents: vec![], order: vec![] } },
-        )
-    }
-
-    pub fn paths_from(&self, expander: &mut Expander) -> Found<Table> {
-        if !self.is_limited() && !self.bound.space().tracks_spent {
-            let towards = Towards::search(&mut *self.narrowed(Box::new(&mut *expander))?, self.request.reads_routes)?;
-            return Table::towards(
-                self,
-                towards,
-                expander.choices().filter(|_| !self.is_narrowed()).unwrap_or_default(),
-            );
-        }
-        let source = &mut *self.narrowed(Box::new(expander))?;
-        // What a path may do depends on what it has cost, so each state needs a search of its own.
-        let (strategy, visible) =
-            (if self.costs_rise() { Strategy::Dijkstra } else { Strategy::Exhaustive }, self.record_width());
-        let (starts, width) = (source.starts()?, source.words().width);
-        let reached = if self.costs_rise() {
-            cheapest::label(source, Order::Heap, Until::Exhausted, None)?
-        } else {
-            negative::label(source, true)?
-        };
-        let (mut keys, mut trails) = (self.record_store(), Vec::new());
-        for number in (0..reached.store.len() as u32).filter(|&number| reached.costs[number as usize] != NEVER) {
-            let record = &reached.store.state(number)[..visible];
-            if keys.insert(record)?.1 {
-                trails.push(
-                    self.shortest_in(strategy, &mut Restarted(source, [record, &starts[visible..width]].concat()))?,
-                );
-            }
-        }
-        Ok(Table::trails(self, keys, trails))
     }
 }

@@ -4,9 +4,9 @@ use super::expander::Expander;
 use super::plan::Strategy;
 use super::query::{Level, Query};
 use super::solve::tried;
-use crate::analysis::{has_tame_loops, is_chain};
+use crate::analysis::is_chain;
 use crate::ir::{Kind, Node, Question};
-use crate::layout::{Codec, Field, offsets};
+use crate::layout::Codec;
 use crate::library::Op;
 use crate::search::Sum;
 use crate::search::dense::{self, Backwards, Summed};
@@ -17,34 +17,13 @@ use crate::search::measure::Measure;
 use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
 use crate::search::strata::Strata;
-use crate::search::sweep::Ends;
-use crate::search::{Found, Halt, Source, Trail, bounding, sweep};
-use crate::value::domain::Domain;
-use crate::value::{List, Value};
-use std::sync::atomic::Ordering::Relaxed;
+use crate::search::{Found, Halt, Source, Trail, bounding};
 
-/// With more outcomes of a game than this, a player seldom finds the very best.
-const FEW_OUTCOMES: usize = 8;
-/// A game with few outcomes is swept only if cut-offs leave more states than so many bits number: at least
-/// the first, and at first the second, or more before a large table.
-const CUT_OFF_BITS: [usize; 2] = [12, 17];
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
 /// Merely touching the pages of a table with so many bits of index takes longer than hashing some of its states.
 const VAST_TABLE_BITS: usize = 25;
 const CELLS_PER_HASHED_STATE: usize = 64;
-
-/// Narrows down the value of a game, by asking each time only on which side of a threshold it lies.
-fn bisect([mut low, mut high]: [i64; 2], mut ask: impl FnMut(i64) -> Found<Option<Trail>>) -> Found<Option<Trail>> {
-    loop {
-        let threshold = high - (high - low) / 2;
-        let Some(bound) = ask(threshold)? else { return Ok(None) };
-        *(if bound.cost >= threshold { &mut low } else { &mut high }) = bound.cost;
-        if low == high {
-            return Ok(Some(bound));
-        }
-    }
-}
 
 impl Query<'_> {
     pub fn count(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
@@ -153,49 +132,6 @@ impl Query<'_> {
         }
     }
 
-    pub(super) fn hoping_for_best(
-        &self,
-        aim: Aim,
-        expander: &mut Expander,
-        if_small: impl FnOnce(&mut Expander, u64) -> Found<Option<Option<Trail>>>,
-    ) -> Found<Option<Option<Trail>>> {
-        self.hoping(expander, if_small, |query, expander| match aim.sum() {
-            Some(sum) => Ok(query.swept_forwards(sum, expander)?.best.map(|(cost, ..)| Trail::costing(cost))),
-            None => {
-                query.swept_backwards(Backwards { sum: None, has_route: false, extremes: None, totals: None }, expander)
-            }
-        })
-    }
-
-    fn swept_forwards(&self, sum: Sum, expander: &mut Expander) -> Found<Summed> {
-        let shape = &self.bound.layout().shape;
-        let flips = shape.flips(&self.facts.progress.variables);
-        sweep::forwards(expander, &self.shared.spare, sum, shape.first_bits, flips, self.window())
-    }
-
-    pub(super) fn swept_backwards(&self, plan: Backwards, expander: &mut Expander) -> Found<Option<Trail>> {
-        let flips = self.bound.layout().shape.flips(&self.facts.progress.variables);
-        let ends = self.ends_of_fields().filter(|_| has_tame_loops(self.bound.space()));
-        sweep::backwards(expander, plan, flips, self.window(), ends.as_deref())
-    }
-
-    fn by_thresholds(&self, strategy: Strategy, expander: &mut Expander, extremes: [i64; 2]) -> Found<Option<Trail>> {
-        bisect(extremes, |threshold| {
-            self.with_memo(strategy, Aim::Game, Some(threshold), expander, |memo| memo.best(false))
-        })
-    }
-
-    /// The same, unless good moves cut off too little for that to beat a sweep.
-    fn cutting_off(&self, expander: &mut Expander, extremes: [i64; 2]) -> Found<Option<Option<Trail>>> {
-        let [least, most] = CUT_OFF_BITS;
-        self.before_sweep([least, most.max(self.table_bits().saturating_sub(6))], |budget| {
-            tried(bisect(extremes, |threshold| {
-                let solve = |memo: &mut Memo| (memo.threshold = Some(threshold), memo.best(false)).1;
-                self.briefly(Aim::Game, expander, solve, budget)?.ok_or(Halt::Declined)
-            }))
-        })
-    }
-
     /// As an accumulator, a collector or a lattice. Those fill cells whether or not they are reached, so before they
     /// fill many, a memo is given a small share of the time. Only that uses `assume dead`.
     fn by_rows<T>(
@@ -235,34 +171,6 @@ impl Query<'_> {
         self.unpruned()
     }
 
-    /// With a memo if few of the table's states are reached, since a sweep visits them all.
-    fn sparse<T>(
-        &self,
-        strategy: Strategy,
-        aim: Aim,
-        expander: &mut Expander,
-        solve: impl Fn(&mut Memo) -> Found<T>,
-    ) -> Found<Option<T>> {
-        let bits = self.bound.layout().shape.first_bits;
-        if strategy != Strategy::Dp || !self.can_sweep() || bits <= 14 {
-            return Ok(None);
-        }
-        let most = (bits - 10).min(17);
-        self.before_sweep([most - 3, most], |budget| self.briefly(aim, expander, solve, budget))
-    }
-
-    /// Gives a search of the states that are reached a budget of at first the `most` bits. Each try in vain halves the next.
-    pub(super) fn before_sweep<T>(
-        &self,
-        [least, most]: [usize; 2],
-        search: impl FnOnce(u64) -> Found<Option<T>>,
-    ) -> Found<Option<T>> {
-        let vain_tries = &self.bound.variant.vain_tries;
-        let found = search(1 << most.saturating_sub(vain_tries.load(Relaxed)).max(least))?;
-        vain_tries.store(if found.is_some() { 0 } else { vain_tries.load(Relaxed) + 1 }, Relaxed);
-        Ok(found)
-    }
-
     pub fn takes_strata(&self, strategy: Strategy) -> bool {
         let is_plain = self.level == Level::Fast && !self.needs_route() && self.question() != Question::Minimax;
         strategy == Strategy::Dp
@@ -283,7 +191,7 @@ impl Query<'_> {
     }
 
     /// With a memo, unless that takes more than `budget` states.
-    fn briefly<T>(
+    pub(super) fn briefly<T>(
         &self,
         aim: Aim,
         expander: &mut Expander,
@@ -294,50 +202,6 @@ impl Query<'_> {
         memo.budget = budget;
         memo.allow_recursion();
         tried(solve(&mut memo))
-    }
-
-    /// A sweep, once a short try with a memo has shown that enough of its table is reached.
-    fn swept(&self, strategy: Strategy, sum: Sum, expander: &mut Expander) -> Found<Option<Summed>> {
-        if !self.sweeps(strategy) || !self.can_fuse(expander) {
-            return Ok(None);
-        }
-        tried(self.swept_forwards(sum, expander))
-    }
-
-    /// The least and the greatest value of a game in which only the goal pays, unless ties must be broken too.
-    pub(super) fn extremes(&self) -> Option<[i64; 2]> {
-        let (cost, pays) = (self.facts.cost, self.facts.pays);
-        let is_value = self.question() == Question::Minimax && self.level == Level::Fast && !self.request.reads_routes;
-        (is_value && cost.single() == Some(0) && pays.size() <= FEW_OUTCOMES).then_some([pays.low, pays.high])
-    }
-
-    /// Which keys are states, if each variable takes all the numbers from one to another.
-    fn ends_of_fields(&self) -> Option<Vec<Ends>> {
-        let (layout, domains) = (self.bound.layout(), &self.bound.packing.domains);
-        let ends = |(codec, at, domain): (&Codec, usize, &Domain)| {
-            let (least, most) = match (codec, domain) {
-                (&Codec::Int { low, high, .. }, Domain::All(_)) => (0, high.abs_diff(low)),
-                (&Codec::Int { low, high, .. }, Domain::Among(Value::List(range), _))
-                    if let List::Range(first, last) = **range =>
-                {
-                    (first.max(low).abs_diff(low), last.clamp(low, high).abs_diff(low))
-                }
-                (&Codec::Bits { universe, .. }, _) => {
-                    (0, Field { at: 0, bits: layout.universes[universe].size() }.mask())
-                }
-                _ => return None,
-            };
-            Some((Field { at, bits: codec.bits() }, least, most))
-        };
-        let parts =
-            layout.shape.variables.iter().zip(domains).flat_map(|((codec, at), domain)| match (codec, domain) {
-                (Codec::Tuple(codecs), Domain::Tuple(domains)) => {
-                    let places = codecs.iter().zip(offsets(codecs)).zip(domains);
-                    places.map(|((codec, offset), domain)| (codec, at + offset, domain)).collect()
-                }
-                _ => vec![(codec, *at, domain)],
-            });
-        parts.map(ends).collect()
     }
 
     /// Of a variable that rises, or else falls.
@@ -362,7 +226,7 @@ impl Query<'_> {
     }
 
     /// Solves with a memo. A cycle that it meets may lie in a dead end, so those are then cut off first.
-    fn with_memo<T>(
+    pub(super) fn with_memo<T>(
         &self,
         strategy: Strategy,
         aim: Aim,

@@ -38,6 +38,7 @@ mod ranks;
 mod repeats;
 mod set_folds;
 mod sets;
+mod shifts;
 mod sieve;
 mod sorting;
 mod statics;
@@ -79,8 +80,9 @@ pub struct Style {
     pub is_bounded: bool,
     /// Whether a flood makes no move that would pass a total cost.
     pub is_capped: bool,
-    /// Whether a sweep or a ring of buckets has to test that each move keeps to its order, or a chain watch for a circle.
-    pub checks_order: bool,
+    /// Whether the loop runs on a hope, and so has to test it: that a move keeps to the order of a sweep, that its cost
+    /// suits a ring of buckets, or that a chain does not come round.
+    pub checks_hope: bool,
 }
 
 impl Style {
@@ -93,7 +95,7 @@ impl Style {
             arguments: false,
             is_bounded: false,
             is_capped: false,
-            checks_order: false,
+            checks_hope: false,
         }
     }
 

@@ -8,19 +8,16 @@ use crate::native::Mode;
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
-use crate::native::val::{Num, Val};
+use crate::native::val::Num;
 use crate::search::Sum;
 use crate::search::dense::Marks;
 use crate::search::marks::MARK_BITS;
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_frontend::Variable;
 use std::mem::offset_of;
 
 /// A walk starts on a state only with this many bytes free, since it cannot go back to it.
 const WALK_ROOM: i64 = 16 << 10;
-/// A longer path may be endless, which only a search that runs out of memory reports.
-const LONGEST_CHAIN: i64 = 1 << 29;
 
 impl Compiler<'_> {
     /// Finds the next state. `next` moves past it only once it is expanded, so that it can be taken again.
@@ -161,125 +158,7 @@ impl Compiler<'_> {
         self.guard(is_hopeful, skip)
     }
 
-    /// Loads a start, and opens the loop that each successor jumps back to, through `again`.
-    fn take_start(&mut self, kernel: &mut Kernel, given: &Shape, number: Num) -> Flow<()> {
-        let address = self.indexed(offset_of!(Context, input), number, 8 * given.width);
-        let packed: Vec<Num> = (0..given.width).map(|word| self.load(address, 8 * word, 8, ALL)).collect();
-        let mut words = vec![ZERO; kernel.shape.width];
-        for variable in 0..given.variables.len() {
-            for (from, to) in given.fields(variable).into_iter().zip(kernel.shape.fields(variable)) {
-                words[to.at / 64] = self.read_field(&packed, from);
-            }
-        }
-        let forms: Vec<Val> = words
-            .iter()
-            .map(|&word| Val::Num(word))
-            .chain([ALL; 2].map(|range| Val::Num(Num { register: None, range })))
-            .collect();
-        self.poll()?;
-        let marked =
-            kernel.options.style.checks_order.then(|| Vec::from_iter(words.iter().map(|&word| self.variable(word))));
-        kernel.again = self.block();
-        self.jump_with(kernel.again, &[words, vec![ZERO, number]].concat());
-        self.enter(kernel.again);
-        kernel.words = self.parameters(kernel.again, &forms).iter().flat_map(Val::leaves).collect();
-        (kernel.note, kernel.spent) = (kernel.words.pop().unwrap_or(ZERO), kernel.words.pop().unwrap_or(ZERO));
-        let scratch = self.setting(offset_of!(Context, scratch));
-        self.set(self.scratch, scratch);
-        self.set(self.pool, ZERO);
-        if let Some(marked) = marked {
-            self.leave_circle(kernel, &marked)?;
-        }
-        // Progress ends the loop, but only narrow variables end it soon.
-        let bits = kernel.options.progress.iter().map(|&(variable, _)| given.variables[variable].0.bits());
-        if (1..=20).contains(&bits.sum::<usize>()) { Ok(()) } else { self.poll() }
-    }
-
-    /// Ends a path once it is back at the `marked` state, which by Brent's method is the one at the last power of two.
-    fn leave_circle(&mut self, kernel: &Kernel, marked: &[Variable]) -> Flow<()> {
-        let (depth, [marks, compares, after]) =
-            (self.right(kernel.note, Num::constant(32)), [(); 3].map(|()| self.block()));
-        let less = self.minus(depth, ONE);
-        let is_between = self.and(depth, less);
-        self.branch(is_between, compares, marks);
-        self.enter(marks);
-        self.builder.set_cold_block(marks);
-        self.expect_in(depth, Interval::new(0, LONGEST_CHAIN))?;
-        marked.iter().zip(&kernel.words).for_each(|(&variable, &word)| self.set(variable, word));
-        self.jump(after);
-        self.enter(compares);
-        for (&variable, &word) in marked.iter().zip(&kernel.words) {
-            let before = self.get(variable, ALL);
-            self.guard_that(IntCC::Equal, before, word, after)?;
-        }
-        self.jump(kernel.finish);
-        self.enter(after);
-        Ok(())
-    }
-
-    /// Goes on if the bit at `index`, of `size`, is set. Otherwise moves `next` past some that are clear, and goes to
-    /// `head`. Gives the bit's word and the place of that.
-    fn skip_clear_bits(&mut self, kernel: &Kernel, index: Num, size: usize, head: Block) -> Flow<(Num, Num)> {
-        const LINE: usize = 512;
-        let ((place, word), [set, clear, empty]) = (self.bit_word(index), [(); 3].map(|()| self.block()));
-        let (is_set, next) = (self.extract(word, index, 1), self.get(kernel.next, Interval::NATURAL));
-        let goes_back = matches!(kernel.options.mode, Mode::Back(..));
-        self.branch_unless(is_set, clear, set);
-        self.enter(clear);
-        let above = self.xor(index, Num::constant(63));
-        let ahead = if goes_back { self.left(word, above) } else { self.right(word, index) };
-        self.guard(ahead, empty)?;
-        let gap = if goes_back { self.highest_bit(ahead) } else { self.lowest_bit(ahead) };
-        let gap = self.xor(gap, Num::constant(if goes_back { 63 } else { 0 }));
-        let found = self.plus(next, gap);
-        self.set(kernel.next, found);
-        self.jump(head);
-        self.enter(empty);
-        let passed = self.or(next, Num::constant(63));
-        let after = self.plus(passed, ONE);
-        self.set(kernel.next, after);
-        if size >= LINE {
-            let along = self.and(next, (LINE - 1).into());
-            self.guard_that(IntCC::Equal, along, ZERO, head)?;
-            let words: Vec<Num> = {
-                let line = self.minus(place, (if goes_back { LINE / 8 - 8 } else { 0 }).into());
-                (0..LINE / 64).map(|word| self.load(line, 8 * word, 8, ALL)).collect()
-            };
-            let is_used = self.any_bit(&words);
-            self.guard_that(IntCC::Equal, is_used, ZERO, head)?;
-            self.bump(kernel.next, LINE as i64 - 64);
-        }
-        self.jump(head);
-        self.enter(set);
-        Ok((place, word))
-    }
-
-    /// The same in a forward sweep, which clears the bit for the next time round.
-    fn take_bit(&mut self, kernel: &Kernel, size: usize, head: Block) -> Flow<()> {
-        let next = self.get(kernel.next, Interval::NATURAL);
-        let index = self.and(next, (size - 1).into());
-        let (place, word) = self.skip_clear_bits(kernel, index, size, head)?;
-        self.burn(kernel)?;
-        let bit = self.left(ONE, index);
-        let word = self.xor(word, bit);
-        self.store(place, 0, 8, word);
-        Ok(())
-    }
-
-    /// Moves `next` to the last of its line of cells if they are all empty.
-    fn skip_empty_line(&mut self, kernel: &Kernel, index: Num, size: usize, skip: Block) -> Flow<()> {
-        const LINE: usize = 16;
-        let next = self.get(kernel.next, Interval::NATURAL);
-        let along = self.and(next, (LINE - 1).into());
-        self.guard_that(IntCC::Equal, if size < LINE { ONE } else { along }, ZERO, skip)?;
-        let first = self.and(index, Num::constant(-(LINE as i64)));
-        let line = self.indexed(offset_of!(Context, table), first, 8);
-        let cells: Vec<Num> = (0..LINE).map(|cell| self.load(line, 8 * cell, 8, ALL)).collect();
-        let is_used = self.any_bit(&cells);
-        self.guard_that(IntCC::Equal, is_used, ZERO, skip).map(|()| _ = self.bump(kernel.next, LINE as i64 - 1))
-    }
-
-    fn burn(&mut self, kernel: &Kernel) -> Flow<()> {
+    pub(super) fn burn(&mut self, kernel: &Kernel) -> Flow<()> {
         let fuel = self.get(kernel.fuel, ALL);
         self.guard(fuel, kernel.again).map(|()| _ = self.bump(kernel.fuel, -1))
     }

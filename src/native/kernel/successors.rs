@@ -45,8 +45,8 @@ impl Compiler<'_> {
         }
         let [cost, odds] = [space.cost, space.odds].map(|slot| self.slots[slot].clone());
         let (cost, odds) = (self.num(&cost, &Type::Int)?, self.num(&odds, &Type::Int)?);
-        if kernel.options.style.checks_order {
-            self.check_order(kernel, words[0], cost)?;
+        if kernel.options.style.checks_hope {
+            self.check_hope(kernel, words[0], cost)?;
         }
         let mut is_new = self.alive();
         let row = match mode {
@@ -104,7 +104,7 @@ impl Compiler<'_> {
     }
 
     /// Faults unless a move leads to a later key or bucket that is not yet another's, or stays where that does no harm.
-    fn check_order(&mut self, kernel: &Kernel, to: Num, cost: Num) -> Flow<()> {
+    fn check_hope(&mut self, kernel: &Kernel, to: Num, cost: Num) -> Flow<()> {
         let [from, to] = [kernel.words[0], to].map(|key| self.xor(key, kernel.flips()));
         let gap = self.minus(to, from);
         let (least, size) = match kernel.options.mode {

@@ -87,7 +87,7 @@ impl<T: Cell> Rows<T> {
             let start = row * self.stride + first as usize - skipped;
             start..start + length
         });
-        let Ok([source, target]) = self.cells.get_disjoint_mut([source, target]) else { return };
+        let [source, target] = self.cells.get_disjoint_mut([source, target]).expect("rows differ, and have margins");
         let (first, end, empty) = (T::of(skipped as i64), T::of((skipped + count) as i64), self.empty);
         let mut indices: [T; CHUNK] = std::array::from_fn(|lane| T::of(lane as i64));
         for (old, source) in target.as_chunks_mut::<CHUNK>().0.iter_mut().zip(source.as_chunks::<CHUNK>().0) {
