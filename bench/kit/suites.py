@@ -132,6 +132,23 @@ WORKLOADS = [
     Workload("drafts", "dima-salad", drafts.dima_salad, 150, COUNTED),
     Workload("drafts", "investigation", drafts.investigation),
     Workload("drafts", "addition-chains", drafts.addition_chains, 130, "{cases}0\n"),
+    Workload("drafts", "gcd-score", drafts.gcd_score, 2, COUNTED),
+    Workload("drafts", "bessies-dream", drafts.bessies_dream),
+    Workload("drafts", "guard-gallivant", drafts.guard_gallivant),
+    Workload("drafts", "linen-layout", drafts.linen_layout),
+    Workload("drafts", "dinner-table", drafts.dinner_table),
+    Workload("drafts", "step-counter", drafts.step_counter),
+    Workload("drafts", "we-like-agc", drafts.we_like_agc),
+    Workload("drafts", "tetravex", drafts.tetravex, 80, "{cases}0\n"),
+    Workload("drafts", "caesars-legions", drafts.caesars_legions, 1600, COUNTED),
+    Workload("drafts", "store-robot", drafts.store_robot, 5, "{cases}0 0\n"),
+    Workload("drafts", "golomb-rulers", drafts.golomb_rulers),
+    Workload("drafts", "costas-arrays", drafts.costas_arrays),
+    Workload("drafts", "top-spin", drafts.top_spin),
+    Workload("drafts", "artillery", drafts.artillery),
+    Workload("drafts", "increment-coins", drafts.increment_coins),
+    Workload("drafts", "convert-number", drafts.convert_number, 40, COUNTED),
+    Workload("drafts", "hill-walk", drafts.hill_walk),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

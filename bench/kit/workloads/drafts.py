@@ -291,3 +291,175 @@ def investigation(rng: Random) -> str:
 
 def addition_chains(rng: Random) -> str:
     return f"{rng.randint(300, 1500)}\n"
+
+
+def gcd_score(rng: Random) -> str:
+    """Each number is a product, so that many pairs have a common divisor."""
+    n = 10
+    return f"{n}\n{_line(rng.randint(1, 1000) * rng.randint(1, 1000) for _ in range(2 * n))}"
+
+
+def bessies_dream(rng: Random) -> str:
+    """Both corners are plain floor, so that neither is likely to be shut in."""
+    side, corner = 1000, 4
+    maze = [rng.choices(range(5), (15, 45, 8, 12, 20), k=side) for _ in range(side)]
+    for r, c in product(range(corner), repeat=2):
+        maze[r][c] = maze[-1 - r][-1 - c] = 1
+    return f"{side} {side}\n" + "".join(map(_line, maze))
+
+
+def _patrol(lab: grids.Grid) -> list[int]:
+    """The cells that the guard steps on, in order, or none if she walks in a loop."""
+    at, step, cols = lab.centre, -lab.cols, lab.cols
+    path: list[int] = []
+    turns: set[tuple[int, int]] = set()
+    while (at, step) not in turns:
+        turns.add((at, step))
+        row, col = divmod(at, cols)
+        room, turned = {
+            -cols: (row, 1),
+            1: (cols - 1 - col, cols),
+            cols: (lab.rows - 1 - row, -1),
+            -1: (col, -cols),
+        }[step]
+        free = lab.cells[at::step][1 : room + 1].split(b"#")[0]
+        path += range(at + step, at + step * (len(free) + 1), step)
+        if len(free) == room:
+            return path
+        at, step = at + step * len(free), turned
+    return []
+
+
+def guard_gallivant(rng: Random) -> str:
+    """Obstacles come and go while that makes the patrol no shorter: a random one soon ends."""
+    side, wanted = 200, 9000
+    path: list[int] = []
+    while not path:
+        lab = grids.noise(rng, side, side, 0.02)
+        lab.put("^", lab.centre)
+        path = _patrol(lab)
+    visited = len(set(path))
+    for _ in range(12_000):
+        if visited >= wanted:
+            break
+        at = rng.choice(path[-400:]) if rng.random() < 0.7 else rng.randrange(side * side)
+        if at == lab.centre:
+            continue
+        old = chr(lab.cells[at])
+        lab.put("." if old == "#" else "#", at)
+        changed = _patrol(lab)
+        if (count := len(set(changed))) >= visited:
+            path, visited = changed, count
+        else:
+            lab.put(old, at)
+    return lab.text()
+
+
+def _stripes(rng: Random, count: int) -> str:
+    return "".join(rng.choices("wubrg", k=count))
+
+
+def linen_layout(rng: Random) -> str:
+    """No towel is `g` or ends in `gg` or `rg`, so that some designs cannot be laid out."""
+    towels = set("wubr")
+    while len(towels) < 447:
+        towel = _stripes(rng, rng.choice((2, 3, 3, 3, 4, 5, 6, 7, 8)))
+        if not towel.endswith(("gg", "rg")):
+            towels.add(towel)
+    designs = (_stripes(rng, rng.randint(35, 50)) + "\n" for _ in range(80_000))
+    return ", ".join(rng.sample(sorted(towels), len(towels))) + "\n\n" + "".join(designs)
+
+
+def dinner_table(rng: Random) -> str:
+    guests = (
+        "Alice Bob Carol David Eric Frank George Heidi Ivan Judy "
+        "Kevin Laura Mallory Nina Oscar Peggy Quinn Rupert Sybil"
+    )
+    note = "{} would {} {} happiness units by sitting next to {}.\n"
+    return "".join(
+        note.format(who, rng.choice(("gain", "lose")), rng.randint(1, 99), other)
+        for who, other in permutations(guests.split(), 2)
+    )
+
+
+def step_counter(rng: Random) -> str:
+    """The border and the start's row and column have no rocks."""
+    side, steps = 131, 1700
+    garden = grids.noise(rng, side, side, 0.13)
+    for line, along in product((0, side // 2, side - 1), range(side)):
+        garden.put(".", line * side + along)
+        garden.put(".", along * side + line)
+    garden.put("S", garden.centre)
+    return f"{steps}\n{garden.text()}"
+
+
+def we_like_agc(rng: Random) -> str:
+    return f"{400_000 + rng.randrange(1000)}\n"
+
+
+def tetravex(rng: Random) -> str:
+    """A solved square, shuffled. Half have a tile redrawn, so most of those have no way."""
+    n, numbers = 5, range(6)
+    across = [rng.choices(numbers, k=n) for _ in range(n + 1)]
+    upright = [rng.choices(numbers, k=n + 1) for _ in range(n)]
+    tiles = [
+        [across[r][c], upright[r][c + 1], across[r + 1][c], upright[r][c]]
+        for r, c in product(range(n), repeat=2)
+    ]
+    rng.shuffle(tiles)
+    if rng.randrange(2):
+        tiles[0] = rng.choices(numbers, k=4)
+    return f"{n}\n" + "".join(map(_line, tiles))
+
+
+def caesars_legions(rng: Random) -> str:
+    return _line(rng.choices(range(80, 101), k=2) + rng.choices(range(5, 11), k=2))
+
+
+def store_robot(rng: Random) -> str:
+    """From corner to corner, with no obstacle near either."""
+    side = 400
+    rows = (
+        _line(int(rng.random() < 0.06 and 8 < r + c < 2 * side - 10) for c in range(side))
+        for r in range(side)
+    )
+    heading = rng.choice(("north", "south", "east", "west"))
+    return f"{side} {side}\n" + "".join(rows) + _line([1, 1, side - 1, side - 1, heading])
+
+
+def golomb_rulers(rng: Random) -> str:
+    return f"9 {rng.randint(54, 55)}\n"
+
+
+def costas_arrays(_rng: Random) -> str:
+    """The size is the whole input, and each size takes several times as long as the last."""
+    return "12\n"
+
+
+def top_spin(rng: Random) -> str:
+    """Ten loops, drawn together so that every seed has the same sizes."""
+    sizes = [8] * 2 + [9] * 8
+    return f"{len(sizes)}\n" + "".join(_line([n, *rng.sample(range(1, n + 1), n)]) for n in sizes)
+
+
+def artillery(rng: Random) -> str:
+    rows, cols = 200, 12
+    land = grids.Grid(rows, cols, grids.speckle(rng, rows * cols, "HP", 0.15))
+    return f"{rows} {cols}\n{land.text()}"
+
+
+def increment_coins(rng: Random) -> str:
+    return _line([200, *rng.choices(range(1, 6), k=3)])
+
+
+def convert_number(rng: Random) -> str:
+    """Half the targets are far out of reach, so that the search covers every value."""
+    n = 1000
+    target = rng.randint(-(10**9), 10**9) if rng.randrange(2) else rng.randint(-1000, 2000)
+    return f"{n} {rng.randint(0, 1000)} {target}\n{_line(rng.sample(range(-3000, 3000), n))}"
+
+
+def hill_walk(rng: Random) -> str:
+    side = 1000
+    rows = (_line(rng.choices(range(10_000), k=side)) for _ in range(side))
+    return f"{side} {side}\n" + "".join(rows)
