@@ -35,8 +35,8 @@ pub fn is_chain(space: &Space) -> bool {
     matches!(&space.moves[..], [only] if !has_choice(&only.code))
 }
 
-/// The conditions with which a move's body begins, as far as they read none of its parameters. There must be some of
-/// those, and choosing them must be sure not to fail.
+/// The conditions with which a move's body begins, as far as they have no loop and read none of its parameters.
+/// There must be some of those, and choosing them must be sure not to fail.
 pub fn tests_before_choosing<'n>(space: &Space, code: &'n Node) -> Vec<&'n Node> {
     let is_safe = |collection: &Node| match collection.kind {
         Kind::Call(Op::Until | Op::Through) => collection.args.iter().all(|end| end.args.is_empty()),
@@ -48,5 +48,6 @@ pub fn tests_before_choosing<'n>(space: &Space, code: &'n Node) -> Vec<&'n Node>
     let statements = attempt.into_iter().flat_map(|attempt| attempt.args[0].statements());
     let tests = statements.map_while(|node| matches!(node.kind, Kind::Require).then(|| &node.args[0]));
     let is_outer = |slot: Slot| space.captures.contains(&slot) || space.variable_at(slot).is_some();
-    tests.take_while(|test| test.free_slots().into_iter().all(is_outer)).collect()
+    let is_brief = |test: &Node| !test.any(&mut |node| matches!(node.kind, Kind::For(_) | Kind::While));
+    tests.take_while(|test| is_brief(test) && test.free_slots().into_iter().all(is_outer)).collect()
 }

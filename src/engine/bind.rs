@@ -1,7 +1,7 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::compiled::Compiled;
-use super::hoping::Hope;
+use super::hoping::Observed;
 use super::inference::Inference;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
@@ -49,6 +49,9 @@ pub struct Variant {
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
     pub forms: Forms,
+    pub has_tame_loops: bool,
+    /// How often code that calls itself has given up, as it does at a cycle.
+    pub failed_recursions: AtomicUsize,
     /// For each variable, whether a later one's start reads it or one before it.
     pub is_read_later: Vec<bool>,
     /// The facts that hold for every input.
@@ -60,7 +63,7 @@ pub struct Variant {
     pub(super) packings: Mutex<Packings>,
     pub(super) summaries: Mutex<Summaries>,
     pub(super) inference: Mutex<Inference>,
-    pub hope: Mutex<Hope>,
+    pub hope: Mutex<Observed>,
     pub optimal: Mutex<Optimal>,
     pub recall: Mutex<Recall>,
     pub compiled: Mutex<Compiled>,
@@ -103,6 +106,8 @@ impl Variant {
             visible: original.visible().len(),
             resources: analysis::resources(&original),
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
+            has_tame_loops: analysis::has_tame_loops(&space),
+            failed_recursions: AtomicUsize::new(0),
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts,
             domains_read: space

@@ -22,6 +22,9 @@ const WARM_UP: u64 = 2500;
 /// With `--stats`, this many rounds are interpreted, and so counted.
 pub const COUNTED: u64 = 20_000_000;
 
+/// Each may have run through its whole stack.
+const MOST_FAILED_RECURSIONS: usize = 8;
+
 /// Code that calls the library is timed on so many states at once, until it is clear whether to keep it.
 const TIMED_STATES: usize = 4;
 
@@ -214,6 +217,14 @@ impl Source for Expander {
     fn fused(&mut self, job: Job) -> Option<Pause> {
         let ends_at_any_goal = self.style.goals == Goals::Stop && self.bound.space().deadline.is_none();
         (ends_at_any_goal || !matches!(job, Job::Spot { .. })).then_some(())?;
-        Some(self.native(Mode::of(&job))?.run(job))
+        let (recurs, failures) = (matches!(job, Job::Recur { .. }), self.bound.variant.failed_recursions.load(Relaxed));
+        if recurs && failures >= MOST_FAILED_RECURSIONS {
+            return Some(Pause::Fault);
+        }
+        let paused = self.native(Mode::of(&job))?.run(job);
+        if recurs && paused == Pause::Fault {
+            self.bound.variant.failed_recursions.store(failures + 1, Relaxed);
+        }
+        Some(paused)
     }
 }

@@ -26,7 +26,7 @@ const KEY_BITS: usize = 28;
 const MOST_FAILURES: usize = 3;
 
 #[derive(Default)]
-pub struct Hope {
+pub struct Observed {
     order: Option<Progress>,
     failures: usize,
 }
@@ -58,9 +58,12 @@ impl Query<'_> {
     pub fn may_hope(&self) -> bool {
         let (variant, shape) = (&self.bound.variant, &self.bound.layout().shape);
         let is_proved = if self.is_about_odds() { self.can_sweep() } else { self.is_acyclic() };
+        // The reference may then stop long before the end of the table, and never run what lies there.
+        let may_stop_early = self.question() == Question::Shortest && self.costs_rise();
         self.level == Level::Fast
             && shape.width == 1
-            && shape.key_bits <= KEY_BITS
+            && shape.key_bits <= if may_stop_early { TABLE_BITS } else { KEY_BITS }
+            && (!may_stop_early || variant.has_tame_loops)
             && !is_proved
             && (self.question().is_by_worth() || self.is_about_odds())
             && variant.settings.jit
@@ -100,7 +103,7 @@ impl Query<'_> {
         let answer = tried(sweep(&ordered, &mut checking))?;
         if answer.is_none() {
             let mut hope = lock(&variant.hope);
-            *hope = Hope { order: None, failures: hope.failures + 1 };
+            *hope = Observed { order: None, failures: hope.failures + 1 };
         }
         Ok(answer)
     }

@@ -133,7 +133,10 @@ impl Variant {
                 });
                 guessed.extend(likely.as_ref().map(|(_, grounds)| (index, *grounds)));
                 let likely = likely.map(|(domain, _)| domain).or_else(|| self.proved_range(index, &domain));
-                wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
+                let compared = self.space.better.iter().flat_map(|(_, rule)| rule).chain(&self.resources);
+                let is_ordered = compared.chain(&facts.progress.variables).any(|&(other, _)| other == index);
+                let add = if is_ordered { Wanted::add } else { Wanted::add_by_rank };
+                add(&mut wanted, likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
             }
             domain.index_members()?;
             domains.push(domain);

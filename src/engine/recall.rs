@@ -24,8 +24,8 @@ pub struct Recall {
     last: Option<(Aim, Arc<[Value]>, Arc<Layout>)>,
     /// How many questions in a row have been alike.
     asked: usize,
-    /// Each with the threshold of its worths.
-    memos: Vec<(Option<i64>, Solved)>,
+    /// Each with the threshold of its worths, and whether they count moves.
+    memos: Vec<((Option<i64>, bool), Solved)>,
 }
 
 impl Recall {
@@ -77,14 +77,15 @@ impl Query<'_> {
 
     /// Solves with what earlier questions have left in the memo.
     pub(super) fn recalling<T>(&self, mut memo: Memo, solve: impl Fn(&mut Memo) -> Found<T>) -> Found<T> {
+        let kind = (memo.threshold, self.needs_route());
         if let Some(mut recall) = self.recall(memo.aim)
-            && let Some((_, solved)) = recall.memos.extract_if(.., |(other, _)| *other == memo.threshold).next()
+            && let Some((_, solved)) = recall.memos.extract_if(.., |(other, _)| *other == kind).next()
         {
             memo.solved = solved;
         }
         let answer = solve(&mut memo)?;
         if let Some(mut recall) = self.recall(memo.aim).filter(|recall| recall.asked > 1) {
-            recall.memos.push((memo.threshold, memo.solved));
+            recall.memos.push((kind, memo.solved));
             let states: usize = recall.memos.iter().map(|(_, solved)| solved.states()).sum();
             if states > 1 << KEPT_BITS || !limits::has_room(STATE_BYTES * states) {
                 recall.memos.clear();

@@ -12,7 +12,7 @@ use crate::search::dominance::{Dominance, Front};
 use crate::search::marks::{MARK_BITS, Marked};
 use crate::search::memo::Aim;
 use crate::search::narrow::{Rationed, Tight};
-use crate::search::{Found, Halt, Order, Source, Trail, breadth, buckets, deepening, depth, negative};
+use crate::search::{Found, Halt, Order, Source, Trail, breadth, buckets, deepening, depth, negative, unbeaten};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Gives `None` where a quick method declined.
@@ -76,7 +76,7 @@ impl Query<'_> {
         }
         let mut checking = self.expander();
         checking.style.checks_hope = true;
-        let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_FOR_BUCKETS as usize);
+        let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_HOPED_FOR as usize);
         self.bound.variant.has_dear_moves.store(found.is_err(), Relaxed);
         found
     }
@@ -208,6 +208,11 @@ impl Query<'_> {
                 {
                     return Ok(cost.map(Trail::costing));
                 }
+                if rule.fields.len() == 1
+                    && let Some(cost) = tried(unbeaten::cost_of_goal(source, step, Front::new(&rule)))?
+                {
+                    return Ok(cost.map(Trail::costing));
+                }
                 let (tree, goal) = self.with_help(source, |source| breadth::search(source, step, true, front))?;
                 let cost = |goal: u32| tree.labels.costs[goal as usize];
                 Ok(goal.map(|goal| if route { tree.trail(goal, cost(goal)) } else { Trail::costing(cost(goal)) }))
@@ -237,7 +242,7 @@ impl Query<'_> {
     /// Cheapest first, for as long as no move turns out to cost less than nothing.
     pub(super) fn label_everything(&self, source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
         let hopes = self.level == Level::Fast && self.shared.settings.strategy.is_none();
-        match hopes.then(|| tried(cheapest::label(source, Order::Heap, Until::Surprised, None))).transpose()? {
+        match hopes.then(|| tried(cheapest::label(source, Order::Heap, Until::Negative, None))).transpose()? {
             Some(Some(labels)) => Ok(labels),
             _ => negative::label(source, any_cycle),
         }

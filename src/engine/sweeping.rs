@@ -4,7 +4,6 @@ use super::expander::Expander;
 use super::plan::Strategy;
 use super::query::Query;
 use super::solve::tried;
-use crate::analysis::has_tame_loops;
 use crate::layout::{Codec, Field, offsets};
 use crate::search::Sum;
 use crate::search::dense::{Backwards, Summed};
@@ -60,7 +59,7 @@ impl Query<'_> {
 
     pub(super) fn swept_backwards(&self, plan: Backwards, expander: &mut Expander) -> Found<Option<Trail>> {
         let flips = self.bound.layout().shape.flips(&self.facts.progress.variables);
-        let ends = self.ends_of_fields().filter(|_| has_tame_loops(self.bound.space()));
+        let ends = self.ends_of_fields().filter(|_| self.bound.variant.has_tame_loops);
         sweep::backwards(expander, plan, flips, self.window(), ends.as_deref())
     }
 

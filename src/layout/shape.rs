@@ -9,6 +9,8 @@ use crate::value::{Extent, List, Set, Value};
 
 /// A value that would take more bits than this is interned.
 const WIDEST: usize = 1 << 13;
+/// Ranks cost a look-up, which has to save so many bits.
+const SAVED_BITS: usize = 4;
 const FEW_BITS: usize = 24;
 
 /// The codecs that one case's domains call for.
@@ -64,6 +66,20 @@ impl Wanted {
             codec = ranked;
         }
         self.codecs.push(codec);
+        Ok(())
+    }
+
+    /// The same, for an int whose value is not read off its bits, and which may so go by its rank among far-flung ones.
+    pub fn add_by_rank(&mut self, domain: &Domain) -> Result<()> {
+        self.add(domain)?;
+        let (Domain::Among(_, Type::Int), Some(codec)) = (domain, self.codecs.last_mut()) else { return Ok(()) };
+        if let Some(all) = members(domain, 256)? {
+            let ranked = Codec::Member { most: all.size(), universe: self.universes.len() };
+            if ranked.bits() + SAVED_BITS <= codec.bits() {
+                *codec = ranked;
+                self.universes.push(all);
+            }
+        }
         Ok(())
     }
 

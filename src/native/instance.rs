@@ -20,7 +20,7 @@ const FIRST_SCRATCH: usize = 1 << 13;
 const MOST_SCRATCH: usize = 1 << 27;
 const SCRATCH_MARGIN: usize = 256;
 const MOST_BOXED: usize = 1 << 24;
-/// Code that calls itself may take so many bytes of its thread's stack.
+/// Code that calls itself may take so many bytes of its thread's stack, and as many of scratch memory.
 const MOST_STACK: usize = limits::STACK_BYTES / 8;
 /// Code reports back once it has appended so many words.
 const MOST_APPENDED: usize = 1 << 16;
@@ -206,8 +206,8 @@ impl Instance {
         if exit != Exit::ShortOfScratch {
             return exit;
         }
-        let more =
-            (self.scratch.len() < MOST_SCRATCH).then(|| limits::filled(0, 8 * self.scratch.len()).ok()).flatten();
+        let most = if let Some(Mode::Recur(_)) = self.mode { MOST_STACK / 8 } else { MOST_SCRATCH };
+        let more = (self.scratch.len() < most).then(|| limits::filled(0, 8 * self.scratch.len()).ok()).flatten();
         more.map_or(Exit::Fault, |more| (self.scratch = more, exit).1)
     }
 
@@ -244,7 +244,7 @@ impl Instance {
         self.host.layout.as_ref().map_or(1, |layout| layout.shape.width)
     }
 
-    /// A table whose entries are each a key and one more word.
+    /// A table whose entries are each a key and one more word. A factor of 1 leaves a short key as it is.
     fn lend_cache(&self, context: &mut Context, cache: &mut [u64]) {
         let (width, bits) =
             self.host.layout.as_ref().map_or((1, 64), |layout| (layout.shape.key_width, layout.shape.key_bits));

@@ -51,17 +51,18 @@ impl Compiler<'_> {
         })?;
         self.slots = scope;
         let Some(rows) = rows else { return Ok(None) };
-        let mut is_exact = false;
+        // The test may have loops with rows of their own.
+        let (mut is_exact, first) = (false, self.masks);
+        self.masks += rows;
         let mask = self.unless_failing(ALL_PASS, |this| {
             let faults = this.faults;
             let Some((row, _)) = this.row_of(&parts)?.filter(|&(_, now)| now <= rows) else { return this.fail() };
-            let (row, after_row) = (this.plus(row, this.masks.into()), this.faults);
+            let (row, after_row) = (this.plus(row, first.into()), this.faults);
             this.retreat = None;
             let bits = this.kept_row(row, |this| this.tried_bits(sieve, (test, wanted), is_run_for_all))?;
             is_exact = faults == if is_run_for_all { after_row } else { this.faults };
             Ok(bits)
         })?;
-        self.masks += rows;
         self.settled.extend(is_exact.then_some((std::ptr::from_ref(test) as usize, wanted)));
         Ok(Some(mask))
     }

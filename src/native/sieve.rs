@@ -31,6 +31,8 @@ pub struct Sieve<'v> {
     pub count: Num,
     /// Whether it takes only those that a set holds.
     is_set: bool,
+    /// Whether it is sure to begin a round for each, as a loop over a move's parameter is.
+    tries_all: bool,
 }
 
 fn looks_up(test: &Node, slot: Slot) -> bool {
@@ -85,13 +87,14 @@ impl Compiler<'_> {
             Val::Range(first, count) if count.range.high < 64 => (Some(first), count),
             _ => return Ok(None),
         };
-        let (scope, settled) = (self.slots.clone(), self.settled.len());
+        let (scope, settled, is_set) = (self.slots.clone(), self.settled.len(), members.known() != Some(-1));
         let sieve = Sieve {
             slot,
             list: &list,
             first,
             count: count.within(Interval::new(0, 63)),
-            is_set: members.known() != Some(-1),
+            is_set,
+            tries_all: !is_set && body.any(&mut |node| matches!(node.kind, Kind::Attempt(_))),
         };
         let passing = self.sift(&sieve, &tests, carried);
         self.slots = scope;
@@ -120,7 +123,7 @@ impl Compiler<'_> {
 
     /// A bit for each place that has to be tried, unless no test rules any out.
     fn sift(&mut self, sieve: &Sieve, tests: &[Test], carried: &[Slot]) -> Flow<Option<Num>> {
-        let &Sieve { slot, list, first, count, is_set } = sieve;
+        let &Sieve { slot, list, first, count, is_set, tries_all } = sieve;
         // The values at which a test may fail have to be tried, for the sake of the error.
         let (mut found, mut doubtful, mut sure) = (Vec::new(), ZERO, usize::MAX);
         for &(test, wanted) in tests {
@@ -129,8 +132,7 @@ impl Compiler<'_> {
                 test.any(&mut |node| matches!(node.kind, Kind::Assign(..) | Kind::Require | Kind::Check { .. }));
             // A short loop that is not sieved is unrolled, and then makes light of a plain test.
             let is_worth_keeping = is_set || !found.is_empty() || count.range.high >= LONG && looks_up(test, slot);
-            let is_run_for_all =
-                !is_set && std::ptr::eq(test, tests[0].0) && self.folds.is_empty() && self.takes_chances;
+            let is_run_for_all = tries_all && std::ptr::eq(test, tests[0].0) && self.takes_chances;
             let first = first.filter(|_| wanted);
             self.slots[slot] = first.map_or(Val::Boxed(ZERO), Val::Num);
             match test.kind {

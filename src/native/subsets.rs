@@ -54,12 +54,25 @@ impl Compiler<'_> {
 
     fn sizes_as_bits(&mut self, sizes: &Node) -> Flow<Option<Num>> {
         let value = self.eval(sizes)?;
-        if sizes.ty == Type::Int {
-            let size = self.num(&value, &Type::Int)?;
-            let is_possible = self.lies_in(size, Interval::new(0, 63));
-            return Ok(Some(self.left(is_possible, size)));
-        }
-        let Some(id) = self.as_static(&value, &sizes.ty) else { return Ok(None) };
+        let Some(id) = self.as_static(&value, &sizes.ty).filter(|_| sizes.ty != Type::Int) else {
+            let value = if sizes.ty == Type::Int { Val::Items([value].into()) } else { value };
+            if !matches!(value, Val::Items(_) | Val::Range(..)) {
+                return Ok(None);
+            }
+            let (all, ints) = (self.variable(ZERO), Type::list(Type::Int));
+            if let Val::Range(_, count) = value {
+                self.expect_in(count, Interval::new(0, 64))?;
+            }
+            self.each(&value, &ints, &[], 4, &mut |this, size| {
+                let size = this.num(&size, &Type::Int)?;
+                let (is_possible, before) = (this.lies_in(size, Interval::new(0, 63)), this.get(all, Interval::ALL));
+                let bit = this.left(is_possible, size);
+                let after = this.or(before, bit);
+                this.set(all, after);
+                Ok(())
+            })?;
+            return Ok(Some(self.get(all, Interval::ALL)));
+        };
         let bits = self.derived("sizes as bits", &[id], |from| {
             let held = (0..64).filter(|&size| from[0].contains(&Value::Int(size)));
             Some(Value::Int(held.fold(0, |bits, size| bits | 1 << size)))

@@ -13,6 +13,8 @@ pub const TIE: u32 = 1 << 31;
 const MOST_STEPS: usize = 256;
 /// The most that a move may cost for buckets to beat a heap.
 pub const DEAREST_FOR_BUCKETS: i64 = 4096;
+/// Where nothing bounds the cost of a move, buckets are tried for those up to this.
+pub const DEAREST_HOPED_FOR: i64 = 255;
 /// With dearer moves, a total would soon outgrow its mark.
 pub const DEAREST_FOR_MARKS: i64 = 1 << 22;
 

@@ -38,8 +38,8 @@ pub enum Until {
     /// Every state on a best path to a goal is labelled, and no other.
     BestPaths,
     Exhausted,
-    /// The same, where a cost may be negative. It declines at one that is, and notes the best goal.
-    Surprised,
+    /// The same, unless a cost turns out to be negative, at which it declines. It notes the best goal.
+    Negative,
 }
 
 /// The estimate of what remains, which a state carries in its last word.
@@ -97,7 +97,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
         (Batch::default(), Pulse::default(), vec![], vec![], vec![]);
     let (mut overflowed, mut ties) = (false, (until == Until::BestPaths).then(Ties::default));
     let (dearest, goes_on, mut least_goal) =
-        (source.dearest(), matches!(until, Until::Exhausted | Until::Surprised), NEVER);
+        (source.dearest(), matches!(until, Until::Exhausted | Until::Negative), NEVER);
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;
@@ -132,7 +132,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
                     ties.iter_mut().try_for_each(|ties| limits::push(&mut ties.goals, (number, cost + head.pays)))?;
                 }
                 Status::Goal => {
-                    least_goal = least_goal.min(if until == Until::Surprised { add(cost, head.pays)? } else { NEVER });
+                    least_goal = least_goal.min(if until == Until::Negative { add(cost, head.pays)? } else { NEVER });
                     (head.pays != 0).then(|| limits::push(&mut labels.pays, (number, head.pays))).transpose()?;
                 }
                 _ => {}

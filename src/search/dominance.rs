@@ -63,6 +63,12 @@ impl<'a> Front<'a> {
         Front { rule, groups, best: Vec::new(), unbeaten: Vec::new(), rest: Vec::new() }
     }
 
+    /// Whether nothing has beaten a state since it was admitted, where one int is compared.
+    pub fn is_best(&mut self, state: &[u64]) -> bool {
+        self.rule.rest(state, &mut self.rest);
+        self.groups.find(&self.rest).is_none_or(|group| self.rule.scores(state).eq([self.best[group as usize]]))
+    }
+
     /// Whether no earlier state is as good, in which case this one is remembered.
     pub fn admit(&mut self, state: &[u64]) -> Found<bool> {
         self.rule.rest(state, &mut self.rest);

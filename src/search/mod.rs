@@ -44,6 +44,7 @@ pub mod sweep;
 pub mod team;
 mod ties;
 pub mod towards;
+pub mod unbeaten;
 
 pub use frontier::Order;
 pub use store::{Glance, Store};

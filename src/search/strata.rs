@@ -18,7 +18,7 @@ const MEETING: usize = 4;
 /// Measures of so many bits can be added up.
 const MEASURE_BITS: usize = 48;
 /// The strata that lie this near ahead are found without a search.
-const NEAR: usize = 1024;
+const NEAR: usize = 512;
 
 struct Stratum {
     store: Store,
@@ -76,6 +76,8 @@ struct Ahead {
     words: Words,
     now: i64,
     near: Vec<Option<Box<Stratum>>>,
+    /// How many those are.
+    near_count: usize,
     far: BTreeMap<i64, Box<Stratum>>,
     made: usize,
     glance: Glance,
@@ -85,8 +87,12 @@ impl Ahead {
     #[inline(always)]
     fn arrive(&mut self, strata: &Strata, state: &[u64], value: i64) -> Found<()> {
         let level = strata.level(state);
-        let new = || (self.made += 1, Box::new(Stratum::new(self.words))).1;
-        let stratum = match level - self.now < NEAR as i64 {
+        let is_near = level - self.now < NEAR as i64;
+        let new = || {
+            (self.made, self.near_count) = (self.made + 1, self.near_count + usize::from(is_near));
+            Box::new(Stratum::new(self.words))
+        };
+        let stratum = match is_near {
             true => self.near[level as usize % NEAR].get_or_insert_with(new),
             false => self.far.entry(level).or_insert_with(new),
         };
@@ -101,12 +107,15 @@ impl Ahead {
     }
 
     fn next(&mut self) -> Option<Box<Stratum>> {
-        let near = (self.now..self.now + NEAR as i64).find(|&level| self.near[level as usize % NEAR].is_some());
+        let near = (self.now..self.now + if self.near_count > 0 { NEAR as i64 } else { 0 })
+            .find(|&level| self.near[level as usize % NEAR].is_some());
         self.now = near.or_else(|| self.far.keys().next().copied())?;
         while let Some(first) = self.far.first_entry().filter(|first| first.key() - self.now < NEAR as i64) {
             let (level, stratum) = first.remove_entry();
             self.near[level as usize % NEAR] = Some(stratum);
+            self.near_count += 1;
         }
+        self.near_count -= 1;
         self.near[self.now as usize % NEAR].take()
     }
 }
@@ -138,7 +147,8 @@ impl Strata<'_> {
             return Ok(None);
         };
         let near = std::iter::repeat_with(|| None).take(NEAR).collect();
-        let mut ahead = Ahead { words, now, near, far: BTreeMap::new(), made: 0, glance: Glance::default() };
+        let mut ahead =
+            Ahead { words, now, near, near_count: 0, far: BTreeMap::new(), made: 0, glance: Glance::default() };
         for start in starts.chunks_exact(words.width) {
             ahead.arrive(self, start, if is_count { joined(self.sum, 0, 1) } else { 0 })?;
         }

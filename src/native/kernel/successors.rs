@@ -9,7 +9,7 @@ use crate::native::compiler::{Compiler, Flow, Stop};
 use crate::native::instance::Context;
 use crate::native::numbers::{ONE, ZERO};
 use crate::native::val::{Num, Val};
-use crate::search::buckets::{DEAREST_FOR_BUCKETS, TIE};
+use crate::search::buckets::{DEAREST_HOPED_FOR, TIE};
 use crate::search::dense::{Marks, Resource};
 use crate::search::marks::{MARK_BITS, TAGS};
 use crate::search::{Choice, Sum};
@@ -115,7 +115,7 @@ impl Compiler<'_> {
                 self.require(leaves).map(|_| (1, size))?
             }
             Mode::Follow(_) => return Ok(()),
-            Mode::Relax { .. } => return self.expect_in(cost, Interval::new(0, DEAREST_FOR_BUCKETS)).map(drop),
+            Mode::Relax { .. } => return self.expect_in(cost, Interval::new(0, DEAREST_HOPED_FOR)).map(drop),
             Mode::Back(plan, size) => (plan.totals.is_none().into(), size),
             Mode::Sweep(_, size, _) => (1, size),
             _ => (0, 1 << 32),

@@ -1,5 +1,6 @@
 //! Searches that go by what they have seen and not by a proof, on inputs that bear that out and inputs that do not.
 
+use super::agreement::{Verdict, compare};
 use super::templates::agree;
 
 const HOPED: &str = "keeps to some order";
@@ -168,4 +169,44 @@ fn tours_whose_tables_have_gaps() {
         }
         print ‹shortest¦longest›(s)?.cost ?? -1, ways(s)";
     agree(template, |_| format!("«3 7» {}", "«0 9» ".repeat(8)), &[]);
+}
+
+#[test]
+fn no_hope_runs_a_loop_that_never_ends_beyond_the_goal() {
+    let source = "let step = [1, 2, 3, -1]
+        fn odd_part(x) { var v = x; while v % 2 == 0 { v /= 2 }; return v }
+        space s {
+          state a: 0..100 = 0
+          move on(k in 0..3) { a += step[(k + a) % 3]; cost = 5000 + odd_part(90 - a) % 7 }
+          goal a >= 20 and a % 7 == 0
+        }
+        print shortest(s)!.cost";
+    assert_eq!(compare(source, ""), Verdict::SameOutput);
+}
+
+#[test]
+fn a_memo_is_not_shared_between_a_route_and_a_cost() {
+    let source = "let w = [i * 7919 % 13 + 1 for i in 0..103]
+        space s(from) {
+          state at: 0..=100 = from
+          move go(d in 1..=3) { cost = w[at + d]; at += d }
+          goal at == 100
+        }
+        for k in 0..20 { print longest(s(k))!.states[1].at, longest(s(k + 1))!.cost }";
+    assert_eq!(compare(source, ""), Verdict::SameOutput);
+}
+
+#[test]
+fn the_best_of_each_kind_in_a_layer() {
+    let template = "input until eof { end: int, w: list[6] of int }
+        space s {
+          state left: set of 0..6 = set(0..6)
+          state time: 0..1 << 40 = ‹0¦any [0, 2]›
+          move watch(i in left) { time = min(end, time ‹+ w[i]¦/ 3 * 3 + w[i] + 2¦* 2 + w[i]›); left -= i }
+          ‹¦move forget { require len(left) < 2; left = set(0..6) }›
+          goal time >= end
+          assume better high time
+        }
+        print shortest(s)?.cost ?? -1";
+    agree(template, |_| format!("«2 60» {}", "«0 9» ".repeat(6)), &[]);
 }

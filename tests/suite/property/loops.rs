@@ -1,5 +1,6 @@
 //! Loops that skip the values which cannot pass their tests, or that build no list.
 
+use super::agreement::{Verdict, compare};
 use super::templates::agree;
 
 #[test]
@@ -21,7 +22,7 @@ fn tests_that_are_kept_as_rows_of_bits() {
           goal ‹len(left) < 2¦not any(alike(i, j) for i in left for j in left if i < j)¦all(w[i] > last for i in left)¦count(w[i] == last for i in left) == 1›
         }
         print ways(s), shortest(s)?.end.last ?? -1";
-    let tests = "‹true¦w[i] != last¦held == none or w[i] % 4 == held¦last == 0 or w[last - 1] <= w[i]¦i < n and (i, w[i]) != (last, 2)›";
+    let tests = "‹true¦w[i] != last¦held == none or w[i] % 4 == held¦last == 0 or w[last - 1] <= w[i]¦i < n and (i, w[i]) != (last, 2)¦all(w[k] != w[i] + last for k in left)›";
     agree(&template.replace("TEST", tests), |_| format!("«3 9» {}", "«0 9» ".repeat(9)), &[]);
 }
 
@@ -109,4 +110,45 @@ fn slices_that_are_looked_up_in_a_set() {
         }
         print ways(s)";
     agree(template, |_| "⟦1 ab⟧ ⟦2 ab⟧ ⟦«1 3» ab⟧ ⟦«1 9» ab⟧ ⟦«1 80» ab⟧".into(), &[]);
+}
+
+#[test]
+fn a_kept_test_within_a_kept_test() {
+    let source = "let colour = [0, 1, 2, 0, 1, 2, 3, 3, 4, 4]
+        space s {
+          state taken: set of 0..10 = {}
+          move take(x in 0..10 if all(colour[k] != colour[x] for k in taken)) { taken += x }
+          goal len(taken) == 5
+        }
+        print ways(s)";
+    assert_eq!(compare(source, ""), Verdict::SameOutput);
+}
+
+#[test]
+fn a_test_that_never_ends_where_there_is_no_choice() {
+    let source = "fn odd_part(x) { var v = x; while v % 2 == 0 { v /= 2 }; return v }
+        space s {
+          state at: 0..=300 = 300
+          move split(d in 0..at) { require odd_part(at) == 1; at = d }
+          move down { at -= 1 }
+        }
+        print len(reachable(s))";
+    assert_eq!(compare(source, ""), Verdict::SameOutput);
+}
+
+#[test]
+fn subsets_of_sizes_that_depend_on_the_state() {
+    let template = "input until eof { n: int, k: int }
+        space s {
+          state left: set of 0..n = set(0..n)
+          state factor: ‹[1, 2, 600, 4000]¦{1, 2, 600, 4000, k}¦1..=4000› = 1
+          move take(some in subsets(left, ‹[min(k, len(left))]¦[1, len(left)]¦1..=min(k, len(left))¦len(left) - 1..len(left) + k›)) {
+            require len(some) > 0
+            left -= some
+            factor = [1, 2, 600, 4000, 7][(factor + sum(some)) % 5]
+          }
+          goal len(left) == 0
+        }
+        print ways(s), shortest(s)?.end.factor ?? -1";
+    agree(template, |_| "«1 6» «1 7»".into(), &["as its rank"]);
 }
