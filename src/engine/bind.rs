@@ -1,8 +1,8 @@
 //! Gives a space its arguments: evaluates its domains, proves its facts and chooses its packing.
 
 use super::compiled::Compiled;
-use super::hoping::Observed;
 use super::inference::Inference;
+use super::lessons::Lessons;
 use super::optimal::Optimal;
 use super::packing::{Packing, Packings};
 use super::recall::Recall;
@@ -18,7 +18,7 @@ use crate::ir::{Node, Space};
 use crate::layout::Layout;
 use crate::search::buckets::DEAREST_FOR_BUCKETS;
 use crate::value::{Pictures, State, Value};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 /// After so many questions whose inputs proved nothing, no more are tried.
@@ -37,21 +37,11 @@ pub struct Variant {
     pub key: Option<usize>,
     pub remaining: Option<usize>,
     pub is_incremental: bool,
-    /// Whether IDA* has met the same states too often to be tried first again.
-    pub repeats_states: AtomicBool,
-    /// Whether a move has cost too much for buckets.
-    pub has_dear_moves: AtomicBool,
-    /// How often in a row a memo has been tried in vain before a sweep.
-    pub vain_tries: AtomicUsize,
-    /// For how many questions in a row the inputs have shown no more progress than the code does.
-    pub(super) vain_proofs: AtomicUsize,
     /// How many variables the state record has.
     pub visible: usize,
     pub resources: Vec<(usize, bool)>,
     pub forms: Forms,
     pub has_tame_loops: bool,
-    /// How often code that calls itself has given up, as it does at a cycle.
-    pub failed_recursions: AtomicUsize,
     /// For each variable, whether a later one's start reads it or one before it.
     pub is_read_later: Vec<bool>,
     /// The facts that hold for every input.
@@ -63,7 +53,7 @@ pub struct Variant {
     pub(super) packings: Mutex<Packings>,
     pub(super) summaries: Mutex<Summaries>,
     pub(super) inference: Mutex<Inference>,
-    pub hope: Mutex<Observed>,
+    pub lessons: Lessons,
     pub optimal: Mutex<Optimal>,
     pub recall: Mutex<Recall>,
     pub compiled: Mutex<Compiled>,
@@ -99,15 +89,10 @@ impl Variant {
             key,
             remaining,
             is_incremental,
-            repeats_states: AtomicBool::new(false),
-            has_dear_moves: AtomicBool::new(false),
-            vain_proofs: AtomicUsize::new(0),
-            vain_tries: AtomicUsize::new(0),
             visible: original.visible().len(),
             resources: analysis::resources(&original),
             forms: if is_plain { Forms::default() } else { Forms::of(&space, &facts, &settings) },
             has_tame_loops: analysis::has_tame_loops(&space),
-            failed_recursions: AtomicUsize::new(0),
             is_read_later: (0..space.variables.len()).map(is_read_later).collect(),
             facts,
             domains_read: space
@@ -116,7 +101,7 @@ impl Variant {
             packings: Mutex::default(),
             summaries: Mutex::default(),
             inference: Mutex::new(Inference::new(&original)),
-            hope: Mutex::default(),
+            lessons: Lessons::default(),
             optimal: Mutex::default(),
             recall: Mutex::new(Recall::new(&space)),
             compiled: Mutex::default(),
@@ -155,13 +140,16 @@ impl Variant {
             && known.cost.high <= DEAREST_FOR_BUCKETS
             && known.pays.low >= 0
             && variant.resources.iter().all(|&resource| analysis::is_only_spent(known, resource));
-        let is_hopeless = variant.vain_proofs.load(Relaxed) > VAIN_PROOFS && !variant.settings.eager;
+        let is_hopeless = variant.lessons.vain_proofs.load(Relaxed) > VAIN_PROOFS && !variant.settings.eager;
         let facts = match is_enough && (known.progress.is_strongest() || !needs_progress || is_hopeless) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(&variant.original, Some(captures), &mut lock(&variant.summaries));
                 let is_news = facts.progress.is_strongest() || facts.progress.strength() > known.progress.strength();
-                variant.vain_proofs.store(if is_news { 0 } else { variant.vain_proofs.load(Relaxed) + 1 }, Relaxed);
+                variant
+                    .lessons
+                    .vain_proofs
+                    .store(if is_news { 0 } else { variant.lessons.vain_proofs.load(Relaxed) + 1 }, Relaxed);
                 Arc::new(if is_news { facts } else { Facts { progress: known.progress.clone(), ..facts } })
             }
         };

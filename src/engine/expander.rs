@@ -217,13 +217,14 @@ impl Source for Expander {
     fn fused(&mut self, job: Job) -> Option<Pause> {
         let ends_at_any_goal = self.style.goals == Goals::Stop && self.bound.space().deadline.is_none();
         (ends_at_any_goal || !matches!(job, Job::Spot { .. })).then_some(())?;
-        let (recurs, failures) = (matches!(job, Job::Recur { .. }), self.bound.variant.failed_recursions.load(Relaxed));
+        let (recurs, failures) =
+            (matches!(job, Job::Recur { .. }), self.bound.variant.lessons.failed_recursions.load(Relaxed));
         if recurs && failures >= MOST_FAILED_RECURSIONS {
             return Some(Pause::Fault);
         }
         let paused = self.native(Mode::of(&job))?.run(job);
         if recurs && paused == Pause::Fault {
-            self.bound.variant.failed_recursions.store(failures + 1, Relaxed);
+            self.bound.variant.lessons.failed_recursions.store(failures + 1, Relaxed);
         }
         Some(paused)
     }

@@ -71,7 +71,7 @@ impl Query<'_> {
             && !(self.needs_route() || self.is_narrowed() || self.is_limited())
             && self.dominance().is_empty()
             && self.extremes().is_none()
-            && lock(&variant.hope).failures < MOST_FAILURES
+            && lock(&variant.lessons.hope).failures < MOST_FAILURES
     }
 
     /// What `sweep` gives for this question in the order that is hoped for, unless `if_small` finds the answer first.
@@ -102,7 +102,7 @@ impl Query<'_> {
         checking.style.checks_hope = true;
         let answer = tried(sweep(&ordered, &mut checking))?;
         if answer.is_none() {
-            let mut hope = lock(&variant.hope);
+            let mut hope = lock(&variant.lessons.hope);
             *hope = Observed { order: None, failures: hope.failures + 1 };
         }
         Ok(answer)
@@ -124,7 +124,7 @@ impl Query<'_> {
 
     fn order_seen(&self, expander: &mut Expander) -> Found<Option<Progress>> {
         let (variant, shape) = (&self.bound.variant, &self.bound.layout().shape);
-        if let Some(known) = &lock(&variant.hope).order {
+        if let Some(known) = &lock(&variant.lessons.hope).order {
             return Ok(Some(known.clone()));
         }
         let fields = Vec::from_iter(shape.variables.iter().map(|(codec, at)| Field { at: *at, bits: codec.bits() }));
@@ -132,7 +132,7 @@ impl Query<'_> {
         if self.is_about_odds() || self.question() == Question::Shortest {
             moves.retain(|changes| changes.iter().any(|change| *change != Interval::point(0)));
         }
-        let (order, mut hope) = (Progress::seen(&variant.space, &moves), lock(&variant.hope));
+        let (order, mut hope) = (Progress::seen(&variant.space, &moves), lock(&variant.lessons.hope));
         hope.failures += usize::from(order.is_none());
         hope.order.clone_from(&order);
         Ok(order)

@@ -14,6 +14,7 @@ mod guess;
 mod hoping;
 mod inference;
 pub mod inspect;
+mod lessons;
 mod odds;
 mod optimal;
 mod packing;

@@ -62,7 +62,7 @@ impl Query<'_> {
     pub fn hopes_for_small_costs(&self, strategy: Strategy) -> bool {
         strategy == Strategy::Dijkstra
             && self.facts.cost.high == i64::MAX
-            && !self.bound.variant.has_dear_moves.load(Relaxed)
+            && !self.bound.variant.lessons.has_dear_moves.load(Relaxed)
     }
 
     /// The marks of the least costs, and that of the first goal if the search stops there.
@@ -77,7 +77,7 @@ impl Query<'_> {
         let mut checking = self.expander();
         checking.style.checks_hope = true;
         let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_HOPED_FOR as usize);
-        self.bound.variant.has_dear_moves.store(found.is_err(), Relaxed);
+        self.bound.variant.lessons.has_dear_moves.store(found.is_err(), Relaxed);
         found
     }
 
@@ -97,7 +97,7 @@ impl Query<'_> {
             && self.facts.cost.low >= 1
             && self.bound.space().deadline.is_none()
             && self.bound.space().pays.is_none()
-            && !self.bound.variant.repeats_states.load(Relaxed)
+            && !self.bound.variant.lessons.repeats_states.load(Relaxed)
     }
 
     /// A sweep goes through its whole table, so before a large one so many states are searched cheapest first.
@@ -133,7 +133,7 @@ impl Query<'_> {
         if self.probes(strategy) && expander.is_hot() {
             match tried(self.probed(expander))? {
                 Some(trail) => return Ok(trail),
-                None => self.bound.variant.repeats_states.store(!self.shared.settings.eager, Relaxed),
+                None => self.bound.variant.lessons.repeats_states.store(!self.shared.settings.eager, Relaxed),
             }
         }
         for shortcut in [Query::shortest_walk, Query::rearranged, Query::recalled, Query::chained] {

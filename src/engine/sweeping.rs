@@ -37,7 +37,7 @@ impl Query<'_> {
         [least, most]: [usize; 2],
         search: impl FnOnce(u64) -> Found<Option<T>>,
     ) -> Found<Option<T>> {
-        let vain_tries = &self.bound.variant.vain_tries;
+        let vain_tries = &self.bound.variant.lessons.vain_tries;
         let found = search(1 << most.saturating_sub(vain_tries.load(Relaxed)).max(least))?;
         vain_tries.store(if found.is_some() { 0 } else { vain_tries.load(Relaxed) + 1 }, Relaxed);
         Ok(found)

@@ -18,6 +18,7 @@ use crate::search::memo::{Aim, Memo};
 use crate::search::narrow::Restarted;
 use crate::search::strata::Strata;
 use crate::search::{Found, Halt, Source, Trail, bounding};
+use std::sync::atomic::Ordering::Relaxed;
 
 const MANY_CELLS: u64 = 1 << 18;
 const CELLS_PER_STATE: u64 = 4096;
@@ -142,6 +143,14 @@ impl Query<'_> {
         solve: impl Fn(&mut Memo) -> Found<T>,
         wrap: impl Fn(Option<i64>) -> T,
     ) -> Found<Option<T>> {
+        // Learning the moves may take far longer than a small question does.
+        let sufficed = &self.bound.variant.lessons.memo_sufficed;
+        if let budget @ 1.. = sufficed.swap(0, Relaxed)
+            && let Some(answer) = self.briefly(aim, expander, &solve, budget)?
+        {
+            sufficed.store(budget, Relaxed);
+            return Ok(Some(answer));
+        }
         let rules = aim.sum().map_or(Ok(None), |_| tried(self.collecting_rules(strategy, expander)))?;
         let unpruned = self.unpruned_rows();
         let whole = unpruned.as_ref().unwrap_or(self);
@@ -149,6 +158,7 @@ impl Query<'_> {
         let mut before = |cells: u64| {
             if cells >= MANY_CELLS && answer.is_none() {
                 answer = self.briefly(aim, expander, &solve, cells / CELLS_PER_STATE)?;
+                sufficed.store(if answer.is_some() { cells / CELLS_PER_STATE } else { 0 }, Relaxed);
             }
             if answer.is_some() { Err(Halt::Declined) } else { Ok(()) }
         };
