@@ -149,6 +149,11 @@ WORKLOADS = [
     Workload("drafts", "increment-coins", drafts.increment_coins),
     Workload("drafts", "convert-number", drafts.convert_number, 40, COUNTED),
     Workload("drafts", "hill-walk", drafts.hill_walk),
+    Workload("drafts", "moovie-mooving", drafts.moovie_mooving),
+    Workload("drafts", "beautiful-numbers", drafts.beautiful_numbers, 3, COUNTED),
+    Workload("drafts", "parallel-courses", drafts.parallel_courses),
+    Workload("drafts", "sliding-king", drafts.sliding_king, 3, "{cases}0 0\n"),
+    Workload("drafts", "two-strides", drafts.two_strides),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

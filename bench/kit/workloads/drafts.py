@@ -463,3 +463,48 @@ def hill_walk(rng: Random) -> str:
     side = 1000
     rows = (_line(rng.choices(range(10_000), k=side)) for _ in range(side))
     return f"{side} {side}\n" + "".join(rows)
+
+
+def moovie_mooving(rng: Random) -> str:
+    """The stay is nearly as long as all the films together. Half of them also show at time 0."""
+    n = 19
+    lengths = [rng.randint(30_000, 60_000) for _ in range(n)]
+    stay = sum(lengths) * 85 // 100
+    films = []
+    for length in lengths:
+        starts = sorted(set(rng.sample(range(stay), 40) + [0] * rng.randrange(2)))
+        films.append(_line([length, len(starts), *starts]))
+    return f"{n} {stay}\n" + "".join(films)
+
+
+def beautiful_numbers(rng: Random) -> str:
+    return _line([rng.randint(1, 10 ** rng.randint(3, 18)), rng.randint(10**18, 9 * 10**18)])
+
+
+def parallel_courses(rng: Random) -> str:
+    """The prerequisites follow one order, so that they form no cycle."""
+    n, m, k = 23, 8, 3
+    order = rng.sample(range(1, n + 1), n)
+    relations = rng.sample(list(combinations(order, 2)), m)
+    return f"{n} {m} {k}\n" + "".join(map(_line, relations))
+
+
+def sliding_king(rng: Random) -> str:
+    """The king starts in the far corner, and no obstacle is near its goal."""
+    side = 13
+    frame = [
+        ["*" if r + c > 3 and rng.random() < 0.04 else "o" for c in range(side)]
+        for r in range(side)
+    ]
+    for row in frame[-2:]:
+        row[-2:] = "XX"
+    pawns = [(r, c) for r, c in product(range(side), repeat=2) if frame[r][c] == "o"]
+    for r, c in rng.sample(pawns, 2):
+        frame[r][c] = "."
+    return f"{side} {side}\n" + "".join("".join(row) + "\n" for row in frame)
+
+
+def two_strides(rng: Random) -> str:
+    """Many tiny cases, drawn together because they repeat."""
+    cases = 200_000
+    return f"{cases}\n" + "".join(f"{rng.randint(10, 40)}\n" for _ in range(cases))
