@@ -166,7 +166,10 @@ impl Instance {
     /// Takes new inputs, with a layout of the same shape. Gives whether the code fits them.
     pub fn bind(&mut self, inputs: Inputs, experience: &mut Experience) -> bool {
         self.host.layout = inputs.layout.cloned();
-        self.host.masks.fill(0);
+        // With AVX-512, even an empty fill is slow, as its dangling pointer is on no mapped page.
+        if !self.host.masks.is_empty() {
+            self.host.masks.fill(0);
+        }
         self.host.statics.bind(inputs, experience)
     }
 
