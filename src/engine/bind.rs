@@ -140,16 +140,14 @@ impl Variant {
             && known.cost.high <= DEAREST_FOR_BUCKETS
             && known.pays.low >= 0
             && variant.resources.iter().all(|&resource| analysis::is_only_spent(known, resource));
-        let is_hopeless = variant.lessons.vain_proofs.load(Relaxed) > VAIN_PROOFS && !variant.settings.eager;
+        let vain_proofs = &variant.lessons.vain_proofs;
+        let is_hopeless = vain_proofs.load(Relaxed) > VAIN_PROOFS && !variant.settings.eager;
         let facts = match is_enough && (known.progress.is_strongest() || !needs_progress || is_hopeless) {
             true => known.clone(),
             false => {
                 let facts = analysis::facts(&variant.original, Some(captures), &mut lock(&variant.summaries));
                 let is_news = facts.progress.is_strongest() || facts.progress.strength() > known.progress.strength();
-                variant
-                    .lessons
-                    .vain_proofs
-                    .store(if is_news { 0 } else { variant.lessons.vain_proofs.load(Relaxed) + 1 }, Relaxed);
+                vain_proofs.store(if is_news { 0 } else { vain_proofs.load(Relaxed) + 1 }, Relaxed);
                 Arc::new(if is_news { facts } else { Facts { progress: known.progress.clone(), ..facts } })
             }
         };

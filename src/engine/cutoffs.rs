@@ -50,7 +50,10 @@ impl Query<'_> {
         let [least, most] = CUT_OFF_BITS;
         self.before_sweep([least, most.max(self.table_bits().saturating_sub(6))], |budget| {
             tried(bisect(extremes, |threshold| {
-                let solve = |memo: &mut Memo| (memo.threshold = Some(threshold), memo.best(false)).1;
+                let solve = |memo: &mut Memo| {
+                    memo.threshold = Some(threshold);
+                    memo.best(false)
+                };
                 self.briefly(Aim::Game, expander, solve, budget)?.ok_or(Halt::Declined)
             }))
         })

@@ -98,9 +98,7 @@ impl Query<'_> {
         if ordered.bound.layout().shape.width > 1 || ordered.table_bits() > TABLE_BITS {
             return Ok(None);
         }
-        let mut checking = ordered.expander();
-        checking.style.checks_hope = true;
-        let answer = tried(sweep(&ordered, &mut checking))?;
+        let answer = tried(sweep(&ordered, &mut ordered.checking_expander()))?;
         if answer.is_none() {
             let mut hope = lock(&variant.lessons.hope);
             *hope = Observed { order: None, failures: hope.failures + 1 };

@@ -89,7 +89,7 @@ pub struct Engine<'p> {
     asked: Vec<inspect::Asked>,
     /// The spaces of which the program takes `optimal`.
     optimised: Vec<usize>,
-    /// The questions whose paths are only costed.
+    /// The questions whose paths are only costed, if the program reads any route at all.
     costed: Vec<Span>,
     explained: Vec<Span>,
 }
@@ -119,7 +119,11 @@ impl<'p> Engine<'p> {
             sites,
             asked: Vec::new(),
             optimised,
-            costed: crate::analysis::asked_for_cost(&program.body),
+            costed: if program.routes_read.is_empty() {
+                Vec::new()
+            } else {
+                crate::analysis::asked_for_cost(&program.body)
+            },
             explained: Vec::new(),
         }
     }

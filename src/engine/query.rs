@@ -216,6 +216,13 @@ impl<'a> Query<'a> {
         )
     }
 
+    /// For a loop that runs without its proof, and so tests each move for what it relies on.
+    pub fn checking_expander(&self) -> Expander {
+        let mut expander = self.expander();
+        expander.style.checks_hope = true;
+        expander
+    }
+
     /// The space with its narrowings.
     pub fn narrowed<'s>(&self, mut source: Boxed<'s>) -> Found<Boxed<'s>> {
         let mut bounds = self.request.bounds.iter().copied();

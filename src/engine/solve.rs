@@ -74,9 +74,8 @@ impl Query<'_> {
                 self.dearest_to_mark(strategy).ok_or(Halt::Declined)?,
             );
         }
-        let mut checking = self.expander();
-        checking.style.checks_hope = true;
-        let found = buckets::search(&mut checking, &self.shared.spare, buckets::DEAREST_HOPED_FOR as usize);
+        let found =
+            buckets::search(&mut self.checking_expander(), &self.shared.spare, buckets::DEAREST_HOPED_FOR as usize);
         self.bound.variant.lessons.has_dear_moves.store(found.is_err(), Relaxed);
         found
     }
@@ -241,11 +240,13 @@ impl Query<'_> {
 
     /// Cheapest first, for as long as no move turns out to cost less than nothing.
     pub(super) fn label_everything(&self, source: &mut dyn Source, any_cycle: bool) -> Found<Labels> {
-        let hopes = self.level == Level::Fast && self.shared.settings.strategy.is_none();
-        match hopes.then(|| tried(cheapest::label(source, Order::Heap, Until::Negative, None))).transpose()? {
-            Some(Some(labels)) => Ok(labels),
-            _ => negative::label(source, any_cycle),
+        if self.level == Level::Fast
+            && self.shared.settings.strategy.is_none()
+            && let Some(labels) = tried(cheapest::label(source, Order::Heap, Until::Negative, None))?
+        {
+            return Ok(labels);
         }
+        negative::label(source, any_cycle)
     }
 
     fn traced(&self, source: &mut dyn Source, labels: Labels, hope: Hope) -> Found<Option<Trail>> {

@@ -74,20 +74,19 @@ impl Compiler<'_> {
             Val::Bits(universe, ref words) if let [word] = words[..] => (Val::Static(universe), word),
             _ => (collection.clone(), Num::constant(-1)),
         };
+        let is_set = members.known() != Some(-1);
         let (first, count) = match list {
             Val::Static(id) if !is_short(&self.statics.values[id..=id]) => return Ok(None),
             Val::Static(id) if self.is_range(id) => (Some(self.range_parts(id).0), self.range_parts(id).1),
             Val::Static(id)
-                if members.known() != Some(-1)
-                    || self.statics.values[id].size() >= LONG as usize
-                    || !is_straight(tests[0].0) =>
+                if is_set || self.statics.values[id].size() >= LONG as usize || !is_straight(tests[0].0) =>
             {
                 (None, self.size_of(id))
             }
             Val::Range(first, count) if count.range.high < 64 => (Some(first), count),
             _ => return Ok(None),
         };
-        let (scope, settled, is_set) = (self.slots.clone(), self.settled.len(), members.known() != Some(-1));
+        let (scope, settled) = (self.slots.clone(), self.settled.len());
         let sieve = Sieve {
             slot,
             list: &list,

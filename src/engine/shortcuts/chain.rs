@@ -23,8 +23,7 @@ impl Query<'_> {
 
     pub fn chained(&self, strategy: Strategy) -> Found<Option<Trail>> {
         self.follows_chain(strategy).then_some(()).ok_or(Halt::Declined)?;
-        let mut expander = self.expander();
-        expander.style.checks_hope = true;
+        let mut expander = self.checking_expander();
         let starts = expander.starts()?;
         Ok(dense::follow(&mut expander, &starts, Sum::Least)?.best.map(|(cost, ..)| Trail::costing(cost)))
     }
