@@ -18,6 +18,7 @@ mod rearrangement;
 mod resource;
 mod reversal;
 mod routes;
+mod waiting;
 mod walker;
 mod wording;
 
@@ -37,5 +38,6 @@ pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::{is_only_spent, resources};
 pub use reversal::{Reversal, reversal};
 pub use routes::asked_for_cost;
+pub use waiting::may_wait_for_worse;
 pub use walker::{Fence, Probe, Walker, walker};
 pub use wording::plainly_worded;

@@ -1,6 +1,7 @@
 //! Answers a question: tries the quickest way, and asks again more carefully if that meets trouble, so that an
 //! error is reported only where the reference would meet it.
 
+use super::expander::Restart;
 use super::lock;
 use super::query::{Level, Query, Request, Shared};
 use super::route;
@@ -60,7 +61,10 @@ impl Query<'_> {
     fn attempt(&self) -> Found<Value> {
         let strategy = self.plan()?.0;
         let mut expander = self.expander();
-        expander.restarts = !expander.is_hot() && !self.shared.settings.stats;
+        self.bound.variant.lessons.lacks_code.store(false, Relaxed);
+        if !self.shared.settings.stats {
+            expander.restarts = if expander.is_hot() { Restart::WhenOverdue } else { Restart::WhenHot };
+        }
         loop {
             let path = |trail: Option<_>| trail.map(|trail| route::path(&self.bound, trail)).into();
             let question = self.question();
@@ -95,7 +99,8 @@ impl Query<'_> {
                 }
             };
             match found {
-                Err(Halt::Hot) => expander.restarts = false,
+                Err(Halt::Hot) if expander.restarts == Restart::WhenHot => expander.restarts = Restart::WhenOverdue,
+                Err(Halt::Hot) => expander.restarts = Restart::Never,
                 other => return other,
             }
         }

@@ -11,6 +11,8 @@ use std::time::Duration;
 
 /// Compiling one space again and again may take one part in this many of the run.
 const COMPILING_SHARE: u32 = 3;
+/// So many pieces of code are free: the first learn which inputs vary, and how large they get.
+const FREE_COMPILES: u64 = 6;
 const MOST_KEPT: usize = 24;
 /// Interpreting so many states takes about as long as compiling again.
 const MANY_FAULTS: usize = 1024;
@@ -30,6 +32,10 @@ pub struct Compiled {
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
     experience: Experience,
     compiles: u64,
+    /// How many there had been when the latest free ones began.
+    free_from: u64,
+    /// When this question was first told to wait for code.
+    put_off_at: Option<Duration>,
     /// In how many states the code has faulted although nothing was wrong.
     faults: usize,
     /// Whether code for one question alone has turned out to be no better.
@@ -61,7 +67,7 @@ impl Compiled {
                 .zip(pairs)
                 .for_each(|(varies, (now, before))| *varies = *varies || !now.is_surely(before));
         }
-        self.last = Some((captures.clone(), packing.clone()));
+        (self.last, self.put_off_at) = (Some((captures.clone(), packing.clone())), None);
     }
 
     /// Takes out code that fits, or compiles it. The outer `None` means "not yet".
@@ -76,9 +82,10 @@ impl Compiled {
         if self.refusal.is_some() {
             return Some(None);
         }
-        // The first few are free: they learn which inputs vary, and how large they get.
         let started = Guard::with_current(Guard::elapsed);
-        if !bound.variant.settings.eager && self.compiles >= 6 && self.time * COMPILING_SHARE > started {
+        let is_free = bound.variant.settings.eager || self.compiles < self.free_from + FREE_COMPILES;
+        if !is_free && self.time * COMPILING_SHARE > started {
+            self.put_off_at.get_or_insert(started);
             return None;
         }
         self.compiles += 1;
@@ -90,6 +97,15 @@ impl Compiled {
         let refused =
             |refusal: Refusal| self.refusal = (self.compiles > 3 || refusal.is_lasting).then_some(refusal.reason);
         Some(code.map_err(refused).ok())
+    }
+
+    /// Whether this question has waited for longer than compiling takes. If so, its code is now free.
+    pub fn is_overdue(&mut self) -> bool {
+        let patience = self.time / self.compiles.clamp(1, 1 << 20) as u32 * COMPILING_SHARE;
+        let is_overdue =
+            self.put_off_at.take_if(|since| Guard::with_current(Guard::elapsed) > *since + patience).is_some();
+        self.free_from = if is_overdue { self.compiles } else { self.free_from };
+        is_overdue
     }
 
     pub fn give_back(&mut self, bound: &Bound, purpose: Purpose, instance: Instance) {

@@ -28,14 +28,23 @@ const MOST_FAILED_RECURSIONS: usize = 8;
 /// Code that calls the library is timed on so many states at once, until it is clear whether to keep it.
 const TIMED_STATES: usize = 4;
 
+/// When to halt with [`Halt::Hot`], so that the search can start again with better code.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Restart {
+    /// Instead of compiling in mid-search.
+    WhenHot,
+    /// Once it has gone on for long without a fused loop that there was no time to compile.
+    WhenOverdue,
+    Never,
+}
+
 pub struct Expander {
     pub bound: Arc<Bound>,
     pub style: Style,
     slots: Vec<Value>,
     /// Taken from the variant while this lives.
     code: Vec<(Mode, Option<Instance>)>,
-    /// Whether to halt with [`Halt::Hot`] instead of compiling in mid-search.
-    pub restarts: bool,
+    pub restarts: Restart,
     /// How much longer to put up with code that calls the library, while code for this question alone may not.
     patience: Option<Duration>,
     /// Set once that patience has run out, and the code has been replaced.
@@ -52,7 +61,7 @@ impl Expander {
             style,
             slots: Vec::new(),
             code: Vec::new(),
-            restarts: false,
+            restarts: Restart::Never,
             patience: None,
             tabulates_inputs: false,
             is_recompiled: false,
@@ -78,7 +87,10 @@ impl Expander {
                 if mode == Mode::Edges && self.expanded == 0 {
                     self.tabulates_inputs |= lock(&self.bound.variant.compiled).expects_long;
                 }
-                let instance = lock(&self.bound.variant.compiled).take(&self.bound, self.purpose(mode))?;
+                let Some(instance) = lock(&self.bound.variant.compiled).take(&self.bound, self.purpose(mode)) else {
+                    self.bound.variant.lessons.lacks_code.fetch_or(mode != Mode::Edges, Relaxed);
+                    return None;
+                };
                 if mode == Mode::Edges && instance.as_ref().is_some_and(Instance::calls_library) {
                     self.patience = lock(&self.bound.variant.compiled).patience();
                 }
@@ -94,6 +106,15 @@ impl Expander {
     pub fn choices(&self) -> Option<Arc<[Choice]>> {
         let (_, code) = self.code.iter().find(|(mode, _)| *mode == Mode::Edges)?;
         code.as_ref().filter(|_| !self.tabulates_inputs && !self.is_recompiled).map(Instance::choices)
+    }
+
+    fn has_to_restart(&self) -> bool {
+        let variant = &self.bound.variant;
+        match self.restarts {
+            Restart::WhenHot => self.is_hot(),
+            Restart::WhenOverdue => variant.lessons.lacks_code.load(Relaxed) && lock(&variant.compiled).is_overdue(),
+            Restart::Never => false,
+        }
     }
 
     fn purpose(&self, mode: Mode) -> Purpose {
@@ -176,7 +197,7 @@ impl Source for Expander {
         let width = self.bound.layout().shape.width;
         batch.clear();
         while !states.is_empty() {
-            if self.restarts && self.is_hot() {
+            if self.has_to_restart() {
                 return Err(Halt::Hot);
             }
             let (passes_goals, patience, mut has_faulted) = (self.style.goals == Goals::Pass, self.patience, false);

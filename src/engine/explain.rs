@@ -101,11 +101,15 @@ impl Query<'_> {
             ));
         }
         if !self.dominance().is_empty() {
-            let source = if space.better.is_empty() || !self.shared.settings.assume { "proved" } else { "assumed" };
+            let is_claimed = !space.better.is_empty() && self.shared.settings.assume && !self.waits_for_worse;
+            let source = if is_claimed { "assumed" } else { "proved" };
             lines.push(format!(
                 "  {source}: {}, so states that are beaten can be dropped",
                 named(self.dominance(), ["is better low", "is better high"])
             ));
+        }
+        if self.waits_for_worse {
+            lines.push("  not used: `better`, since a path may have to wait for a state that is worse".into());
         }
         if self.bound.variant.is_reworded && is_worded_anew(&self.request.ask.space, &self.bound.variant.original) {
             lines.push(
@@ -177,11 +181,16 @@ impl Query<'_> {
                     && self.bound.space().deadline.is_none(),
                 "while the queue grows fast, states are tested for a goal as they join it",
             ),
+            (self.keeps_earliest(strategy), "arriving later is never better, so `spent` does not tell states apart"),
             (
                 self.follows_chain(strategy),
                 "a state has at most one successor, so the path is followed with no table until it ends or comes round",
             ),
             (self.sweeps_odds(), "play cannot circle, so a table is filled backwards in the order of its index"),
+            (
+                self.recurs_for_odds() && !self.sweeps_odds(),
+                "native code solves each state from its successors, with a memo, unless it finds that play can circle",
+            ),
             (
                 self.keeps_graph(strategy),
                 "the goal is one state, so while the moves stay the same their graph is kept for later questions",

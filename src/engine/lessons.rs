@@ -18,5 +18,7 @@ pub struct Lessons {
     pub memo_sufficed: AtomicU64,
     /// How often code that calls itself has given up, as it does at a cycle.
     pub failed_recursions: AtomicUsize,
+    /// Whether this question has had to do without a fused loop, because too much was being compiled.
+    pub lacks_code: AtomicBool,
     pub hope: Mutex<Observed>,
 }

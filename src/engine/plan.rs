@@ -83,7 +83,7 @@ impl Query<'_> {
         let is_int = |&(variable, _): &(usize, bool)| {
             matches!(self.bound.layout().shape.variables[variable].0, Codec::Int { .. })
         };
-        let claimed = variant.space.better.first().filter(|_| variant.settings.assume);
+        let claimed = variant.space.better.first().filter(|_| variant.settings.assume && !self.waits_for_worse);
         let is_proved = variant.resources.iter().all(|&resource| is_only_spent(&self.facts, resource));
         let rule = claimed.map_or(if is_proved { &variant.resources[..] } else { &[] }, |(_, rule)| rule);
         let applies = self.level == Level::Fast

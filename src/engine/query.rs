@@ -3,7 +3,7 @@
 use super::bind::{Bound, Variant};
 use super::expander::Expander;
 use super::{Settings, Strategy, lock};
-use crate::analysis::{Facts, Uses, plainly_worded};
+use crate::analysis::{Facts, Uses, may_wait_for_worse, plainly_worded};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::ir::{Ask, Narrowing, Question, Space};
 use crate::native::{Goals, Style};
@@ -54,6 +54,8 @@ pub struct Query<'a> {
     pub level: Level,
     pub bound: Arc<Bound>,
     pub facts: Arc<Facts>,
+    /// Whether `assume better` has to be left out, as [`may_wait_for_worse`] tells.
+    pub waits_for_worse: bool,
 }
 
 impl Shared {
@@ -145,7 +147,9 @@ impl<'a> Query<'a> {
         let needs_progress = request.ask.question.is_game()
             || matches!(request.ask.question, Question::Ways | Question::Longest | Question::Solutions);
         let (bound, facts) = Variant::bind(&variants[index], &request.captures, needs_progress, level == Level::Fast)?;
-        Ok(Query { shared, request, level, bound, facts })
+        let waits_for_worse = request.ask.question == Question::Shortest
+            && space.better.first().is_some_and(|(_, rule)| may_wait_for_worse(&bound.variant.original, &facts, rule));
+        Ok(Query { shared, request, level, bound, facts, waits_for_worse })
     }
 
     /// The same question without its `assume dead`, if that is its one assumption.

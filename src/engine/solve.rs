@@ -11,7 +11,7 @@ use crate::search::dense::{self, Marks};
 use crate::search::dominance::{Dominance, Front};
 use crate::search::marks::{MARK_BITS, Marked};
 use crate::search::memo::Aim;
-use crate::search::narrow::{Rationed, Tight};
+use crate::search::narrow::{Earliest, Rationed, Tight};
 use crate::search::{Found, Halt, Order, Source, Trail, breadth, buckets, deepening, depth, negative, unbeaten};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -35,13 +35,24 @@ impl Query<'_> {
         strategy == Strategy::Bfs && self.level == Level::Fast && is_seen && expander.is_hot()
     }
 
+    /// Of the variables that tell the source's states apart.
     pub(super) fn dominance_rule(&self, source: &dyn Source) -> Dominance {
-        let shape = &self.bound.layout().shape;
+        let (shape, words) = (&self.bound.layout().shape, source.words());
         let fields = self
             .dominance()
             .iter()
             .flat_map(|&(variable, high)| shape.fields(variable).into_iter().map(move |field| (field, high)));
-        Dominance { fields: fields.collect(), words: source.words() }
+        Dominance { fields: fields.filter(|(field, _)| field.at < 64 * words.key_width).collect(), words }
+    }
+
+    /// Whether only the cheapest arrival at a state is kept, although moves read `spent`.
+    pub(super) fn keeps_earliest(&self, strategy: Strategy) -> bool {
+        use Strategy::{Bfs, Dial, Dijkstra, Exhaustive, ZeroOneBfs};
+        self.bound.space().tracks_spent
+            && self.dominance().contains(&(self.bound.variant.visible, false))
+            && self.bound.variant.remaining.is_none()
+            && self.question() == Question::Shortest
+            && matches!(strategy, Bfs | ZeroOneBfs | Dial | Dijkstra | Exhaustive)
     }
 
     pub(super) fn order(&self, strategy: Strategy) -> Order {
@@ -191,6 +202,9 @@ impl Query<'_> {
     }
 
     pub fn shortest_in(&self, strategy: Strategy, source: &mut dyn Source) -> Found<Option<Trail>> {
+        let (key_bits, keeps_earliest) = (self.bound.layout().shape.first_bits, self.keeps_earliest(strategy));
+        let source: &mut dyn Source =
+            if keeps_earliest && strategy != Strategy::Exhaustive { &mut Earliest(source, key_bits) } else { source };
         let (route, rule) = (self.request.reads_routes, self.dominance_rule(source));
         let front = (!rule.fields.is_empty() && strategy != Strategy::AStar).then(|| Front::new(&rule));
         let deepen = |source| {
@@ -218,7 +232,10 @@ impl Query<'_> {
             }
             Strategy::IdaStar => deepen(source),
             Strategy::Exhaustive => {
-                let labels = self.label_everything(source, false)?;
+                let earliest =
+                    |source| cheapest::label(&mut Earliest(source, key_bits), Order::Heap, Until::Negative, None);
+                let labels = if keeps_earliest { tried(earliest(&mut *source))? } else { None };
+                let labels = labels.map_or_else(|| self.label_everything(source, false), Ok)?;
                 self.traced(source, labels, Hope::Always)
             }
             _ => match cheapest::label(source, self.order(strategy), Until::FirstGoal, front) {

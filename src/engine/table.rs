@@ -5,7 +5,7 @@ use super::descent::{self, Descents};
 use super::query::Query;
 use super::{lock, route};
 use crate::ir::Question;
-use crate::layout::{Codec, Numbering};
+use crate::layout::{Codec, Numbering, sort_states};
 use crate::search::cheapest::Tree;
 use crate::search::marks::{Marked, Spare};
 use crate::search::maze::Maze;
@@ -244,16 +244,8 @@ impl Table {
             let (mut rows, mut fields): (Vec<u32>, _) = (self.members().collect(), Vec::new());
             let visible = &self.bound.layout().shape.variables[..self.bound.variant.visible];
             let is_packed = visible.iter().all(|(codec, at)| codec.ordering_fields(*at, &mut fields));
-            let key = |&row: &u32| {
-                self.with_words(row, |words| {
-                    fields.iter().fold(0u128, |key, field| key << field.bits | u128::from(field.read(words)))
-                })
-            };
-            match fields.iter().map(|field| field.bits).sum() {
-                ..=32usize if is_packed => rows.sort_by_cached_key(|row| key(row) as u32),
-                ..=64 if is_packed => rows.sort_by_cached_key(|row| key(row) as u64),
-                ..=128 if is_packed => rows.sort_by_cached_key(key),
-                _ => rows.sort_by_cached_key(|&row| self.record(row)),
+            if !is_packed || sort_states(&mut rows, &fields, |row, state| self.append_words(row, state)).is_err() {
+                rows.sort_by_cached_key(|&row| self.record(row));
             }
             rows
         })

@@ -218,10 +218,13 @@ impl Query<'_> {
     pub(super) fn measures(&self, (variable, rises): (usize, bool)) -> Vec<Measure> {
         let shape = &self.bound.layout().shape;
         let ((codec, at), mut fields) = (&shape.variables[variable], Vec::new());
-        if !matches!(codec, Codec::List { .. }) || !codec.ordering_fields(*at, &mut fields) {
-            fields = shape.fields(variable);
+        if !matches!(codec, Codec::List { least, most, .. } if least == most)
+            || !codec.ordering_fields(*at, &mut fields)
+        {
+            fields =
+                shape.fields(variable).into_iter().map(|field| (field, matches!(codec, Codec::Bits { .. }))).collect();
         }
-        fields.into_iter().map(|field| Measure { field, is_set: matches!(codec, Codec::Bits { .. }), rises }).collect()
+        fields.into_iter().map(|(field, is_set)| Measure { field, is_set, rises }).collect()
     }
 
     fn all_measures(&self) -> Vec<Measure> {

@@ -1,28 +1,9 @@
-//! Many states at once: their order, and their values a column at a time.
+//! The values of many states, a column at a time.
 
 use super::{Codec, Field, Layout, MARGIN, Scalar, offsets};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::value::{CellSet, List, Set};
-
-impl Codec {
-    /// Appends the fields whose numbers compare as the values do, the weightiest first. Gives whether there are such.
-    pub fn ordering_fields(&self, at: usize, fields: &mut Vec<Field>) -> bool {
-        match self {
-            Codec::Int { .. } | Codec::Member { .. } | Codec::Cell { .. } => {
-                fields.push(Field { at, bits: self.bits() });
-                true
-            }
-            Codec::Tuple(parts) => {
-                parts.iter().zip(offsets(parts)).all(|(part, offset)| part.ordering_fields(at + offset, fields))
-            }
-            Codec::List { least, most, element, .. } if least == most => {
-                (0..*most).all(|index| element.ordering_fields(at + index * self.stride(), fields))
-            }
-            _ => false,
-        }
-    }
-}
 
 impl Layout {
     /// The set of what a codec holds in some states.

@@ -5,11 +5,13 @@ mod codec;
 mod columns;
 mod frame;
 mod numbering;
+mod order;
 mod shape;
 
 pub use codec::{Codec, Field, Scalar, offsets};
 pub use frame::{Frame, MARGIN};
 pub use numbering::Numbering;
+pub use order::sort_states;
 pub use shape::{Shape, Wanted};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -127,6 +129,13 @@ impl Layout {
                 self.universes[*universe].contains(value).then(|| frame.index(value) as u64)
             }
             Codec::Interned => Some(self.intern(value)?),
+            Codec::Bits { universe, .. }
+                if let Value::Set(set) = value
+                    && let Set::Chosen(own, bits) = &**set
+                    && std::ptr::eq(&**own, self.universes[*universe].list()) =>
+            {
+                Some(*bits)
+            }
             Codec::Bits { universe, .. } => {
                 let members = self.universes[*universe].list();
                 let mut set = |bit: usize| words[(at + bit) / 64] |= 1 << ((at + bit) % 64);
@@ -195,9 +204,7 @@ impl Layout {
             Codec::Cell { frame, .. } => frame.position(number() as usize),
             Codec::Interned => self.interned(number()),
             Codec::Bits { universe, .. } => {
-                let members = self.universes[*universe].list();
-                let held = (0..members.len()).filter(|bit| words[(at + bit) / 64] >> ((at + bit) % 64) & 1 == 1);
-                Set::Tree(held.map(|bit| members.at(bit)).collect()).into()
+                Set::of_bits(&self.universes[*universe], |index| words[at / 64 + index] >> (at % 64)).into()
             }
             Codec::Optional(inner) => match (Field { at: at + inner.bits(), bits: 1 }).read(words) {
                 0 => Value::None,

@@ -91,7 +91,10 @@ impl Compiler<'_> {
         if let Some(value) = self.on_numerals(op, args)? {
             return Ok(value);
         }
-        self.call_out(&format!("`{}`", op.name()), args, ty, move |values, _| run(values))
+        let result = self.call_out(&format!("`{}`", op.name()), args, ty, move |values, _| run(values))?;
+        // Taking a new list apart costs no more than making it did.
+        let is_new = !is_lookup && !args.iter().any(|(value, _)| matches!(value, Val::Boxed(_)));
+        Ok(if is_new && matches!(ty, Type::List(_)) { self.unboxed(&result, ty)? } else { None }.unwrap_or(result))
     }
 
     fn natively(&mut self, op: Op, args: Arguments, ty: &Type) -> Flow<Option<Val>> {
@@ -185,10 +188,13 @@ impl Compiler<'_> {
                 self.append(first, ty, b, b_ty)?
             }
             Op::Sorted => return self.sorted(a, a_ty),
-            Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat => {
-                let short = self.rearranged(op, (a, a_ty), (b, b_ty))?;
-                return if short.is_some() { Ok(short) } else { self.rebuilt(op, args, ty) };
+            Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat
+                if let Some(short) = self.rearranged(op, (a, a_ty), (b, b_ty))? =>
+            {
+                short
             }
+            Op::Zip | Op::Enumerate | Op::Reversed => return self.rebuilt(op, args, ty),
+            Op::Repeat => return self.repeated(a, b, a_ty),
             Op::StartsWith if matches!(b_ty, Type::List(_)) && !values().any(|list| matches!(list, Val::Boxed(_))) => {
                 let (length, wanted) = (self.open(a, a_ty)?.1, self.open(b, b_ty)?.1);
                 let shorter = self.extreme(Op::Min, length, wanted);
@@ -227,8 +233,11 @@ impl Compiler<'_> {
         (b, b_ty): (&Val, &Type),
         ty: &Type,
     ) -> Flow<Option<Val>> {
-        let (a, b) = (self.num(a, a_ty)?, self.num(b, b_ty)?);
+        let (given, a, b) = (b, self.num(a, a_ty)?, self.num(b, b_ty)?);
         Ok(Some(match op {
+            Op::Divide | Op::Modulo if let Some((quotient, remainder)) = self.divided_by_input(a, given)? => {
+                Val::Num(if op == Op::Divide { quotient } else { remainder })
+            }
             Op::Divmod if b.range.high > 0 => self
                 .divmod(a, b)
                 .map(|(quotient, remainder)| Val::Tuple([Val::Num(quotient), Val::Num(remainder)].into()))?,
@@ -242,6 +251,7 @@ impl Compiler<'_> {
                 if b.known() == Some(i64::MAX) {
                     return Ok(None);
                 }
+                let count = self.cancelled(count);
                 Val::Range(a, self.extreme(Op::Max, count, ZERO))
             }
             _ => match self.arithmetic(op, a, b)? {

@@ -1,7 +1,7 @@
-//! The state of one pass of compilation, and its dealings with memory, faults and the interpreter's library.
+//! The state of one pass of compilation, and its dealings with memory and faults.
 
 use super::Choice;
-use super::instance::{CallOut, Context, Exit, call_out};
+use super::instance::{CallOut, Context, Exit};
 use super::kernel::Kernel;
 use super::merge::Arrival;
 use super::statics::{Id, Statics};
@@ -9,9 +9,7 @@ use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::diagnostic::Span;
 use crate::ir::Slot;
-use crate::layout::Layout;
 use crate::types::Type;
-use crate::value::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
@@ -299,46 +297,5 @@ impl Compiler<'_> {
     pub fn leave(&mut self, exit: Exit) {
         let code = self.builder.ins().iconst(I64, exit as i64);
         self.builder.ins().return_(&[code]);
-    }
-
-    /// Has `run` work on the interpreter's form of some values. Faults if it gives `None`.
-    pub fn call_out(
-        &mut self,
-        name: &str,
-        inputs: &[(&Val, &Type)],
-        ty: &Type,
-        run: impl Fn(&mut [Value], Option<&Layout>) -> Option<Value> + Send + Sync + 'static,
-    ) -> Flow {
-        self.settle()?;
-        let leaves: Vec<Num> = inputs.iter().flat_map(|(value, _)| value.leaves()).collect();
-        let words = self.stack(leaves.len());
-        leaves.into_iter().enumerate().for_each(|(index, leaf)| self.store(words, 8 * index, 8, leaf));
-        for (value, _) in inputs {
-            value.walk(&mut |part| match part {
-                Val::Static(id) | Val::Pick(id, _) | Val::Slice(id, ..) | Val::Bits(id, _) => self.statics.need(*id),
-                Val::Packed(list) => list.letters.into_iter().for_each(|id| self.statics.need(id)),
-                _ => {}
-            });
-        }
-        let (number, place) = (self.call_outs.len(), self.get(self.pool, LENGTHS));
-        let inputs = inputs.iter().map(|&(value, ty)| (value.clone(), ty.clone())).collect();
-        self.call_outs.push(CallOut {
-            name: name.into(),
-            spot: self.spot,
-            inputs,
-            is_scalar: ty.is_scalar(),
-            run: Box::new(run),
-        });
-        let [callee, number, address, top] =
-            [(call_out as *const () as usize).into(), number.into(), words, place].map(|n| self.register(n));
-        let call =
-            self.builder.ins().call_indirect(self.call_out_signature, callee, &[self.context, number, address, top]);
-        self.expect(Num::new(self.builder.inst_results(call)[0], Interval::BIT))?;
-        if ty.is_scalar() {
-            return Ok(Val::Num(self.load(words, 0, 8, super::numbers::range_of(ty))));
-        }
-        let next = self.plus(place, Num::constant(1));
-        self.set(self.pool, next);
-        Ok(Val::Boxed(place))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, Exits, Flow, Stop};
 use super::statics::Id;
-use super::val::{Val, element_of};
+use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot, Step};
 use crate::library::Op;
@@ -263,6 +263,9 @@ impl Compiler<'_> {
         if let (Kind::Attempt(index), true) = (&node.args[1].kind, node.args[2].is_empty()) {
             return self.attempt(*index, Some(&node.args[0]), &node.args[1].args[0]).map(|()| Val::Unset);
         }
+        if let Some(value) = self.with_default(node)? {
+            return Ok(value);
+        }
         if let Some(value) = self.flattened(node)? {
             return Ok(value);
         }
@@ -277,6 +280,22 @@ impl Compiler<'_> {
             arrivals.extend(value.map(|value| self.arrive(value)));
         }
         self.merge(arrivals, &scope, &node.ty)
+    }
+
+    /// `x ?? constant` of a scalar, with no branch.
+    fn with_default(&mut self, node: &Node) -> Flow<Option<Val>> {
+        let (Some([tested, none]), Some([held])) =
+            (node.args[0].call_of(Op::NotEqual), node.args[1].call_of(Op::Unwrap))
+        else {
+            return Ok(None);
+        };
+        let applies = none.value().is_some_and(Value::is_none) && tested.is_same(held) && node.ty.is_scalar();
+        Ok(match (held.slot().map(|slot| &self.slots[slot]), node.args[2].value().and_then(Value::scalar)) {
+            (Some(Val::Maybe(is, inner)), Some(default)) if let (&Val::Num(n), true) = (&**inner, applies) => {
+                Some(Val::Num(self.choose(*is, n, Num::constant(default))))
+            }
+            _ => None,
+        })
     }
 
     /// The slots that a loop's body changes. Any other that it may copy into one of them is shared from now on.

@@ -14,6 +14,9 @@ use crate::types::Type;
 use crate::value::{List, Set, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
+/// Counting any further would take years.
+const COUNTS: Interval = Interval::new(0, 1 << 56);
+
 pub struct Folding {
     op: Op,
     /// Holds the running result.
@@ -56,6 +59,11 @@ impl Compiler<'_> {
             && let Some(truth) = self.meets_union(given, node)?
         {
             return Ok(truth);
+        }
+        if matches!(given, Op::All | Op::Any | Op::Count)
+            && let Some(result) = self.fold_of_matches(given, node)?
+        {
+            return Ok(Val::Num(result));
         }
         if matches!(given, Op::Least | Op::Greatest)
             && let Some(end) = self.end_of_set(given, node)?
@@ -103,6 +111,7 @@ impl Compiler<'_> {
                     None => self.expect(is).map(|()| best),
                 }
             }
+            (Op::Len | Op::Count, Val::Num(count), _) => Ok(Val::Num(count.within(COUNTS))),
             (Op::GatherSet, Val::Bits(..), _) => Ok(result),
             (Op::GatherSet | Op::GatherList, ..) if given != Op::GatherList => {
                 let (fold_ty, extra_ty) = (node.ty.clone(), node.args.get(1).map(|extra| &extra.ty));
@@ -273,8 +282,12 @@ impl Compiler<'_> {
         };
         let (element, ty, so_far) = (element.clone(), self.types[slot].clone(), self.slots[slot].clone());
         self.slots[slot] = match op {
-            Op::Len => self.apply(Op::Add, &[(&so_far, &ty), (&Val::Num(ONE), &ty)], &ty)?,
-            Op::Count | Op::Sum | Op::Product => self.apply(
+            Op::Len | Op::Count => {
+                let (before, more) =
+                    (self.num(&so_far, &ty)?, if op == Op::Len { ONE } else { self.num(value, &element)? });
+                Val::Num(self.plus(before.within(COUNTS), more))
+            }
+            Op::Sum | Op::Product => self.apply(
                 if op == Op::Product { Op::Multiply } else { Op::Add },
                 &[(&so_far, &ty), (value, &element)],
                 &ty,

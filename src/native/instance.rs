@@ -11,7 +11,7 @@ use crate::search::probing::SKETCH;
 use crate::search::recursion::{SCRAMBLE, is_direct};
 use crate::search::{Batch, Found, Head};
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{List, Value};
 use cranelift_jit::JITModule;
 use std::sync::Arc;
 
@@ -77,7 +77,8 @@ pub struct CallOut {
     /// The innermost node that needs it.
     pub spot: Option<Span>,
     pub inputs: Vec<(Val, Type)>,
-    pub is_scalar: bool,
+    /// The form of its result, unless that is boxed.
+    pub flat: Option<Val>,
     pub run: Work,
 }
 
@@ -128,7 +129,8 @@ pub struct Instance {
     scratch: Vec<u64>,
 }
 
-/// Gives 1 on success, with a scalar result in the first word and any other at `place` in the pool.
+/// Gives 1 on success, with the leaves of a flat result in the words. Any other goes to `place` in the pool, and if it
+/// is a list of ints, their address goes to the first word.
 ///
 /// # Safety
 /// Only generated code may call this, with its context and the leaves of the call-out's inputs.
@@ -140,10 +142,20 @@ pub unsafe extern "C" fn call_out(context: *mut Context, number: usize, words: *
     // SAFETY: the code has just stored the leaves of exactly these forms at `words`.
     arguments.extend(call.inputs.iter().map(|(form, ty)| unsafe { reader.read(form, ty, &mut next) }));
     let Some(result) = (call.run)(arguments, layout.as_deref()).filter(|_| place < MOST_BOXED) else { return 0 };
-    if call.is_scalar {
-        // SAFETY: the code's buffer has at least one word.
-        unsafe { words.write(result.scalar().unwrap_or(0)) };
+    let mut next = words;
+    // SAFETY: the code's buffer has at least one word, and one for each leaf of a flat result.
+    let mut put = |word: i64| unsafe {
+        next.write(word);
+        next = next.add(1)
+    };
+    if let Some(form) = &call.flat {
+        form.write(&result, &mut put);
     } else {
+        if let Value::List(list) = &result
+            && let List::Ints(ints) = &**list
+        {
+            put(ints.as_ptr() as i64);
+        }
         pool.resize(place, Value::None);
         pool.push(result);
     }

@@ -167,7 +167,13 @@ impl Compiler<'_> {
         }
     }
 
-    fn write(&mut self, list: &Stored, index: Num, value: &Val, ty: &Type) -> Flow<()> {
+    /// A list whose elements, of this form, are yet to be written.
+    pub fn new_list(&mut self, element: Val, length: Num) -> Flow<Stored> {
+        let (form, room) = (Self::stored_form(element, length.range, true), self.plus(length, ONE));
+        Ok(Stored { address: self.allocate(room, form.stride())?, length, room: Some(room), ..form })
+    }
+
+    pub fn write(&mut self, list: &Stored, index: Num, value: &Val, ty: &Type) -> Flow<()> {
         let (value, address) = (self.convert(value, &list.element, ty)?, self.address(list, index));
         value
             .leaves()
@@ -261,6 +267,19 @@ impl Compiler<'_> {
         });
         let list = self.slots.drain(slot..).next();
         ended.map(|()| list.unwrap_or_default())
+    }
+
+    /// `repeat` of a list that is known to have one element.
+    pub fn repeated(&mut self, list: &Val, count: &Val, ty: &Type) -> Flow<Option<Val>> {
+        if !matches!((list, ty), (Val::Static(_) | Val::Items(_), Type::List(_))) {
+            return Ok(None);
+        }
+        let ((list, ONE), element) = (self.open(list, ty)?, element_of(ty)) else { return Ok(None) };
+        let (item, count) = (self.element(&list, ZERO, &element)?, self.num(count, &Type::Int)?);
+        let (form, count) = (self.join(&Val::Unset, &item, &element)?, self.expect_in(count, LENGTHS)?);
+        let whole = self.new_list(form, count)?;
+        self.count(count, 4, &mut |this, index| this.write(&whole, index, &item, &element))?;
+        Ok(Some(Val::Stored(whole)))
     }
 
     /// The list with another element at a place that it has.

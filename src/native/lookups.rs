@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, Flow};
 use super::numbers::{ONE, ZERO};
 use super::statics::Id;
-use super::val::{Num, Val, element_of};
+use super::val::{Num, Packed, Val, element_of};
 use crate::analysis::Interval;
 use crate::library::Op;
 use crate::search::NEVER;
@@ -192,6 +192,9 @@ impl Compiler<'_> {
             }
             _ => return Ok(None),
         };
+        if let (Op::Get, Val::Packed(list @ Packed { letters: None, .. }), None) = (op, &list, is_there.known()) {
+            return Ok(Some(Val::Maybe(is_there, self.packed_element(list, index).into())));
+        }
         found(self, is_there, &mut |this| match this.element(&list, index.within(Interval::NATURAL), &element)? {
             // As an entry of a table, it would make a table of each test for `none`.
             entry if op == Op::Get && element.is_scalar() => this.num(&entry, &element).map(Val::Num),

@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 /// Unrolling stops at this many nodes of IR.
 const UNROLLED: usize = 2400;
+/// A list's elements seldom depend on each other, but each unrolled copy of a loop may give them another range.
+const EXACT_ROUNDS: usize = 8;
 
 pub type Body<'b, 'a, T> = &'b mut dyn FnMut(&mut Compiler<'a>, T) -> Flow<()>;
 
@@ -31,8 +33,10 @@ fn widened(old: &Val, grown: &Val, rounds: usize) -> Val {
             Val::Packed(Packed { length: grown.length, ..list })
         }
         (Val::Stored(list), Val::Stored(old)) => {
-            let element =
-                if rounds > 1 { widened(&old.element, &list.element, rounds) } else { (*list.element).clone() };
+            let element = match rounds {
+                ..EXACT_ROUNDS => (*list.element).clone(),
+                _ => widened(&old.element, &list.element, rounds),
+            };
             Val::Stored(Compiler::stored_form(
                 element,
                 list.length.range.meet(LENGTHS).unwrap_or(LENGTHS),
@@ -173,7 +177,8 @@ impl<'a> Compiler<'a> {
                 body(this, Val::Pick(*universe, place))
             });
         }
-        let (list, length) = self.open(collection, ty)?;
+        let unboxed = self.unboxed(collection, ty)?;
+        let (list, length) = self.open(unboxed.as_ref().unwrap_or(collection), ty)?;
         let is_short =
             |&length: &i64| length <= 1 || (length <= 32 && length as usize * size * self.copies <= UNROLLED);
         if let Some(length) = length.known().filter(is_short) {

@@ -5,6 +5,8 @@ use super::numbers::{ONE, ZERO};
 use super::tables::BYTES;
 use super::val::{Num, Packed, Stored, Val};
 use crate::analysis::Interval;
+use crate::ir::{Kind, Node, Slot};
+use crate::library::Op;
 use crate::types::Type;
 
 /// A word with the lowest `count` bits of every `period` set.
@@ -13,7 +15,50 @@ fn repeated(count: usize, period: usize) -> Num {
     Num::constant((0..64).step_by(period).fold(0, |all, at| all | once << at) as i64)
 }
 
+/// What a test compares, the constant or variable that it is compared with unless it is a bool, and whether the two
+/// have to be equal.
+pub fn comparison(test: &Node, slot: Slot) -> (&Node, Option<&Node>, bool) {
+    let (inner, holds) = test.without_not();
+    match (&inner.kind, &inner.args[..]) {
+        (Kind::Call(op @ (Op::Equal | Op::NotEqual)), [element, item] | [item, element])
+            if !item.reads(slot) && item.ty == element.ty && (item.value().is_some() || item.slot().is_some()) =>
+        {
+            (element, Some(item), holds == (*op == Op::Equal))
+        }
+        _ => (inner, None, holds),
+    }
+}
+
 impl Compiler<'_> {
+    /// A `count`, `any` or `all` that only compares each element of a short list.
+    pub fn fold_of_matches(&mut self, op: Op, fold: &Node) -> Flow<Option<Num>> {
+        let [Node { kind: Kind::For(slot), args: walk, .. }] = &fold.args[..] else { return Ok(None) };
+        let (Some(list), Kind::Yield) = (walk[0].slot(), &walk[1].kind) else { return Ok(None) };
+        let (element, item, wanted) = comparison(&walk[1].args[0], *slot);
+        let list = match &self.slots[list] {
+            Val::Grid(_, cells) => (**cells).clone(),
+            list => list.clone(),
+        };
+        if element.slot() != Some(*slot) || !element.ty.is_scalar() || !Self::can_match(&list) {
+            return Ok(None);
+        }
+        let [found, places] = self.compared(&list, &element.ty, item, wanted != (op == Op::All))?;
+        let found = self.and(found, places);
+        Ok(Some(match op {
+            Op::Count => self.popcount(found),
+            Op::Any => self.any_bit(&[found]),
+            _ => self.not(found),
+        }))
+    }
+
+    /// A bit for each place at which a [`comparison`] holds, and any past the end. Then a bit for each place.
+    pub fn compared(&mut self, list: &Val, ty: &Type, item: Option<&Node>, wanted: bool) -> Flow<[Num; 2]> {
+        let item = item.map_or(Ok(Val::Num(ONE)), |item| self.eval(item))?;
+        let (found, length) = (self.matches(list, &item, ty)?, self.open(list, &Type::list(ty.clone()))?.1);
+        let (found, beyond) = (self.xor(found, Num::constant(if wanted { 0 } else { -1 })), self.left(ONE, length));
+        Ok([found, self.minus(beyond, ONE)])
+    }
+
     /// Whether [`Compiler::matches`] can look into a list.
     pub fn can_match(list: &Val) -> bool {
         match list {

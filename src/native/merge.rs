@@ -260,7 +260,7 @@ impl Compiler<'_> {
             (Val::Pick(table, _), _) => Val::Pick(*table, self.locate(*table, value, ty)?.0),
             (Val::Boxed(_), Val::Boxed(_)) | (Val::Cell(_) | Val::Packed(_) | Val::Range(..), _) => value.clone(),
             (Val::Boxed(_), _) => {
-                self.call_out("a value that takes several forms", &[(value, ty)], ty, |values, _| {
+                self.call_for_box("a value that takes several forms", &[(value, ty)], |values, _| {
                     Some(std::mem::take(&mut values[0]))
                 })?
             }

@@ -5,6 +5,7 @@
 //! and the interpreter does that piece of work again.
 
 mod beforehand;
+mod call_outs;
 mod calls;
 mod cancelling;
 mod cells;
@@ -42,7 +43,6 @@ mod shifts;
 mod sieve;
 mod sorting;
 mod statics;
-
 mod subsets;
 mod tables;
 mod val;

@@ -1,10 +1,11 @@
 //! Arithmetic. Every result carries its interval, and a check is emitted only where that cannot rule a fault out.
 
 use super::compiler::{Compiler, Flow};
-use super::val::Num;
+use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::library::Op;
 use crate::types::Type;
+use crate::value::Value;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
@@ -308,6 +309,24 @@ impl Compiler<'_> {
             }
         };
         Ok((quotient, remainder.within(a.range.apply(Op::Modulo, b.range))))
+    }
+
+    /// [`Compiler::divmod`] of a small natural number, by the reciprocal of a divisor that only changes between questions.
+    pub fn divided_by_input(&mut self, a: Num, divisor: &Val) -> Flow<Option<(Num, Num)>> {
+        let (&Val::Static(id), true) = (divisor, Interval::new(0, u32::MAX.into()).covers(a.range)) else {
+            return Ok(None);
+        };
+        let reciprocal = self.statics.guess("reciprocal", id, |from| {
+            let divisor = from[0].scalar().filter(|divisor| (1..1 << 31).contains(divisor))?;
+            Some(Value::Int((1u64 << 63).div_ceil(divisor as u64) as i64))
+        });
+        let Some(reciprocal) = reciprocal else { return Ok(None) };
+        let b = self.num(divisor, &Type::Int)?.within(Interval::new(1, i32::MAX.into()));
+        let (doubled, reciprocal) = (self.plus(a, a), self.static_word(reciprocal, 0, Interval::ALL));
+        let range = a.range.apply(Op::Divide, b.range);
+        let quotient = self.emit(doubled, reciprocal, range, |this, a, b| this.builder.ins().umulhi(a, b));
+        let whole = self.times(quotient, b);
+        Ok(Some((quotient, self.minus(a, whole).within(a.range.apply(Op::Modulo, b.range)))))
     }
 
     /// An operator on scalars, if it has a native form. A unary one ignores `b`.

@@ -4,7 +4,8 @@
 //! of bit `x` of an int, or of what a short list holds at `±x + e`.
 
 use super::compiler::{Compiler, Flow};
-use super::numbers::{ONE, ZERO};
+use super::matches::comparison;
+use super::numbers::ZERO;
 use super::predicate::is_straight;
 use super::tables::{BYTES, bytes};
 use super::val::{Num, Val};
@@ -83,28 +84,17 @@ impl Compiler<'_> {
 
     /// The same for a test of an element of a list, with a bit for each value at which there is one.
     pub(super) fn passing_in_list(&mut self, test: &Node, slot: Slot, count: Num) -> Flow<Option<[Num; 2]>> {
-        let (inner, holds) = test.without_not();
-        let (element, item, wanted) = match (&inner.kind, &inner.args[..]) {
-            (Kind::Call(op @ (Op::Equal | Op::NotEqual)), [element, item] | [item, element])
-                if !item.reads(slot) && item.ty == element.ty && (item.value().is_some() || item.slot().is_some()) =>
-            {
-                (element, Some(item), holds == (*op == Op::Equal))
-            }
-            _ => (inner, None, holds),
-        };
+        let (element, item, wanted) = comparison(test, slot);
         let Some([list, index]) = element.call_of(Op::Index).filter(|_| element.ty.is_scalar()) else {
             return Ok(None);
         };
         let (Some(rate @ (-1 | 1)), Some(list)) = (index.slope(&[(slot, 1)]), list.slot()) else { return Ok(None) };
-        let (ty, list) = (self.types[list].clone(), self.slots[list].clone());
+        let list = self.slots[list].clone();
         if !Self::can_match(&list) {
             return Ok(None);
         }
-        let item = item.map_or(Ok(Val::Num(ONE)), |item| self.eval(item))?;
-        let (found, length) = (self.matches(&list, &item, &element.ty)?, self.open(&list, &ty)?.1);
-        let (found, beyond) = (self.xor(found, Num::constant(if wanted { 0 } else { -1 })), self.left(ONE, length));
-        let (places, offset) =
-            (self.minus(beyond, ONE), self.eval(index).and_then(|index| self.num(&index, &Type::Int))?);
+        let [found, places] = self.compared(&list, &element.ty, item, wanted)?;
+        let offset = self.eval(index).and_then(|index| self.num(&index, &Type::Int))?;
         Ok(Some([self.lined_up(found, offset, rate, count)?, self.lined_up(places, offset, rate, count)?]))
     }
 

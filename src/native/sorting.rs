@@ -1,4 +1,4 @@
-//! `sorted` of a short list, with no branch: each element becomes one number, and those go through a sorting network.
+//! `sorted`. Each element becomes one number, and those of a short list go through a sorting network, with no branch.
 
 use super::compiler::{Compiler, Flow};
 use super::lists::MOST_ITEMS;
@@ -9,6 +9,8 @@ use crate::layout::Codec;
 use crate::library::Op;
 use crate::types::Type;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
 
 /// The pairs of places that Batcher's odd-even merge sort puts in order, one after another.
 fn network(length: usize) -> Vec<(usize, usize)> {
@@ -23,6 +25,13 @@ fn network(length: usize) -> Vec<(usize, usize)> {
     pairs
 }
 
+/// # Safety
+/// There must be so many words at `keys`, which nothing else refers to.
+unsafe extern "C" fn sort(keys: *mut i64, count: usize) {
+    // SAFETY: as above.
+    unsafe { std::slice::from_raw_parts_mut(keys, count) }.sort_unstable();
+}
+
 fn is_flat(codec: &Codec) -> bool {
     match codec {
         Codec::Tuple(parts) => parts.iter().all(is_flat),
@@ -32,42 +41,74 @@ fn is_flat(codec: &Codec) -> bool {
 
 impl Compiler<'_> {
     pub fn sorted(&mut self, value: &Val, ty: &Type) -> Flow<Option<Val>> {
-        if matches!(value, Val::Boxed(_) | Val::Bits(..)) {
+        if matches!(value, Val::Boxed(_)) {
             return Ok(None);
         }
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
-        let codec = self.codec_of_elements(&list, &element)?;
+        if matches!(ty, Type::Set(_)) {
+            return Ok(Some(list));
+        }
         let fits = |codec: &Codec| is_flat(codec) && (codec.bits() < 63 || element.is_scalar());
-        let (Some(codec), most @ ..=MOST_ITEMS) = (codec.filter(fits), length.range.high as usize) else {
-            return Ok(None);
-        };
+        let Some(codec) = self.codec_of_elements(&list, &element)?.filter(fits) else { return Ok(None) };
+        match length.range.high as usize {
+            ..=MOST_ITEMS => self.sorted_by_network((&list, length), &codec, &element),
+            _ => self.sorted_in_memory((&list, length), &codec, &element),
+        }
+        .map(Some)
+    }
+
+    fn sorted_by_network(&mut self, (list, length): (&Val, Num), codec: &Codec, ty: &Type) -> Flow {
         let key = |place: usize| {
             let is_there = self.compare(IntCC::SignedLessThan, place.into(), length);
-            let mut key = |this: &mut Self| {
-                let item = this.element(&list, place.into(), &element)?;
-                if element.is_scalar() { this.num(&item, &element) } else { this.key_of(&codec, &item, &element, ZERO) }
-                    .map(Val::Num)
-            };
+            let mut key = |this: &mut Self| this.key_at(list, place.into(), codec, ty).map(Val::Num);
             let key = self.either(is_there, &mut key, &Val::int(i64::MAX), &Type::Int)?;
             self.num(&key, &Type::Int)
         };
-        let mut keys = (0..most).map(key).collect::<Flow<Vec<_>>>()?;
-        for (a, b) in network(most) {
+        let mut keys = (0..length.range.high as usize).map(key).collect::<Flow<Vec<_>>>()?;
+        for (a, b) in network(keys.len()) {
             (keys[a], keys[b]) = (self.extreme(Op::Min, keys[a], keys[b]), self.extreme(Op::Max, keys[a], keys[b]));
         }
-        let items = Val::Items(
-            keys.into_iter()
-                .map(|key| match codec {
-                    Codec::Int { low, high, .. } => Val::Num(key.within(Interval::new(low, high))),
-                    _ => self.element_of_key(&codec, key, &mut codec.bits()),
-                })
-                .collect(),
-        );
+        let items = Val::Items(keys.into_iter().map(|key| self.with_key(codec, key)).collect());
         if length.known().is_some() {
-            return Ok(Some(items));
+            return Ok(items);
         }
-        let form = Self::stored_form(self.element_form(&items, &element)?, length.range, true);
-        Ok(Some(Val::Stored(Stored { length, ..self.copy(&items, &form, ZERO, &Type::list(element))? })))
+        let form = Self::stored_form(self.element_form(&items, ty)?, length.range, true);
+        Ok(Val::Stored(Stored { length, ..self.copy(&items, &form, ZERO, &Type::list(ty.clone()))? }))
+    }
+
+    fn sorted_in_memory(&mut self, (list, length): (&Val, Num), codec: &Codec, ty: &Type) -> Flow {
+        let keys = self.new_list(Val::Num(Num { register: None, range: Interval::ALL }), length)?;
+        self.count(length, 0, &mut |this, place| {
+            let key = this.key_at(list, place, codec, ty)?;
+            this.write(&keys, place, &Val::Num(key), &Type::Int)
+        })?;
+        let [callee, address, count] =
+            [(sort as *const () as usize).into(), keys.address, length].map(|n| self.register(n));
+        let call_conv = self.builder.func.signature.call_conv;
+        let signature = Signature { params: vec![AbiParam::new(I64); 2], returns: vec![], call_conv };
+        let signature = self.builder.import_signature(signature);
+        self.builder.ins().call_indirect(signature, callee, &[address, count]);
+        let any_key = self.blank(&keys.element).leaves()[0];
+        let form = self.with_key(codec, any_key);
+        let sorted = self.new_list(form, length)?;
+        self.count(length, 0, &mut |this, place| {
+            let key = this.element(&Val::Stored(keys.clone()), place, &Type::Int)?.leaves()[0];
+            let item = this.with_key(codec, key);
+            this.write(&sorted, place, &item, ty)
+        })?;
+        Ok(Val::Stored(sorted))
+    }
+
+    fn key_at(&mut self, list: &Val, place: Num, codec: &Codec, ty: &Type) -> Flow<Num> {
+        let item = self.element(list, place, ty)?;
+        if ty.is_scalar() { self.num(&item, ty) } else { self.key_of(codec, &item, ty, ZERO) }
+    }
+
+    fn with_key(&mut self, codec: &Codec, key: Num) -> Val {
+        match *codec {
+            Codec::Int { low, high, .. } => Val::Num(key.within(Interval::new(low, high))),
+            _ => self.element_of_key(codec, key, &mut codec.bits()),
+        }
     }
 
     /// `above`, followed by the bits of a tuple's scalars.

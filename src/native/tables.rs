@@ -293,17 +293,8 @@ impl Compiler<'_> {
                 if self.statics.is_fixed(*universe) && self.statics.values[*universe].size() <= 10 =>
             {
                 let subsets = self.derived("subsets", &[*universe], |from| {
-                    let subset = |mask: usize| {
-                        Set::Tree(
-                            from[0]
-                                .iter()
-                                .enumerate()
-                                .filter(|(bit, _)| mask >> bit & 1 == 1)
-                                .map(|(_, member)| member)
-                                .collect(),
-                        )
-                    };
-                    Some(List::Values((0..1 << from[0].size()).map(|mask| subset(mask).into()).collect()).into())
+                    let subsets = (0..1 << from[0].size()).map(|mask| Set::of_bits(&from[0], |_| mask).into());
+                    Some(List::Values(subsets.collect()).into())
                 })?;
                 Some((subsets, words[0]))
             }

@@ -155,6 +155,19 @@ impl Val {
         leaves
     }
 
+    /// Gives the leaves of a value that has this form, which must be made of numbers, tuples and optionals.
+    pub fn write(&self, value: &Value, put: &mut impl FnMut(i64)) {
+        match self {
+            Val::Tuple(parts) if value.is_none() => parts.iter().for_each(|part| part.write(value, put)),
+            Val::Tuple(parts) => parts.iter().zip(value.fields()).for_each(|(part, field)| part.write(field, put)),
+            Val::Maybe(_, inner) => {
+                put((!value.is_none()).into());
+                inner.write(value, put);
+            }
+            _ => put(value.scalar().unwrap_or(0)),
+        }
+    }
+
     /// Without its registers, for comparing forms.
     pub fn template(&self) -> Val {
         self.map(&mut |leaf| Num { register: None, ..leaf })
@@ -284,11 +297,10 @@ impl Reader<'_> {
                         .into()
                 }
                 Val::Bits(universe, bits) => {
-                    let (members, bits): (_, Vec<i64>) =
-                        (self.statics[*universe].list(), bits.iter().map(|_| next()).collect());
-                    let held =
-                        (0..members.len().min(64 * bits.len())).filter(|bit| bits[bit / 64] >> (bit % 64) & 1 == 1);
-                    Set::Tree(held.map(|bit| members.at(bit)).collect()).into()
+                    let first = *words;
+                    *words = first.add(bits.len());
+                    let word = |index| if index < bits.len() { first.add(index).read_unaligned() as u64 } else { 0 };
+                    Set::of_bits(&self.statics[*universe], word).into()
                 }
             }
         }

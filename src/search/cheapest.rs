@@ -98,6 +98,7 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
     let (mut overflowed, mut ties) = (false, (until == Until::BestPaths).then(Ties::default));
     let (dearest, goes_on, mut least_goal) =
         (source.dearest(), matches!(until, Until::Exhausted | Until::Negative), NEVER);
+    let carries_words = labels.store.words.key_width < width && order != Order::Estimate;
     'search: while let Some((cost, total)) = frontier.pop(&mut numbers) {
         if total > labels.best || (total == labels.best && until == Until::FirstGoal) {
             break;
@@ -144,6 +145,9 @@ pub fn label(source: &mut dyn Source, order: Order, until: Until, mut front: Opt
                     Ok(cost) => {
                         let (next, order) = labels.arrive(edge.to(), cost)?;
                         if order.is_lt() {
+                            if carries_words {
+                                labels.store.replace(next, edge.to());
+                            }
                             frontier.push(cost, guess(edge.to()), next)?;
                         }
                         if let Some(ties) = &mut ties

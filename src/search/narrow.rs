@@ -45,6 +45,25 @@ impl Source for Restarted<'_> {
     }
 }
 
+/// A source whose last word is the cost so far, and whose states are told apart by so many bits before that. Sound for
+/// a search that goes cheapest first, if arriving later is never better.
+pub struct Earliest<'a>(pub &'a mut dyn Source, pub usize);
+
+impl Source for Earliest<'_> {
+    fn words(&self) -> Words {
+        let width = self.0.words().width;
+        Words { width, key_width: width - 1, key_bits: self.1 }
+    }
+
+    fn starts(&mut self) -> Found<Vec<u64>> {
+        self.0.starts()
+    }
+
+    fn expand(&mut self, states: &[u64], batch: &mut Batch) -> Found<()> {
+        self.0.expand(states, batch)
+    }
+}
+
 /// `within(cost:)`, as a deadline on every state.
 pub struct Capped<'a>(pub Boxed<'a>, pub i64);
 

@@ -47,6 +47,8 @@ impl CellSet {
 pub enum Set {
     Tree(BTreeSet<Value>),
     Cells(CellSet),
+    /// A bit for each entry of an ascending list of at most 64.
+    Chosen(Arc<List>, u64),
     /// A long list that ascends.
     Sorted(List),
     /// The keys of a search's own table.
@@ -86,6 +88,19 @@ impl Set {
         let mut set = Set::default();
         values.into_iter().try_for_each(|value| set.insert(value))?;
         Ok(set)
+    }
+
+    /// Of the entries of an ascending list whose bits are set.
+    pub fn of_bits(universe: &Value, word: impl Fn(usize) -> u64) -> Set {
+        match universe {
+            Value::List(list) if list.len() <= 64 => {
+                Set::Chosen(list.clone(), u64::MAX.checked_shr(64 - list.len() as u32).map_or(0, |all| word(0) & all))
+            }
+            _ => {
+                let held = (0..universe.size()).filter(|bit| word(bit / 64) >> (bit % 64) & 1 == 1);
+                Set::Tree(held.map(|bit| universe.list().at(bit)).collect())
+            }
+        }
     }
 
     /// Quicker than [`Set::collect`] where the list is long.
@@ -162,6 +177,7 @@ impl Set {
         match self {
             Set::Tree(tree) => tree.len(),
             Set::Cells(cells) => cells.count,
+            Set::Chosen(_, bits) => bits.count_ones() as usize,
             Set::Sorted(list) => list.len(),
             Set::States(table) => table.size(),
         }
@@ -175,6 +191,7 @@ impl Set {
         match self {
             Set::Tree(tree) => tree.contains(value),
             Set::Cells(cells) => cells.extent.index(value).is_some_and(|index| cells.mask[index] != 0),
+            Set::Chosen(universe, bits) => universe.rank(value).is_some_and(|rank| bits >> rank & 1 == 1),
             Set::Sorted(list) => list.rank(value).is_some(),
             Set::States(table) => table.contains(value),
         }
@@ -186,6 +203,10 @@ impl Set {
             Set::Cells(cells) => {
                 Box::new(memchr::memchr_iter(1, &cells.mask).map(|index| cells.extent.position(index)))
             }
+            Set::Chosen(universe, bits) => {
+                let rests = std::iter::successors(Some(*bits), |rest| Some(rest & rest.wrapping_sub(1)));
+                Box::new(rests.take(self.len()).map(|rest| universe.at(rest.trailing_zeros() as usize)))
+            }
             Set::Sorted(list) => Box::new(list.iter()),
             Set::States(table) => Box::new((0..table.size()).map(|rank| table.key(rank))),
         }
@@ -196,6 +217,12 @@ impl Set {
             && let Some(index) = cells.extent.index(&value)
         {
             cells.count += usize::from(std::mem::replace(&mut cells.mask[index], 1) == 0);
+            return Ok(());
+        }
+        if let Set::Chosen(universe, bits) = self
+            && let Some(rank) = universe.rank(&value)
+        {
+            *bits |= 1 << rank;
             return Ok(());
         }
         let tree = self.tree()?;
@@ -210,6 +237,7 @@ impl Set {
                     cells.count -= usize::from(std::mem::take(&mut cells.mask[index]));
                 }
             }
+            Set::Chosen(universe, bits) => *bits &= !universe.rank(value).map_or(0, |rank| 1 << rank),
             _ => drop(self.tree()?.remove(value)),
         }
         Ok(())

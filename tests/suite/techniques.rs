@@ -574,3 +574,56 @@ fn code_that_faults_in_every_state_is_replaced_in_mid_search() {
         print len(ways), join(ways[\"azazazazazazaa\"].moves, \"\")";
     agrees(source, "", &[]).prints("4096 zzzzzz\n");
 }
+
+mod earliest_arrival {
+    use super::*;
+
+    const EARLIEST: &str = "`spent` does not tell states apart";
+    const WAITS: &str = "may have to wait for a state that is worse";
+
+    #[track_caller]
+    fn check(members: &str, cost: &str) -> String {
+        let source =
+            format!("space s {{\nstate at: 0..6 = 0\n{members}\ngoal at == 5\n}}\nprint shortest(s)?.cost ?? -1");
+        run_with(&source, "", &[]).prints(&format!("{cost}\n"));
+        explain(&source, "")
+    }
+
+    #[test]
+    fn ends_where_no_goal_is_reached() {
+        let walk = |cost: &str| {
+            format!("move walk(d in [-1, 1]) {{ at += d; require at < 4; cost = {cost} }}\nassume better low spent")
+        };
+        assert!(check(&walk("(-spent) % 7 + 2"), "-1").contains(EARLIEST));
+        assert!(check(&walk("if spent < 9 { ceil_div(9 - spent, 2) * 2 + 1 } else { 1 }"), "-1").contains(EARLIEST));
+    }
+
+    #[test]
+    fn takes_a_cheaper_arrival_that_is_found_later() {
+        let moves = "move hop(d in [-1, 2, 1]) { at += d; cost = (-spent) % 3 + d * d * d * d * d * d }";
+        assert!(check(&format!("{moves}\nassume better low spent"), "13").contains(EARLIEST));
+    }
+
+    #[test]
+    fn is_not_enough_where_a_path_waits() {
+        for (moves, cost) in [
+            ("move wait { cost = 1 }\nmove go { at += 1; cost = if spent < 3 { 99 } else { 1 } }", "8"),
+            ("move walk(d in [-1, 1]) { require at < 4 or spent >= 9; at += d }", "11"),
+            ("move walk(d in [0, 1] if d == 0 or spent % 3 == 2) { at += d }", "15"),
+        ] {
+            assert!(check(&format!("{moves}\nassume better low spent"), cost).contains(WAITS));
+        }
+    }
+
+    #[test]
+    fn more_of_something_is_not_enough_where_it_can_be_dropped_for_free() {
+        let space = |drop: &str, go: &str| {
+            format!(
+                "state load: 0..=5 = 5\nmove drop {{ load -= 1; cost = {drop} }}\nmove go {{ {go}; at += 1; cost = 1 }}\nassume better high load"
+            )
+        };
+        assert!(check(&space("0", "require load <= 2"), "5").contains(WAITS));
+        assert!(check(&space("0", "load += 2"), "5").contains(WAITS));
+        assert!(!check(&space("1", "require load >= 2"), "5").contains(WAITS));
+    }
+}

@@ -1,7 +1,7 @@
 //! Spaces that collect elements in a set, by [`crate::search::collecting`].
 
 use crate::analysis::Collector;
-use crate::engine::expander::Expander;
+use crate::engine::expander::{Expander, Restart};
 use crate::engine::plan::Strategy;
 use crate::engine::query::Query;
 use crate::ir::Question;
@@ -37,7 +37,7 @@ impl Query<'_> {
     pub fn pruned_tours(&self, strategy: Strategy, expander: &mut Expander) -> Found<i64> {
         let bare = self.unpruned_collector(strategy).ok_or(Halt::Declined)?;
         let rules = bare.collecting_rules(strategy, &mut bare.expander())?;
-        expander.restarts = false;
+        expander.restarts = Restart::Never;
         rules.count_pruned(self.request.modulus, expander)
     }
 

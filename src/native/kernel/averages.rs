@@ -1,15 +1,17 @@
-//! A backward sweep for `expected` or `probability`. A cell holds the bits of a float.
+//! A backward sweep or a recursion for `expected` or `probability`. A worth is the bits of a float.
 //!
 //! It rounds just as [`crate::search::chance`] does, and faults at anything that that has to solve or report. Each state's
 //! value is a gain divided by a weight, which is 1 unless it is the turn of `CHANCE`.
 
 use super::{ALL, Kernel};
 use crate::analysis::Interval;
+use crate::native::Mode;
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::numbers::ZERO;
-use crate::native::val::Num;
+use crate::native::val::{Num, Val};
 use crate::search::Player;
 use crate::search::chance::lost;
+use crate::types::Type;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
@@ -36,13 +38,10 @@ impl Compiler<'_> {
     }
 
     /// `pays` is given at a goal.
-    pub(super) fn open_average(&mut self, kernel: &Kernel, totals: bool, size: usize, pays: Option<Num>) {
+    pub(super) fn open_average(&mut self, kernel: &Kernel, totals: bool, pays: Option<Num>) {
         let gain = self.float(pays.map_or(ZERO, |pays| if totals { pays } else { Num::constant(1) }));
-        let (weight, own) =
-            (self.float(Num::constant(pays.is_some().into())), self.rolling_place(kernel.words[0], size));
+        let weight = self.float(Num::constant(pays.is_some().into()));
         self.set_average(kernel, gain, weight);
-        // A move that stays reads this.
-        self.store(own, 0, 8, ZERO);
     }
 
     /// Takes account of a move to the state `to`. The kernel's note tells whose turn it is.
@@ -50,18 +49,19 @@ impl Compiler<'_> {
         &mut self,
         kernel: &Kernel,
         totals: bool,
-        [to, place, cost, odds]: [Num; 4],
+        to: &[Num],
+        [cost, odds]: [Num; 2],
     ) -> Flow<()> {
         self.settle()?;
-        let (odds, address) = (self.expect_in(odds, Interval::NATURAL)?, self.register(place));
-        let mut through = self.builder.ins().load(F64, MemFlagsData::trusted(), address, 0);
+        let (odds, key_width) = (self.expect_in(odds, Interval::NATURAL)?, kernel.shape.key_width);
+        let leaves = self.differ(&to[..key_width], &kernel.words[..key_width]);
+        let mut through = self.value_beyond(kernel, to, leaves)?;
         if totals {
             let cost = self.float(cost);
             through = self.builder.ins().fadd(through, cost);
         }
         let is_drawn = self.compare(IntCC::Equal, kernel.note, Num::constant(Player::Chance as i64));
-        let (has_odds, leaves) =
-            (self.compare(IntCC::NotEqual, odds, ZERO), self.compare(IntCC::NotEqual, to, kernel.words[0]));
+        let has_odds = self.compare(IntCC::NotEqual, odds, ZERO);
         let (counts, is_chosen) = (self.and(is_drawn, has_odds), self.not(is_drawn));
         self.when(counts, |this| {
             let leaving = this.choose(leaves, odds, ZERO);
@@ -73,6 +73,19 @@ impl Compiler<'_> {
             Ok(())
         })?;
         self.when(is_chosen, |this| this.expect(leaves).and_then(|()| this.choose_among(kernel, through)))
+    }
+
+    /// That of a successor, or 0 unless the move `leaves` the state.
+    fn value_beyond(&mut self, kernel: &Kernel, to: &[Num], leaves: Num) -> Flow<Value> {
+        if let Mode::Back(_, size) = kernel.options.mode {
+            let place = self.rolling_place(to[0], size);
+            let address = self.register(place);
+            return Ok(self.builder.ins().load(F64, MemFlagsData::trusted(), address, 0));
+        }
+        let worth =
+            self.either(leaves, &mut |this| this.worth_by_call(kernel, to).map(Val::Num), &Val::int(0), &Type::Int)?;
+        let bits = self.register(worth.leaves()[0]);
+        Ok(self.builder.ins().bitcast(F64, MemFlagsData::new(), bits))
     }
 
     /// Keeps the better of two values for the player, who never chooses one that is infinite.
@@ -93,13 +106,12 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn close_average(&mut self, kernel: &Kernel, totals: bool, size: usize) {
+    /// Gives the state's worth.
+    pub(super) fn close_average(&mut self, kernel: &Kernel, totals: bool) -> Num {
         let (gain, weight) = (self.builder.use_var(kernel.gain), self.builder.use_var(kernel.weight));
         let (mean, zero) = (self.builder.ins().fdiv(gain, weight), self.builder.ins().f64const(0.0));
         let (bits, has_way) =
             (self.builder.ins().bitcast(I64, MemFlagsData::new(), mean), self.holds(FloatCC::LessThan, zero, weight));
-        let value = self.choose(has_way, Num::new(bits, ALL), Num::constant(lost(totals).to_bits() as i64));
-        let own = self.rolling_place(kernel.words[0], size);
-        self.store(own, 0, 8, value);
+        self.choose(has_way, Num::new(bits, ALL), Num::constant(lost(totals).to_bits() as i64))
     }
 }

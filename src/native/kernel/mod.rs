@@ -22,7 +22,6 @@ use crate::native::statics::Id;
 use crate::native::val::{Num, Val};
 use crate::native::{Goals, Mode, Options};
 use crate::search::Sum;
-use crate::search::dense::Backwards;
 use crate::search::{Head, NEVER, Status};
 use crate::types::Type;
 use crate::value::domain::Domain;
@@ -294,8 +293,13 @@ impl<'a> Compiler<'a> {
                 note(this, offset_of!(Head, pays), 8, pays);
                 note(this, offset_of!(Head, turn), 8, turn);
                 match mode {
-                    Mode::Back(Backwards { totals: Some(totals), .. }, size) => {
-                        this.open_average(&kernel, totals, size, is_goal.then_some(pays));
+                    Mode::Back(plan, _) | Mode::Recur(plan) if let Some(totals) = plan.totals => {
+                        if let Mode::Back(_, size) = mode {
+                            // A move that stays reads this.
+                            let own = this.rolling_place(kernel.words[0], size);
+                            this.store(own, 0, 8, ZERO);
+                        }
+                        this.open_average(&kernel, totals, is_goal.then_some(pays));
                         this.kernel.iter_mut().for_each(|kernel| kernel.note = turn);
                     }
                     Mode::Back(plan, _) | Mode::Recur(plan) => {
@@ -333,16 +337,14 @@ impl<'a> Compiler<'a> {
         if mode == Mode::Seek {
             self.reverse_rows(&kernel, first_row);
         }
-        match mode {
-            Mode::Back(Backwards { totals: Some(totals), .. }, size) => self.close_average(&kernel, totals, size),
-            Mode::Back(plan, size) => {
-                let (worth, place) = (self.close_offers(&kernel, plan)?, self.rolling_place(kernel.words[0], size));
-                self.store(place, 0, 8, worth);
-            }
-            Mode::Recur(plan) => {
-                return self.close_offers(&kernel, plan).and_then(|worth| self.leave_call(&kernel, worth));
-            }
-            _ => {}
+        if let Mode::Back(plan, _) | Mode::Recur(plan) = mode {
+            let worth = match plan.totals {
+                Some(totals) => self.close_average(&kernel, totals),
+                None => self.close_offers(&kernel, plan)?,
+            };
+            let Mode::Back(_, size) = mode else { return self.leave_call(&kernel, worth) };
+            let place = self.rolling_place(kernel.words[0], size);
+            self.store(place, 0, 8, worth);
         }
         let (out, start) = (self.get(kernel.out, ALL), self.setting(offset_of!(Context, out_start)));
         let written = self.minus(out, start);

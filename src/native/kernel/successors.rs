@@ -64,15 +64,13 @@ impl Compiler<'_> {
                 let place = self.rolling_place(words[0], size);
                 return self.add_to_cell(kernel, sum, place, cost);
             }
+            Mode::Back(plan, _) | Mode::Recur(plan) if let Some(totals) = plan.totals => {
+                return self.add_to_average(kernel, totals, &words, [cost, odds]);
+            }
             Mode::Back(plan, size) => {
                 let place = self.rolling_place(words[0], size);
-                return match plan.totals {
-                    Some(totals) => self.add_to_average(kernel, totals, [words[0], place, cost, odds]),
-                    None => {
-                        let beyond = self.load(place, 0, 8, ALL);
-                        self.offer(kernel, plan, beyond, cost)
-                    }
-                };
+                let beyond = self.load(place, 0, 8, ALL);
+                return self.offer(kernel, plan, beyond, cost);
             }
             Mode::Recur(plan) => {
                 return self.worth_by_call(kernel, &words).and_then(|beyond| self.offer(kernel, plan, beyond, cost));

@@ -253,3 +253,64 @@ fn growing_lists_reversed_numbered_and_zipped() {
         for (state, cost) in distances(s) { print join(state.xs, ' '), cost }";
     agree(template, |_| "«3 9»".into(), &[]);
 }
+
+#[test]
+fn states_come_in_the_order_of_their_values() {
+    let template = "input until eof { n: int }
+        space s {
+          ‹state x: set of 0..‹n¦64¦65› = {}; move put(k in [0, 1, 2, n - 1, 62, 63]) { x += k }\
+           ¦state x: list[0..=‹3¦30›] of -1..n = []; move put(k in -1..2 if len(x) < 3) { x += [k] }\
+           ¦state x: list[2] of list[0..=2] of ‹0..3¦0..2 ** 40› = [[], [1]]; move put(i in 0..2, k in 0..2) { x[i] += [k] }\
+           ¦state x: (set of \"abc\", (0..n)?) = ({}, none); move put(c in \"abc\", k in [none, 0, 2]) { x = (x.0 + c, k) }\
+           ¦state x: list[2] of set of 0..‹n¦40› = [{}, {1}]; move put(i in 0..2, k in 0..3) { x[i] += k }›
+          state y: ‹bool = false¦int = -n¦0..1 = 0›
+        }
+        let all = [each.x for each in reachable(s)]
+        print all == sorted(all), len(set(all))";
+    agree(template, |_| "«3 5»".into(), &[]);
+}
+
+#[test]
+fn results_of_the_library_are_taken_apart() {
+    let template = "input until eof { n: int, w: list[4] of int }
+        space s {
+          state step: 0..=3 = 0
+          state total: 0..97 = 0
+          state marks: set of 0..40 = {n, 2 * n + 1}
+          move add(k in 0..3) {
+            let xs = ‹repeat([k], step + n)¦repeat([(k, total)], ‹step¦step - 1¦2000 * step›)¦repeat([k, total], step)\
+              ¦sorted([(w[i % 4] * total - m, m) for m in marks for i in 0..9])¦sorted([(m * total) % 7 - 3 for m in marks])\
+              ¦sorted(marks)¦sorted([(m % 3 == 0, 'a' + m % 5, total * 2 ** 56) for m in marks])\
+              ¦flatten([[k, step], [total]])¦{(m * total, k) for m in marks}¦tally(m * total % 3 for m in marks)\
+              ¦present([w.get(total % 6), w.get(k)])¦[only({(total, w.get(total % 6))})]›
+            for x in xs { total = (3 * total + 2 * int(x == max(xs)) + int(x == min(xs))) % 97; ‹¦if total % 5 == 0 { break }› }
+            marks += total % 40
+            step += 1
+          }
+        }
+        print sum(each.total * len(each.marks) for each in reachable(s))";
+    agree(template, |_| format!("«0 9» {}", "«0 9» ".repeat(4)), &["taking a list apart"]);
+}
+
+#[test]
+fn folds_and_look_ups_within_a_word() {
+    let template = "input until eof { n: int, k: int }
+        space s {
+          state row: list[‹n¦0..=9›] of bool = repeat([false], n)
+          state text: TEXT
+          state sum: 0..k * k + 9 = 0
+          move flip(i in 0..n, c in \"ab\") {
+            row[i] = count(row.get(j) ?? ‹false¦true› for j in i - 1..=i + 1) % 2 == 0
+            text[PLACE] = c
+            require ‹any(row)¦not all(row)¦all(not x for x in row) or c == 'a'¦count(x != c for x in text) > 1¦any(x == '.' for x in text)¦all(x != 'z' for x in text)›
+            sum = (sum + count(row) + count('a' == x for x in text)) ‹% k¦/ k¦% k + sum / k % 2›
+          }
+        }
+        print len(reachable(s)), sum(each.sum for each in reachable(s))";
+    for (text, place) in [
+        ("list[n] of ‹\"ab.\"¦char› = repeat(\".\", n)", "i"),
+        ("grid[2, 3] of \"ab.\" = filled((2, 3), '.')", "(i % 2, 1)"),
+    ] {
+        agree(&template.replace("TEXT", text).replace("PLACE", place), |_| "«1 4» «1 9»".into(), &[]);
+    }
+}
