@@ -178,6 +178,9 @@ impl Summaries {
             Value::Map(map) if let Map::Groups(Groups { keys, whole, .. }) = &**map => {
                 return Bounds::Fields([self.scan_list(keys), Bounds::Each(Box::new(self.scan_list(whole)))].into());
             }
+            Value::Map(map) if let Map::Sorted(keys, values) = &**map => {
+                return Bounds::Fields([keys, values].map(|list| self.scan_list(list)).into());
+            }
             _ => return self.join_all(collection.iter()),
         };
         self.scan_list(list)

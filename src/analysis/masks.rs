@@ -24,16 +24,27 @@ pub fn only_bit(mask: &Node) -> Option<&Node> {
 impl BitTest<'_> {
     /// From `word >> i & 1 == 0`, `word & mask != 0` and their like.
     pub fn of(test: &Node) -> Option<BitTest<'_>> {
-        let (&Kind::Call(op @ (Op::Equal | Op::NotEqual)), [bits, wanted]) = (&test.kind, &test.args[..]) else {
+        let (&Kind::Call(op @ (Op::Equal | Op::NotEqual | Op::Greater)), [bits, wanted]) = (&test.kind, &test.args[..])
+        else {
             return None;
         };
-        let [word, mask] = bits.call_of(Op::BitAnd)? else { return None };
-        if let Some([word, place]) = word.call_of(Op::ShiftRight).filter(|_| is_int(mask, 1)) {
-            let mask = Node::call(Op::ShiftLeft, vec![mask.clone(), place.clone()], Type::Int, test.span);
+        let lowest_of = match (&bits.kind, &bits.args[..]) {
+            (Kind::Call(Op::BitAnd), [word, one]) if is_int(one, 1) => word.call_of(Op::ShiftRight),
+            (Kind::Call(Op::Modulo), [word, two]) if is_int(two, 2) => word.call_of(Op::ShiftRight),
+            _ => None,
+        };
+        if let Some([word, place]) = lowest_of {
+            let mask = Node::call(Op::ShiftLeft, vec![Node::int(1, test.span), place.clone()], Type::Int, test.span);
             let wants_any = is_int(wanted, 1) == (op == Op::Equal);
-            return (is_int(wanted, 0) || is_int(wanted, 1)).then_some(BitTest { word, mask, wants_any });
+            let is_test = is_int(wanted, 0) || (is_int(wanted, 1) && op != Op::Greater);
+            return is_test.then_some(BitTest { word, mask, wants_any });
         }
-        is_int(wanted, 0).then(|| BitTest { word, mask: mask.clone(), wants_any: op == Op::NotEqual })
+        let (word, mask) = match bits.call_of(Op::BitAnd)? {
+            [mask, word] if only_bit(mask).is_some() && only_bit(word).is_none() => (word, mask),
+            pair => (&pair[0], &pair[1]),
+        };
+        let is_test = is_int(wanted, 0) && (op != Op::Greater || only_bit(mask).is_some());
+        is_test.then(|| BitTest { word, mask: mask.clone(), wants_any: op != Op::Equal })
     }
 }
 

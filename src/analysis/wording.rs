@@ -8,6 +8,7 @@ use super::given::is_given;
 use crate::ir::{Kind, Node, Slot, Space};
 use crate::library::Op;
 use crate::types::Type;
+use crate::value::Value;
 use foldhash::{HashMap, HashSet};
 
 /// The most nodes in a value that is written out at each use.
@@ -114,13 +115,21 @@ fn in_place_of_yield(node: &Node, slot: Slot, body: &Node) -> Node {
     rebuilt(node, node.args.iter().map(|arg| in_place_of_yield(arg, slot, body)).collect())
 }
 
-/// Without the declarations of `unread` names, or blocks round a single value.
+/// Without the declarations of `unread` names, blocks round a single value or `not` before an equation, and with
+/// shifts for powers of 2.
 fn tidied(mut node: Node, unread: &HashSet<Slot>) -> Node {
     let is_block = matches!(node.kind, Kind::Block);
     node.args.retain(|arg| !is_block || !matches!(arg.kind, Kind::Let(slot) if unread.contains(&slot)));
     node.args = node.args.into_iter().map(|arg| tidied(arg, unread)).collect();
     match (&node.kind, &node.args[..]) {
         (Kind::Block, [only]) if only.ty == node.ty && node.ty != Type::Never => only.clone(),
+        (Kind::Call(Op::Not), [test]) if let Kind::Call(op @ (Op::Equal | Op::NotEqual)) = test.kind => {
+            let opposite = if op == Op::Equal { Op::NotEqual } else { Op::Equal };
+            Node::call(opposite, test.args.clone(), Type::Bool, node.span)
+        }
+        (Kind::Call(Op::Power), [base, exponent]) if matches!(base.value(), Some(Value::Int(2))) => {
+            Node::call(Op::ShiftLeft, vec![Node::int(1, base.span), exponent.clone()], Type::Int, node.span)
+        }
         (Kind::Require, [test]) if let ref tests @ [_, _, ..] = test.conjuncts()[..] => {
             let each = tests.iter().map(|&test| Node::statement(Kind::Require, vec![test.clone()], node.span));
             Node::statement(Kind::Block, each.collect(), node.span)

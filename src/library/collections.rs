@@ -238,7 +238,7 @@ pub fn subsets(a: &mut [Value]) -> Result<Value> {
 pub fn keys(a: &mut [Value]) -> Result<Value> {
     Ok(match a[0].map() {
         Map::Tree(tree) => Set::Tree(tree.keys().cloned().collect()).into(),
-        Map::Groups(groups) => Set::Sorted((*groups.keys).clone()).into(),
+        Map::Sorted(keys, _) | Map::Groups(Groups { keys, .. }) => Set::Sorted((**keys).clone()).into(),
         Map::States(table) => Set::States(table.clone()).into(),
     })
 }
@@ -246,6 +246,7 @@ pub fn keys(a: &mut [Value]) -> Result<Value> {
 pub fn values(a: &mut [Value]) -> Result<Value> {
     match a[0].map() {
         map @ (Map::Tree(_) | Map::Groups(_)) => list(map.iter().map(|(_, value)| value)),
+        Map::Sorted(_, values) => Ok(Value::List(values.clone())),
         Map::States(table) => list((0..table.size()).map(|rank| table.value(rank))),
     }
 }
@@ -256,6 +257,11 @@ pub fn unordered_values(a: &mut [Value]) -> Result<Value> {
         Map::States(table) => list(table.unordered_values()),
         _ => values(a),
     }
+}
+
+fn stray_key(key: &Value) -> Diagnostic {
+    let message = format!("a pair has the key {}, which is not among the keys", describe(key, &Type::Never));
+    Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
 }
 
 pub fn group(a: &mut [Value]) -> Result<Value> {
@@ -272,21 +278,16 @@ pub fn group(a: &mut [Value]) -> Result<Value> {
     limits::admit::<[Value; 2]>(pairs.len())?;
     // A counting sort. Each group is then a part of one list.
     let (mut ends, mut places) = (vec![0u32; keys.len() + 1], Vec::with_capacity(pairs.len()));
-    let (rank, own_keys) = (keys.ranker(pairs.len()), pairs.column(0));
-    if let (List::Range(first, last), List::Shorts(own_keys), Some((low, high))) = (&*keys, &*own_keys, own_keys.ends())
-        && *first <= low
-        && high <= *last
+    let own_keys = pairs.column(0);
+    if let (List::Range(first, last), List::Shorts(shorts)) = (&*keys, &*own_keys)
+        && own_keys.ends().is_some_and(|(low, high)| *first <= low && high <= *last)
     {
-        places.extend(own_keys.iter().map(|&key| i64::from(key).abs_diff(*first) as u32));
+        places.extend(shorts.iter().map(|&key| i64::from(key).abs_diff(*first) as u32));
+    } else {
+        for (index, rank) in keys.ranks(&own_keys).enumerate() {
+            places.push(rank.ok_or_else(|| stray_key(&own_keys.at(index)))? as u32);
+        }
     }
-    for key in (places.len()..own_keys.len()).map(|index| own_keys.at(index)) {
-        let stray = || {
-            let message = format!("a pair has the key {}, which is not among the keys", describe(&key, &Type::Never));
-            Diagnostic::new(Code::BadIndex, message).help("the first argument of `group` must list every key")
-        };
-        places.push(rank(&key).ok_or_else(stray)? as u32);
-    }
-    drop(rank);
     places.iter().for_each(|&place| ends[place as usize] += 1);
     (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
     let mut order = vec![0; places.len()];

@@ -11,7 +11,7 @@ use crate::analysis::Interval;
 use crate::ir::{Kind, Node, Slot};
 use crate::library::{Fold, Op};
 use crate::types::Type;
-use crate::value::{List, Set, Value};
+use crate::value::{List, Map, Set, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 /// Counting any further would take years.
@@ -119,6 +119,9 @@ impl Compiler<'_> {
                 self.call_out(&format!("`{}`", given.name()), &inputs, &node.ty, move |values, _| {
                     if given == Op::GatherSet {
                         return Set::of_list(values[0].list()).ok().map(Value::from);
+                    }
+                    if let Some(map) = (given == Op::GatherMap).then(|| Map::of_pairs(values[0].list())).flatten() {
+                        return Some(map.into());
                     }
                     let mut fold = Fold::new(given, &fold_ty, values.get(1).cloned()).ok()?;
                     values[0]

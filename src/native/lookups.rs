@@ -8,7 +8,7 @@ use crate::analysis::Interval;
 use crate::library::Op;
 use crate::search::NEVER;
 use crate::types::Type;
-use crate::value::{List, MANY_TUPLES, Map, Value};
+use crate::value::{Groups, List, MANY_TUPLES, Map, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 /// The most states of a search's table that are listed for the sake of looking them up.
@@ -21,7 +21,7 @@ impl Compiler<'_> {
             (!matches!(from[0].map(), Map::States(_)) || from[0].size() <= MOST_LISTED).then_some(())?;
             let keys: Vec<Value> = match from[0].map() {
                 Map::States(table) => return table.keys().ok().map(Value::from),
-                Map::Groups(groups) => return Some(Value::List(groups.keys.clone())),
+                Map::Sorted(keys, _) | Map::Groups(Groups { keys, .. }) => return Some(Value::List(keys.clone())),
                 Map::Tree(tree) => match tree.keys().next().zip(tree.keys().next_back()) {
                     Some((&Value::Int(first), &Value::Int(last)))
                         if last.abs_diff(first) == tree.len() as u64 - 1 && tree.len() > 256 =>

@@ -116,6 +116,7 @@ impl Compiler<'_> {
     pub fn or(&mut self, a: Num, b: Num) -> Num {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
+            (ONE, other) | (other, ONE) if other.range == Interval::BIT => ONE,
             _ => {
                 self.emit(a, b, Self::bitwise(Op::BitOr, a, b, |x, y| x | y), |this, a, b| this.builder.ins().bor(a, b))
             }

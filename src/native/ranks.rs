@@ -2,32 +2,17 @@
 
 use super::compiler::{Compiler, Flow, LENGTHS};
 use super::numbers::{ONE, ZERO};
-use super::statics::Id;
+use super::statics::{Id, has_failed};
 use super::tables::{SMALL_TABLE, bytes, image_of};
 use super::val::{Num, Val};
 use crate::analysis::Interval;
 use crate::types::Type;
-use crate::value::{List, Value};
+use crate::value::{Keys, List, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
-fn scalars(list: &List) -> impl Iterator<Item = i64> {
-    list.iter().filter_map(|value| value.scalar())
-}
-
-fn hull(numbers: impl Iterator<Item = i64>) -> Option<Interval> {
-    numbers.map(Interval::point).reduce(Interval::hull)
-}
-
-/// The bounds of each coordinate of some scalars or positions, if they fill enough of that box for a table of it.
-fn bounding_box(members: &List, axes: usize) -> Option<Vec<Interval>> {
-    let along = |axis| hull(members.iter().map(|member| coordinate(&member, axis))).unwrap_or(Interval::point(0));
-    let sides: Vec<Interval> = (0..axes).map(along).collect();
-    let volume = sides.iter().fold(1, |volume: usize, side| volume.saturating_mul(side.size()));
-    (volume <= (64 * members.len()).clamp(SMALL_TABLE, 1 << 26)).then_some(sides)
-}
-
-fn coordinate(member: &Value, axis: usize) -> i64 {
-    member.scalar().unwrap_or_else(|| member.fields()[axis].int())
+/// Whether some scalars or tuples of them fill enough of the box round them for a table of it.
+fn fill_their_box(keys: &Keys) -> bool {
+    keys.volume() <= (64 * keys.columns[0].len()).clamp(SMALL_TABLE, 1 << 26) as u64
 }
 
 impl Compiler<'_> {
@@ -50,8 +35,14 @@ impl Compiler<'_> {
             }
             Val::Pick(table, index) if !ty.is_scalar() || self.statics.values[*table].size() <= SMALL_TABLE => {
                 let ranks = self.derived("ranks", &[*table, universe], |from| {
-                    let rank = from[1].list().ranker(from[0].size());
-                    image_of(from[0].list(), |entry| Some(Value::Int(rank(&entry).map_or(-1, |rank| rank as i64))))
+                    let (entries, members) = (from[0].list(), from[1].list());
+                    let number = |rank: Option<usize>| Value::Int(rank.map_or(-1, |rank| rank as i64));
+                    match entries {
+                        List::Values(values) if values.iter().any(has_failed) => {
+                            image_of(entries, |entry| Some(number(members.rank(&entry))))
+                        }
+                        _ => List::collect(members.ranks(entries).map(number)).ok().map(Value::from),
+                    }
                 })?;
                 self.statics.set_root(ranks, *table);
                 self.entry(ranks, *index)?
@@ -94,33 +85,48 @@ impl Compiler<'_> {
         ))
     }
 
-    /// The rank of a scalar or a position, or -1, by a table of the box round the universe.
+    /// Appends the scalars of a value. Gives whether it is made of nothing else.
+    fn scalars_of(&mut self, value: &Val, ty: &Type, scalars: &mut Vec<Num>) -> Flow<bool> {
+        let is_plain = |ty: &Type| ty.is_scalar() || !ty.fields().is_empty();
+        if ty.any(&mut |inner| !is_plain(inner)) {
+            return Ok(false);
+        }
+        if ty.is_scalar() {
+            scalars.push(self.num(value, ty)?);
+            return Ok(true);
+        }
+        let mut parts = self.parts(value, ty)?.into_iter().zip(ty.fields());
+        parts.try_fold(true, |_, (part, ty)| self.scalars_of(&part, ty, scalars))
+    }
+
+    /// The rank of a scalar or a tuple of them, or -1, by a table of the box round the universe.
     fn rank_in_box(&mut self, universe: Id, value: &Val, ty: &Type) -> Flow<Option<Num>> {
-        let parts = match ty.fields() {
-            _ if ty.is_scalar() => vec![value.clone()],
-            fields if !fields.is_empty() && fields.iter().all(Type::is_scalar) => self.parts(value, ty)?,
-            _ => return Ok(None),
-        };
+        let mut parts = Vec::new();
+        if !self.scalars_of(value, ty, &mut parts)? {
+            return Ok(None);
+        }
         let axes = parts.len();
         let sides = self.statics.derive("box", &[universe], move |from| {
-            let sides = bounding_box(from[0].list(), axes)?;
-            Some(List::Ints(sides.iter().flat_map(|side| [side.low, side.size() as i64]).collect()).into())
+            let sides = match from[0].size() {
+                0 => vec![(0, 0); axes],
+                _ => Keys::of(from[0].list()).filter(fill_their_box)?.sides,
+            };
+            Some(List::Ints(sides.iter().flat_map(|(low, high)| [*low, high - low + 1]).collect()).into())
         });
         let Some(sides) = sides else { return Ok(None) };
-        let ranks = self.derived("ranks in box", &[universe, sides], |from| {
-            let sides: Vec<i64> = scalars(from[1].list()).collect();
-            let mut ranks = vec![255; 4 * sides.chunks(2).map(|side| side[1] as usize).product::<usize>()];
-            for (member, rank) in from[0].iter().zip(0i32..) {
-                let at = sides
-                    .chunks(2)
-                    .enumerate()
-                    .fold(0, |at, (axis, side)| at * side[1] + (coordinate(&member, axis) - side[0]));
-                ranks[4 * at as usize..][..4].copy_from_slice(&rank.to_ne_bytes());
+        let ranks = self.derived("ranks in box", &[universe], |from| {
+            let Some(keys) = Keys::of(from[0].list()) else {
+                return (from[0].size() == 0).then(|| bytes(vec![255; 4]));
+            };
+            let mut ranks =
+                crate::limits::filled(255, 4 * fill_their_box(&keys).then(|| keys.volume())? as usize).ok()?;
+            for (place, rank) in keys.places_in(&keys.sides).into_iter().zip(0i32..) {
+                ranks[4 * place as usize..][..4].copy_from_slice(&rank.to_ne_bytes());
             }
             Some(bytes(ranks))
         })?;
         let (mut index, mut is_inside) = (ZERO, ONE);
-        for (axis, part) in parts.iter().enumerate() {
+        for (axis, n) in parts.into_iter().enumerate() {
             let mut side = |which: usize, range| -> Flow<Num> {
                 let id = self.derived(&format!("entry {}", 2 * axis + which), &[sides], move |from| {
                     Some(from[0].list().at(2 * axis + which))
@@ -128,7 +134,6 @@ impl Compiler<'_> {
                 Ok(self.static_word(id, 0, range))
             };
             let (low, size) = (side(0, Interval::ALL)?, side(1, LENGTHS)?);
-            let n = self.num(part, ty.fields().get(axis).unwrap_or(ty))?;
             let (along, scaled) = (self.minus(n, low), self.times(index, size));
             let fits = self.compare(IntCC::UnsignedLessThan, along, size);
             (index, is_inside) = (self.plus(scaled, along), self.and(is_inside, fits));

@@ -277,16 +277,6 @@ impl List {
         }
     }
 
-    /// [`List::rank`], for about so many values. A hash table beats comparing many strings or tuples.
-    pub fn ranker(&self, lookups: usize) -> impl Fn(&Value) -> Option<usize> {
-        let is_worth_it = matches!(self, List::Values(_) | List::Rows(..))
-            && (MANY_TUPLES..=2 * lookups).contains(&self.len())
-            && limits::has_room(256 * self.len());
-        let keys = || self.iter().zip(0..).map(|(key, rank)| key.hashes_well().then_some((key, rank))).collect();
-        let table: Option<foldhash::HashMap<Value, usize>> = is_worth_it.then(keys).flatten();
-        move |value| table.as_ref().map_or_else(|| self.rank(value), |table| table.get(value).copied())
-    }
-
     /// The numbers of a list of scalars.
     pub fn ints(&self) -> Cow<'_, [i64]> {
         match self {

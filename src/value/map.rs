@@ -1,6 +1,6 @@
 //! Maps, which iterate in ascending order of their keys.
 
-use super::{List, StateTable, Value};
+use super::{Keys, List, StateTable, Value};
 use crate::diagnostic::Result;
 use crate::limits;
 use std::collections::BTreeMap;
@@ -9,6 +9,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub enum Map {
     Tree(BTreeMap<Value, Value>),
+    /// Many keys, ascending, and the value of each.
+    Sorted(Arc<List>, Arc<List>),
     Groups(Groups),
     /// A search's own table.
     States(Arc<dyn StateTable>),
@@ -38,10 +40,18 @@ impl Default for Map {
 }
 
 impl Map {
+    /// Of many pairs, if their keys are made of scalars. The last with a key counts.
+    pub fn of_pairs(pairs: &List) -> Option<Map> {
+        let List::Columns(columns) = pairs else { return None };
+        let order = Keys::of(&columns[0])?.distinct().ok()?;
+        let [keys, values] = [0, 1].map(|column| columns[column].gathered(order.iter().copied()).into());
+        Some(Map::Sorted(keys, values))
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Map::Tree(tree) => tree.len(),
-            Map::Groups(groups) => groups.keys.len(),
+            Map::Sorted(keys, _) | Map::Groups(Groups { keys, .. }) => keys.len(),
             Map::States(table) => table.size(),
         }
     }
@@ -53,7 +63,7 @@ impl Map {
     pub fn contains(&self, key: &Value) -> bool {
         match self {
             Map::Tree(tree) => tree.contains_key(key),
-            Map::Groups(groups) => groups.keys.rank(key).is_some(),
+            Map::Sorted(keys, _) | Map::Groups(Groups { keys, .. }) => keys.rank(key).is_some(),
             Map::States(table) => table.contains(key),
         }
     }
@@ -61,6 +71,7 @@ impl Map {
     pub fn get(&self, key: &Value) -> Option<Value> {
         match self {
             Map::Tree(tree) => tree.get(key).cloned(),
+            Map::Sorted(keys, values) => keys.rank(key).map(|rank| values.at(rank)),
             Map::Groups(groups) => groups.keys.rank(key).map(|rank| groups.at(rank)),
             Map::States(table) => table.get(key),
         }
@@ -69,6 +80,7 @@ impl Map {
     pub fn iter(&self) -> Box<dyn Iterator<Item = (Value, Value)> + '_> {
         match self {
             Map::Tree(tree) => Box::new(tree.iter().map(|(key, value)| (key.clone(), value.clone()))),
+            Map::Sorted(keys, values) => Box::new(keys.iter().zip(values.iter())),
             Map::Groups(groups) => Box::new(groups.keys.iter().enumerate().map(|(rank, key)| (key, groups.at(rank)))),
             Map::States(table) => Box::new((0..table.size()).map(|rank| (table.key(rank), table.value(rank)))),
         }

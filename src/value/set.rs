@@ -1,9 +1,8 @@
 //! Sets, which iterate in ascending order.
 
-use super::{Extent, List, MANY_TUPLES, StateTable, Value, Values};
+use super::{Extent, Keys, List, MANY_TUPLES, StateTable, Value, Values};
 use crate::diagnostic::Result;
 use crate::limits;
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -26,8 +25,8 @@ impl CellSet {
         CellSet { extent, mask, count }
     }
 
-    /// Of positions, given axis by axis with the ends of each, if they fill enough of a grid.
-    fn of(axes: &[Cow<[i64]>], ends: &[(i64, i64)]) -> Option<CellSet> {
+    /// Of positions, if they fill enough of a grid.
+    fn of(Keys { columns: axes, sides: ends }: &Keys) -> Option<CellSet> {
         (matches!(axes.len(), 2 | 3) && ends.iter().all(|&(low, _)| low >= 0)).then_some(())?;
         let sizes: Vec<Value> = ends.iter().map(|&(_, high)| Value::Int(high.saturating_add(1))).collect();
         let extent = Extent::new(&sizes).ok().filter(|extent| extent.cells() <= CELLS_PER_MEMBER * axes[0].len())?;
@@ -58,18 +57,6 @@ pub enum Set {
 impl Default for Set {
     fn default() -> Set {
         Set::Tree(BTreeSet::new())
-    }
-}
-
-/// Lists the columns, unless one holds more than scalars.
-fn scalar_columns<'l>(list: &'l List, all: &mut Vec<&'l List>) -> bool {
-    match list {
-        List::Columns(columns) => columns.iter().all(|column| scalar_columns(column, all)),
-        List::Bytes(..) | List::Ints(_) | List::Shorts(_) => {
-            all.push(list);
-            true
-        }
-        _ => false,
     }
 }
 
@@ -105,7 +92,6 @@ impl Set {
 
     /// Quicker than [`Set::collect`] where the list is long.
     pub fn of_list(list: &List) -> Result<Set> {
-        let mut keys = Vec::new();
         if list.len() < MANY_TUPLES {
             return Set::collect(list.iter());
         }
@@ -115,46 +101,19 @@ impl Set {
             return sorted_rows(bytes, *width)
                 .map(|bytes| Set::Sorted(List::Rows(List::Bytes(*kind, bytes).into(), *width)));
         }
-        if !scalar_columns(list, &mut keys) {
+        let Some(keys) = Keys::of(list) else {
             limits::admit::<[Value; 4]>(list.len())?;
             let distinct: Option<foldhash::HashSet<_>> =
                 list.iter().map(|value| value.hashes_well().then_some(value)).collect();
             return distinct
                 .map_or_else(|| Set::collect(list.iter()), |distinct| Ok(Set::Tree(distinct.into_iter().collect())));
-        }
-        let sides: Vec<(i64, i64)> = keys.iter().filter_map(|key| key.ends()).collect();
-        limits::admit::<[u64; 2]>(list.len() * keys.len())?;
-        let keys: Vec<_> = keys.into_iter().map(List::ints).collect();
-        let size = |(low, high): &(i64, i64)| (high.abs_diff(*low) as usize).saturating_add(1);
-        if let List::Columns(columns) = list
-            && columns.iter().all(|column| matches!(column.at(0), Value::Int(_)))
-            && let Some(cells) = CellSet::of(&keys, &sides)
+        };
+        if matches!(list.at(0), Value::Tuple(fields) if fields.iter().all(|field| matches!(field, Value::Int(_))))
+            && let Some(cells) = CellSet::of(&keys)
         {
             return Ok(Set::Cells(cells));
         }
-        if let volume = sides.iter().map(size).fold(1, usize::saturating_mul)
-            && volume <= 2 * list.len()
-        {
-            let mut places = vec![u32::MAX; volume];
-            for place in 0..list.len() {
-                places[keys
-                    .iter()
-                    .zip(&sides)
-                    .fold(0, |at, (key, side)| at * size(side) + key[place].abs_diff(side.0) as usize)] = place as u32;
-            }
-            places.retain(|&place| place != u32::MAX);
-            return Ok(Set::Sorted(list.gathered(places.into_iter().map(|place| place as usize))));
-        }
-        let compare = |a: &usize, b: &usize| {
-            keys.iter()
-                .map(|key| key[*a].cmp(&key[*b]))
-                .find(|order| order.is_ne())
-                .unwrap_or(std::cmp::Ordering::Equal)
-        };
-        let mut order: Vec<usize> = (0..list.len()).collect();
-        order.sort_unstable_by(compare);
-        order.dedup_by(|a, b| compare(a, b).is_eq());
-        Ok(Set::Sorted(list.gathered(order.into_iter())))
+        Ok(Set::Sorted(list.gathered(keys.distinct()?.into_iter())))
     }
 
     /// Whether [`Set::of_list`] might keep these elements as the cells of a grid.

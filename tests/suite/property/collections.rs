@@ -314,3 +314,22 @@ fn folds_and_look_ups_within_a_word() {
         agree(&template.replace("TEXT", text).replace("PLACE", place), |_| "«1 4» «1 9»".into(), &[]);
     }
 }
+
+#[test]
+fn large_maps_and_sets_of_tuples() {
+    let template = "input until eof { n: int, k: int }
+        fn key(i) = ‹i * k % 701¦(i % 19, i * k % 23)¦((i % 19, i % 3 - 1), 'a' + i % 7)¦(i * 2 ** 40 % 1009 * 2 ** 50, i % 5 * 2 ** 60, i % 2 == 0)\
+          ¦(i % 19, [i % 3])¦(i % 401, [none, 1][i % 2])›
+        let last = {key(i): ‹i¦(i, k).0¦len(\"{i}\")› for i in 0..n}
+        let members = {key(i) for i in 0..n}
+        let lists = group(members, [(key(i), i) for i in 0..n])
+        var changed = last
+        changed[key(n)] = -1
+        space s {
+          state at: 0..2 * n = 0
+          move hop(d in 1..3) { at = (at * d + (last.get(key(at + d)) ?? 1) + len(lists.get(key(at)) ?? [])) % (2 * n); require key(at + 1) in members }
+        }
+        print len(reachable(s)), len(last), sum(i * v for (i, v) in enumerate(values(last))), keys(last) == members
+        print sum(i * len(part) for (i, (_, part)) in enumerate(lists)), sum(values(changed)), list(members) == sorted(members)";
+    agree(template, |_| "«250 600» «1 9»".into(), &[]);
+}

@@ -60,7 +60,7 @@ fn tours() {
 #[test]
 fn sets_written_as_bits_or_flags() {
     let template = "input until eof { n: int, w: grid[8, 8] of digit }
-        fn has(mask, i) = ‹mask >> i & 1 == 1¦mask & (1 << i) != 0›
+        fn has(mask, i) = ‹mask >> i & 1 == 1¦mask & (1 << i) != 0¦(1 << i) & mask > 0¦(mask >> i) % 2 != 0¦mask & 2 ** i != 0¦mask >> i & 1 > 1›
         let full = (1 << n) - 1
         space s {
           state at: 0..n = 0
