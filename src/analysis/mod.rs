@@ -32,7 +32,7 @@ pub use given::{captures_of_moves, is_given};
 pub use loops::{has_tame_loops, is_chain, tests_before_choosing};
 pub use masks::{BitTest, only_bit};
 pub use point::point_goal;
-pub use progress::Progress;
+pub use progress::{Progress, is_resized};
 pub use ranges::{ranges, unbounded};
 pub use rearrangement::{Rearrangement, rearrangement};
 pub use resource::{is_only_spent, resources};

@@ -141,7 +141,7 @@ fn gains_and_loses(space: &Space, slot: Slot) -> bool {
 }
 
 /// Whether a list's progress is that of its size.
-pub(super) fn is_resized(space: &Space, slot: Slot) -> bool {
+pub fn is_resized(space: &Space, slot: Slot) -> bool {
     is_updated_by(space, slot, &[Op::Concat, Op::Slice])
 }
 

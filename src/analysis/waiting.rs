@@ -2,7 +2,8 @@
 //! something away. Dropping the worse one would then cut the very path that the claim rests on.
 //!
 //! That takes a way back to a state that is otherwise the same, which is free unless `spent` is compared. If there may
-//! be one, two signs count: a move that does nothing else, and a test that the worse state may pass alone.
+//! be one, three signs count: a move that does nothing else, a test that the worse state may pass alone, and a cost that
+//! may be lower for it. A cost that reads only `spent` is no sign, since a timetable is what the claim is for.
 
 use super::{Facts, Interval};
 use crate::ir::{Kind, Node, Slot, Space};
@@ -32,16 +33,19 @@ pub fn may_wait_for_worse(space: &Space, facts: &Facts, rule: &[(usize, bool)]) 
     };
     let favours_worse =
         |test: &Node| rule.iter().any(|&(variable, high)| !is_monotone(test, space.variables[variable].slot, high));
-    let mut guards = |node: &Node| match (&node.kind, &node.args[..]) {
+    let mut shows_favour = |node: &Node| match (&node.kind, &node.args[..]) {
         (Kind::Require, [test]) => favours_worse(test),
         (Kind::If, [test, then, _]) => {
             then.any(&mut |inner| matches!(inner.kind, Kind::Attempt(_))) && favours_worse(test)
+        }
+        (&Kind::Assign(slot, _), [cost]) if slot == space.cost => {
+            rule.iter().any(|&(variable, _)| variable < visible && cost.reads(space.variables[variable].slot))
         }
         _ => false,
     };
     let mut moves = space.moves.iter().map(|each| &each.code);
     moves.clone().zip(&facts.changes).any(only_worsens)
-        || moves.any(|code| code.any(&mut guards))
+        || moves.any(|code| code.any(&mut shows_favour))
         || space.goal.as_ref().is_some_and(favours_worse)
 }
 

@@ -13,6 +13,9 @@ use std::time::Duration;
 const COMPILING_SHARE: u32 = 3;
 /// So many pieces of code are free: the first learn which inputs vary, and how large they get.
 const FREE_COMPILES: u64 = 6;
+const LONG_QUESTION: Duration = Duration::from_millis(2);
+/// After so many, reading the clock for each would show.
+const MANY_QUESTIONS: u32 = 4096;
 const MOST_KEPT: usize = 24;
 /// Interpreting so many states takes about as long as compiling again.
 const MANY_FAULTS: usize = 1024;
@@ -32,6 +35,7 @@ pub struct Compiled {
     last: Option<(Arc<[Value]>, Arc<Packing>)>,
     experience: Experience,
     compiles: u64,
+    questions: u32,
     /// How many there had been when the latest free ones began.
     free_from: u64,
     /// When this question was first told to wait for code.
@@ -57,7 +61,14 @@ impl Compiled {
         (!self.is_general_enough && self.experience.varying.contains(&true)).then(|| self.time / share)
     }
 
+    /// Whether they have been long enough for code that fits only some of them to pay.
+    pub fn has_long_questions(&self) -> bool {
+        self.questions < MANY_QUESTIONS
+            && Guard::with_current(Guard::elapsed) > self.time + LONG_QUESTION * self.questions
+    }
+
     pub fn note_inputs(&mut self, captures: &Arc<[Value]>, packing: &Arc<Packing>) {
+        self.questions = self.questions.saturating_add(1);
         self.experience.varying.resize(self.experience.varying.len().max(captures.len() + packing.inputs.len()), false);
         if let Some((last_captures, last)) = &self.last {
             let pairs = captures.iter().zip(last_captures.iter()).chain(packing.inputs.iter().zip(&last.inputs));

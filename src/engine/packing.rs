@@ -134,9 +134,9 @@ impl Variant {
                 guessed.extend(likely.as_ref().map(|(_, grounds)| (index, *grounds)));
                 let likely = likely.map(|(domain, _)| domain).or_else(|| self.proved_range(index, &domain));
                 let compared = self.space.better.iter().flat_map(|(_, rule)| rule).chain(&self.resources);
-                let is_ordered = compared.chain(&facts.progress.variables).any(|&(other, _)| other == index);
-                let add = if is_ordered { Wanted::add } else { Wanted::add_by_rank };
-                add(&mut wanted, likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
+                wanted.keeps_amounts = compared.chain(&facts.progress.variables).any(|&(other, _)| other == index)
+                    && !analysis::is_resized(&self.space, variable.slot);
+                wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
             }
             domain.index_members()?;
             domains.push(domain);
@@ -181,7 +181,9 @@ impl Variant {
             .rev()
             .filter(|(_, progress)| *progress == facts.progress.variables)
             .map(|(shape, _)| shape);
-        if let Some(shape) = alike.clone().find(|shape| shape.suits(&wanted)) {
+        let is_exacting = lock(&self.compiled).has_long_questions();
+        let suits = |shape: &Shape| shape.suits(&wanted) && (!is_exacting || shape.has_exact_lengths(&wanted));
+        if let Some(shape) = alike.clone().find(|shape| suits(shape)) {
             return shape.clone();
         }
         let highest = if facts.progress.variables.is_empty() { &self.resources } else { &facts.progress.variables };
@@ -199,7 +201,7 @@ impl Variant {
         groups.extend(self.key.map(|_| record).into_iter().chain(self.remaining.map(|remaining| vec![remaining])));
         let widened = alike.find_map(|shape| {
             let codecs = shape.variables.iter().zip(&wanted).map(|((codec, _), wanted)| codec.widened(wanted));
-            Some(Shape::new(codecs.collect::<Option<_>>()?, &groups, key_groups)).filter(|shape| shape.suits(&wanted))
+            Some(Shape::new(codecs.collect::<Option<_>>()?, &groups, key_groups)).filter(suits)
         });
         let shape = Arc::new(widened.unwrap_or_else(|| Shape::new(wanted, &groups, key_groups)));
         memory.by_size.clear();

@@ -235,6 +235,8 @@ impl Scanner<'_> {
             && chars.members.as_ref().is_some_and(|members| members.contains(&Value::Char(' ')))
         {
             error = error.help("spaces between characters are skipped; to keep them, read `line`s and use `to_grid`");
+        } else if found == 1 {
+            error = error.help("its characters must be on one line; for one on each line, read `word`s");
         }
         Ok(Some(WrongLength { found, error }))
     }

@@ -213,6 +213,14 @@ impl Node {
         }
     }
 
+    /// The lists that `+` joins here, in order.
+    pub fn concatenated(&self) -> Vec<&Node> {
+        match self.call_of(Op::Concat) {
+            Some([before, last]) => [before.concatenated(), vec![last]].concat(),
+            _ => vec![self],
+        }
+    }
+
     /// How much an int grows as some slots do, each at its own rate, if it depends on them only by `+` and `-`.
     pub fn slope(&self, rates: &[(Slot, i64)]) -> Option<i64> {
         match (&self.kind, &self.args[..]) {

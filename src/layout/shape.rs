@@ -12,12 +12,15 @@ const WIDEST: usize = 1 << 13;
 /// Ranks cost a look-up, which has to save so many bits.
 const SAVED_BITS: usize = 4;
 const FEW_BITS: usize = 24;
+const SHORT: usize = 24;
 
 /// The codecs that one case's domains call for.
 #[derive(Default)]
 pub struct Wanted {
     pub codecs: Vec<Codec>,
     pub universes: Vec<Value>,
+    /// Whether the ints of the next variable are read off its bits, and so may not go by their ranks.
+    pub keeps_amounts: bool,
 }
 
 fn whole_range(ty: &Type) -> Option<Codec> {
@@ -62,24 +65,15 @@ impl Wanted {
 
     pub fn add(&mut self, domain: &Domain) -> Result<()> {
         let mut codec = self.codec(domain)?;
-        if let Some(ranked) = self.ranked(domain, |ranked| ranked.bits() < codec.bits())? {
+        if let Some(ranked) = self.ranked(domain, Type::Char, |ranked| ranked.bits() < codec.bits())? {
+            codec = ranked;
+        }
+        if !self.keeps_amounts
+            && let Some(ranked) = self.ranked(domain, Type::Int, |ranked| ranked.bits() + SAVED_BITS <= codec.bits())?
+        {
             codec = ranked;
         }
         self.codecs.push(codec);
-        Ok(())
-    }
-
-    /// The same, for an int whose value is not read off its bits, and which may so go by its rank among far-flung ones.
-    pub fn add_by_rank(&mut self, domain: &Domain) -> Result<()> {
-        self.add(domain)?;
-        let (Domain::Among(_, Type::Int), Some(codec)) = (domain, self.codecs.last_mut()) else { return Ok(()) };
-        if let Some(all) = members(domain, 256)? {
-            let ranked = Codec::Member { most: all.size(), universe: self.universes.len() };
-            if ranked.bits() + SAVED_BITS <= codec.bits() {
-                *codec = ranked;
-                self.universes.push(all);
-            }
-        }
         Ok(())
     }
 
@@ -118,9 +112,9 @@ impl Wanted {
         })
     }
 
-    /// A char by its rank among some letters, if that `pays`.
-    fn ranked(&mut self, domain: &Domain, pays: impl Fn(&Codec) -> bool) -> Result<Option<Codec>> {
-        let letters = if let Domain::Among(_, Type::Char) = domain { members(domain, 256)? } else { None };
+    /// A scalar of this type by its rank among a few, if that `pays`.
+    fn ranked(&mut self, domain: &Domain, ty: Type, pays: impl Fn(&Codec) -> bool) -> Result<Option<Codec>> {
+        let letters = if matches!(domain, Domain::Among(_, own) if *own == ty) { members(domain, 256)? } else { None };
         let Some(letters) = letters else { return Ok(None) };
         let ranked = Some(Codec::Member { most: letters.size(), universe: self.universes.len() }).filter(pays);
         self.universes.extend(ranked.is_some().then_some(letters));
@@ -128,7 +122,7 @@ impl Wanted {
     }
 
     /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word, or if it may then
-    /// index a table.
+    /// index a table. Far-flung ints do if it then lies in one word.
     fn list(&mut self, (least, most): (usize, usize), elements: &Domain, extent: Option<Extent>) -> Result<Codec> {
         let (list, mut element) =
             (|element| Codec::List { least, most, element: Box::new(element), extent }, self.codec(elements)?);
@@ -137,7 +131,13 @@ impl Wanted {
         }
         let bits = list(element.clone()).bits();
         let pays = |ranked: usize| (bits > 64 && ranked <= 64) || (2 * ranked <= bits && ranked <= FEW_BITS);
-        if let Some(ranked) = self.ranked(elements, |ranked| pays(list(ranked.clone()).bits()))? {
+        if let Some(ranked) = self.ranked(elements, Type::Char, |ranked| pays(list(ranked.clone()).bits()))? {
+            return Ok(list(ranked));
+        }
+        let pays = |ranked: &Codec| ranked.bits() < element.bits() && list(ranked.clone()).bits() <= 64;
+        if !self.keeps_amounts
+            && let Some(ranked) = self.ranked(elements, Type::Int, pays)?
+        {
             return Ok(list(ranked));
         }
         if let Codec::Int { low: 0.., high: ..=255, kind } = element
@@ -229,6 +229,16 @@ impl Shape {
             let need: usize = wanted.iter().map(Codec::bits).sum();
             have <= (need + 4).max(16) || (need > 26 && have <= 4 * need.next_multiple_of(64))
         }
+    }
+
+    /// Whether each list that is wanted in one short length has no other here. Code for such a list needs no loop.
+    pub fn has_exact_lengths(&self, wanted: &[Codec]) -> bool {
+        self.variables.iter().zip(wanted).all(|pair| match pair {
+            ((Codec::List { least, most, .. }, _), &Codec::List { least: length @ ..=SHORT, most: same, .. }) => {
+                length != same || least == most
+            }
+            _ => true,
+        })
     }
 
     /// The bits of the variables that fall. With those flipped, a move that makes progress raises a state of one word.

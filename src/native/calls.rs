@@ -50,17 +50,18 @@ impl Compiler<'_> {
 
     /// A whole chain of `+` at once, since only its total length may be known.
     fn concatenate(&mut self, node: &Node) -> Flow {
-        let mut chain =
-            Vec::from_iter(std::iter::successors(Some(node), |sum| sum.call_of(Op::Concat).map(|parts| &parts[0])));
-        let first = chain.pop().unwrap_or(node);
-        let parts = [first].into_iter().chain(chain.iter().rev().map(|sum| &sum.args[1]));
-        let parts = parts.map(|part| self.eval(part)).collect::<Flow<Vec<Val>>>()?;
-        if let Some(whole) = self.concatenate_packed(&parts, &node.ty)? {
+        let parts = node.concatenated().into_iter().map(|part| self.eval(part)).collect::<Flow<Vec<Val>>>()?;
+        self.one_after_another(&parts, Interval::ALL, &node.ty)
+    }
+
+    /// Lists whose total length is in `lengths`.
+    pub fn one_after_another(&mut self, parts: &[Val], lengths: Interval, ty: &Type) -> Flow {
+        if let Some(whole) = self.concatenate_packed(parts, lengths, ty)? {
             return Ok(whole);
         }
-        chain.iter().rev().zip(&parts[1..]).try_fold(parts[0].clone(), |before, (sum, part)| {
-            self.apply(Op::Concat, &[(&before, &sum.args[0].ty), (part, &sum.args[1].ty)], &sum.ty)
-        })
+        parts[1..]
+            .iter()
+            .try_fold(parts[0].clone(), |before, part| self.apply(Op::Concat, &[(&before, ty), (part, ty)], ty))
     }
 
     pub fn apply(&mut self, op: Op, args: Arguments, ty: &Type) -> Flow {
@@ -87,6 +88,12 @@ impl Compiler<'_> {
             && args.iter().any(|(value, _)| matches!(value, Val::Num(n) if n.range.high > 64));
         if !may_be_vast && let Some(entry) = self.tabulate(&name, args, ty, run)? {
             return Ok(entry);
+        }
+        if let [(a, Type::Int)] | [(a, Type::Int), (_, Type::Int)] = args
+            && let (a, b) = (self.num(a, &Type::Int)?, self.num(args[args.len() - 1].0, &Type::Int)?)
+            && let Some(result) = self.by_routine(op, a, b)?
+        {
+            return Ok(Val::Num(result));
         }
         if let Some(value) = self.on_numerals(op, args)? {
             return Ok(value);
@@ -194,7 +201,7 @@ impl Compiler<'_> {
                 short
             }
             Op::Zip | Op::Enumerate | Op::Reversed => return self.rebuilt(op, args, ty),
-            Op::Repeat => return self.repeated(a, b, a_ty),
+            Op::Repeat => return self.copies_of(a, b, a_ty),
             Op::StartsWith if matches!(b_ty, Type::List(_)) && !values().any(|list| matches!(list, Val::Boxed(_))) => {
                 let (length, wanted) = (self.open(a, a_ty)?.1, self.open(b, b_ty)?.1);
                 let shorter = self.extreme(Op::Min, length, wanted);

@@ -8,7 +8,7 @@ use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
 use crate::library::Op;
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{Extent, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 
 impl Compiler<'_> {
@@ -80,14 +80,24 @@ impl Compiler<'_> {
                 return Ok(truth);
             }
             (.., Type::List(_)) => return self.equal_lists(a, b, ty),
-            (.., Type::Grid(..)) if self.extent(a).is_some() && self.extent(a) == self.extent(b) => {
-                return self.equal_lists(a, b, ty);
+            (Val::Grid(extent, cells), &Val::Static(id), _) | (&Val::Static(id), Val::Grid(extent, cells), _)
+                if self.has_extent(id, *extent) =>
+            {
+                let other = Val::Static(self.listed(id)?);
+                return self.equal(cells, &other, &Type::list(element_of(ty)));
+            }
+            (Val::Grid(extent, a), Val::Grid(other, b), _) if extent == other => {
+                return self.equal(a, b, &Type::list(element_of(ty)));
             }
             _ => {}
         }
         let truth =
             self.call_out("`==`", &[(a, ty), (b, ty)], &Type::Bool, |values, _| Op::Equal.apply(values).ok())?;
         self.num(&truth, &Type::Bool)
+    }
+
+    fn has_extent(&mut self, grid: Id, extent: Extent) -> bool {
+        self.statics.rely_on(&format!("has {extent:?}"), &[grid], move |from| from[0].grid().extent == extent)
     }
 
     /// One of two tables, in which the entries of both are quicker found than compared.
@@ -126,6 +136,12 @@ impl Compiler<'_> {
         match ty {
             _ if ty.is_scalar() => {
                 let (a, b) = (self.num(a, ty)?, self.num(b, ty)?);
+                Ok(Some(self.compare(IntCC::SignedLessThan, a, b)))
+            }
+            _ if let (Val::Cell(a), Val::Cell(b)) = (a, b)
+                && a.frame == b.frame =>
+            {
+                let (a, b) = (self.cell_number(a), self.cell_number(b));
                 Ok(Some(self.compare(IntCC::SignedLessThan, a, b)))
             }
             Type::Set(_) => Ok(self.set_operator(Op::Less, a, b, ty)?.and_then(|truth| truth.leaves().pop())),

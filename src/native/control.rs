@@ -1,16 +1,14 @@
 //! Compiles each kind of node.
 
 use super::compiler::{Compiler, Exits, Flow, Stop};
-use super::statics::Id;
 use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
-use crate::ir::{Kind, Node, Slot, Step};
+use crate::ir::{Kind, Node, Slot};
 use crate::library::Op;
 use crate::types::Type;
 use crate::value::{Value, write_label};
 use cranelift_codegen::ir::Block;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use std::sync::Arc;
 
 fn changes(node: &Node, slot: Slot) -> bool {
     !matches!(node.kind, Kind::Attempt(_))
@@ -86,14 +84,16 @@ impl Compiler<'_> {
             }
             Kind::If => return self.conditional(node),
             Kind::Block | Kind::Site(_) => {
-                let mut value = Val::Unset;
-                for (at, statement) in args.iter().enumerate() {
+                let (mut value, mut statements) = (Val::Unset, args.iter().enumerate());
+                while let Some((at, statement)) = statements.next() {
                     let checked = args.get(at + 1).and_then(|next| {
                         if let Kind::Check { variable, sets_only: false } = next.kind { Some(variable) } else { None }
                     });
-                    let is_done =
-                        checked.map_or(Ok(false), |variable| self.set_checked_element(statement, variable))?;
-                    value = if is_done { Val::Unset } else { self.eval(statement)? };
+                    if checked.map_or(Ok(false), |variable| self.add_and_check(statement, variable))? {
+                        (value, _) = (Val::Unset, statements.next());
+                        continue;
+                    }
+                    value = self.eval(statement)?;
                     // An int that is dropped is there for its failure, which a static value shows only once it is read.
                     if statement.ty == Type::Int && at + 1 < args.len() {
                         self.num(&value, &Type::Int)?;
@@ -360,71 +360,5 @@ impl Compiler<'_> {
             this.slots[slot] = this.as_element(item, &element, bounds)?;
             this.eval(body).map(drop)
         })
-    }
-
-    fn assign(&mut self, node: &Node, slot: Slot, path: &[Step]) -> Flow<()> {
-        let (value, ty) = (&node.args[0], self.types[slot].clone());
-        let in_place = node.updates_in_place().filter(|_| path.is_empty());
-        self.slots[slot] = match (in_place, self.slots[slot].clone()) {
-            (_, Val::Bits(universe, _)) if path.is_empty() && self.is_domain_of(slot, universe) => {
-                self.grown(value, universe)?
-            }
-            (Some(Op::Concat), _) => {
-                let more = self.eval(&value.args[1])?;
-                match self.concatenate_packed(&[self.slots[slot].clone(), more.clone()], &ty)? {
-                    Some(whole) => whole,
-                    None => self.append(self.slots[slot].clone(), &ty, &more, &value.args[1].ty)?,
-                }
-            }
-            _ => {
-                let new = self.eval(value)?;
-                let keys =
-                    node.args[1..].iter().map(|key| Ok((self.eval(key)?, key.ty.clone()))).collect::<Flow<Vec<_>>>()?;
-                self.updated(&self.slots[slot].clone(), &ty, path, &keys, new)?
-            }
-        };
-        Ok(())
-    }
-
-    /// The new value of a set whose domain is this universe, and is checked next. Adding another element can therefore
-    /// refuse the move at once.
-    fn grown(&mut self, node: &Node, universe: Id) -> Flow {
-        let Some([set, element]) = node.call_of(Op::Insert) else { return self.eval(node) };
-        let (before, member) = (self.grown(set, universe)?, self.eval(element)?);
-        match &before {
-            Val::Bits(own, bits) if *own == universe => {
-                self.with_bit(universe, bits, &member, &element.ty, Some(self.refusal()))
-            }
-            _ => self.apply(Op::Insert, &[(&before, &set.ty), (&member, &element.ty)], &node.ty),
-        }
-    }
-
-    fn updated(&mut self, old: &Val, ty: &Type, path: &[Step], keys: &[(Val, Type)], new: Val) -> Flow {
-        let Some((step, rest)) = path.split_first() else { return Ok(new) };
-        let element = element_of(ty);
-        let index = match (step, ty, self.extent_if_grid(old, ty)) {
-            (Step::Field(index), ..) if !matches!(ty, Type::Record(record) if record.state_of.is_some()) => {
-                let mut parts = self.parts(old, ty)?;
-                parts[*index] = self.updated(&parts[*index], &ty.fields()[*index], rest, keys, new)?;
-                return Ok(Val::Tuple(parts.into()));
-            }
-            (Step::Index, Type::List(_), _) => {
-                let (index, length) = (self.num(&keys[0].0, &Type::Int)?, self.open(old, ty)?.1);
-                self.bounded(index, length)?
-            }
-            (Step::Index, _, Some(extent)) => self.place_in(extent, (&keys[0].0, &keys[0].1))?,
-            _ => return Err(Stop::Refused(format!("it changes a part of a {ty}"))),
-        };
-
-        let list = self.open(old, ty)?.0;
-        let inner = if rest.is_empty() { Val::Unset } else { self.element(&list, index, &element)? };
-        let item = self.updated(&inner, &element, rest, &keys[1..], new)?;
-        let list =
-            self.replace(if let Type::List(_) = ty { old } else { &list }, index, &item, &Type::list(element))?;
-        Ok(self.extent_if_grid(old, ty).map_or(list.clone(), |extent| Val::Grid(extent, Arc::new(list))))
-    }
-
-    pub fn extent_if_grid(&self, value: &Val, ty: &Type) -> Option<crate::value::Extent> {
-        if matches!(ty, Type::Grid(..)) { self.extent(value) } else { None }
     }
 }

@@ -6,8 +6,7 @@ use super::numbers::{ONE, ZERO};
 use super::statics::Id;
 use super::val::{Cell, Num, Packed, Stored, Val, element_of};
 use crate::analysis::{Interval, constants_put_in};
-use crate::ir::{Kind, Node, Step};
-use crate::layout::{Codec, Scalar};
+use crate::layout::Codec;
 use crate::types::Type;
 use crate::value::domain::{Domain, length_bounds};
 use crate::value::{List, Value};
@@ -49,42 +48,20 @@ impl Compiler<'_> {
         domain
     }
 
-    /// Carries out `list[i] = x` just before a check of the list, if that is packed. Refusing an element that does not
-    /// fit at once keeps it packed.
-    pub fn set_checked_element(&mut self, node: &Node, variable: usize) -> Flow<bool> {
-        let (Some(kernel), Kind::Assign(slot, path)) = (&self.kernel, &node.kind) else { return Ok(false) };
-        let (Codec::List { element, .. }, Val::Packed(list), [Step::Index]) =
-            (&kernel.shape.variables[variable].0, self.slots[*slot].clone(), &path[..])
-        else {
-            return Ok(false);
-        };
-        let (&Codec::Int { low, high, kind: Scalar::Int }, true) =
-            (&**element, kernel.space.variables[variable].slot == *slot && node.args[0].ty == Type::Int)
-        else {
-            return Ok(false);
-        };
-        // Only for a small fixed domain is the codec sure to hold every member.
-        if !matches!(&kernel.domains[variable], Domain::List { element, .. } if self.scalar_bounds(element).is_some()) {
-            return Ok(false);
-        }
-        let n = self.eval(&node.args[0]).and_then(|n| self.num(&n, &Type::Int))?;
-        let index = self.eval(&node.args[1]).and_then(|index| self.num(&index, &Type::Int))?;
-        let (index, fits) = (self.bounded(index, list.length)?, self.lies_in(n, Interval::new(low, high)));
-        let n = self.required(fits, n, Num::constant(low))?.within(Interval::new(low, high));
-        self.slots[*slot] = self.replace(&Val::Packed(list), index, &Val::Num(n), &self.types[*slot].clone())?;
-        Ok(true)
-    }
-
     /// Whether a number is what a variable with the same domain and codec held before the move.
     fn is_handed_over(&mut self, value: &Val, variable: usize) -> bool {
         let (Some(kernel), Val::Num(Num { register: Some(_), .. })) = (&self.kernel, value) else { return false };
         let Some(other) = kernel.variables.iter().position(|before| before == value) else { return false };
         match [variable, other].map(|each| (&kernel.domains[each], &kernel.shape.variables[each].0)) {
             [(&Domain::Among(a, _), codec), (&Domain::Among(b, _), other)] if codec.covers(other) => {
-                self.statics.rely_on("is surely the same", &[a, b], |from| from[0].is_surely(&from[1]))
+                self.are_the_same(a, b)
             }
             _ => false,
         }
+    }
+
+    fn are_the_same(&mut self, a: Id, b: Id) -> bool {
+        self.statics.rely_on("is surely the same", &[a, b], |from| from[0].is_surely(&from[1]))
     }
 
     fn check_by_library(&mut self, domain: &Domain<Id>, value: &Val, ty: &Type, sets_only: bool) -> Flow<()> {
@@ -137,7 +114,7 @@ impl Compiler<'_> {
     }
 
     /// Refuses the move unless the value is in the domain. Gives it in the form nearest to its codec.
-    fn confine(&mut self, domain: &Domain<Id>, codec: &Codec, value: &Val, ty: &Type) -> Flow {
+    pub fn confine(&mut self, domain: &Domain<Id>, codec: &Codec, value: &Val, ty: &Type) -> Flow {
         Ok(match (domain, codec) {
             _ if domain.is_everything() => value.clone(),
             _ if matches!(value, Val::Boxed(_)) && !ty.is_scalar() => {
@@ -147,6 +124,7 @@ impl Compiler<'_> {
                 let n = self.num(value, ty)?;
                 let is_inside = match self.scalar_bounds(domain) {
                     Some((range, true)) => Some(self.lies_in(n, range)),
+                    _ if matches!(*value, Val::Pick(table, _) if self.are_the_same(table, *members)) => Some(ONE),
                     _ => self.contains(&Val::Static(*members), &Type::list(ty.clone()), &Val::Num(n), ty)?,
                 };
                 // The codec of an endless range may be a guess, which is tested when the value is packed.
@@ -201,17 +179,7 @@ impl Compiler<'_> {
             }
             (Domain::List { length: Some(length), element, .. }, Codec::List { element: codec, .. }) => {
                 let (list, actual) = self.open(value, ty)?;
-                let is_exact = matches!(self.statics.values[*length], Value::Int(_));
-                for (name, test, end) in
-                    [("least", IntCC::SignedGreaterThanOrEqual, 0), ("most", IntCC::SignedLessThanOrEqual, 1)]
-                {
-                    let bound = self.derived(name, &[*length], move |from| {
-                        length_bounds(&from[0]).ok().map(|ends| Value::Int([ends.0, ends.1][end]))
-                    })?;
-                    let bound = self.static_word(bound, 0, Interval::ALL);
-                    let holds = self.compare(test, actual, bound);
-                    if is_exact { self.expect(holds)? } else { self.insist(holds)? }
-                }
+                self.confine_length(*length, actual)?;
                 self.confine_elements(element, codec, &list, actual, &element_of(ty))?
             }
             (Domain::Grid { element, .. }, Codec::List { element: codec, extent: Some(extent), .. })
@@ -225,6 +193,11 @@ impl Compiler<'_> {
                 let ((list, length), refusal) = (self.open(value, ty)?, self.refusal());
                 let is_as_long = self.compare(IntCC::Equal, length, count);
                 self.expect(is_as_long)?;
+                if let Val::Packed(packed) = &list
+                    && let Some(has_all) = self.has_each(packed, *members)
+                {
+                    return self.require(has_all).map(|_| list);
+                }
                 let seen = self.bits(&list, ty, universe, 1, Some(refusal))?[0];
                 let seen = self.popcount(seen);
                 let has_all = self.compare(IntCC::Equal, seen, count);
@@ -232,6 +205,38 @@ impl Compiler<'_> {
             }
             _ => self.check_by_library(domain, value, ty, false).map(|()| value.clone())?,
         })
+    }
+
+    pub fn confine_length(&mut self, length: Id, actual: Num) -> Flow<()> {
+        let is_exact = matches!(self.statics.values[length], Value::Int(_));
+        for (name, test, end) in
+            [("least", IntCC::SignedGreaterThanOrEqual, 0), ("most", IntCC::SignedLessThanOrEqual, 1)]
+        {
+            let bound = self.derived(name, &[length], move |from| {
+                length_bounds(&from[0]).ok().map(|ends| Value::Int([ends.0, ends.1][end]))
+            })?;
+            let bound = self.static_word(bound, 0, Interval::ALL);
+            let holds = self.compare(test, actual, bound);
+            if is_exact { self.expect(holds)? } else { self.insist(holds)? }
+        }
+        Ok(())
+    }
+
+    /// Whether a packed list has each of as many distinct members, if there is a word with a bit for each field's value.
+    fn has_each(&mut self, list: &Packed, members: Id) -> Option<Num> {
+        let (length, bits, low) = (list.length.known().filter(|_| list.bits <= 6)? as usize, list.bits, list.low);
+        let from = Vec::from_iter([members].into_iter().chain(list.letters));
+        let wanted = self.statics.derive(&format!("codes {bits} {low}"), &from, move |from| {
+            let code = |member: Value| Packed::code_of(&member, bits, low, from.get(1));
+            from[0].iter().try_fold(0, |all, member| Some(all | 1 << code(member)?)).map(Value::Int)
+        })?;
+        let seen = (0..length).fold(ZERO, |seen, index| {
+            let code = self.extract(list.word, (index * bits).into(), bits);
+            let bit = self.left(ONE, code);
+            self.or(seen, bit)
+        });
+        let wanted = self.static_word(wanted, 0, Interval::ALL);
+        Some(self.compare(IntCC::Equal, seen, wanted))
     }
 
     fn is_short_and_distinct(&mut self, members: Id) -> bool {
@@ -247,8 +252,14 @@ impl Compiler<'_> {
             Val::Stored(Stored { element, .. }) if let Val::Num(n) = **element => Some(n.range),
             _ => None,
         };
-        let has_letters = matches!((list, codec), (Val::Packed(list), Codec::Member { universe, .. }) if list.letters == Some(self.universe(*universe)));
-        if has_letters || domain.is_everything() {
+        let is_ranked = match (list, codec) {
+            (Val::Packed(list), &Codec::Member { universe, .. }) => list.letters == Some(self.universe(universe)),
+            (Val::Stored(list), &Codec::Member { universe, .. }) => {
+                matches!(*list.element, Val::Pick(table, _) if table == self.universe(universe))
+            }
+            _ => false,
+        };
+        if is_ranked || domain.is_everything() {
             return Ok(list.clone());
         }
         let is_sure =

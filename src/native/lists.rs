@@ -270,14 +270,14 @@ impl Compiler<'_> {
     }
 
     /// `repeat` of a list that is known to have one element.
-    pub fn repeated(&mut self, list: &Val, count: &Val, ty: &Type) -> Flow<Option<Val>> {
+    pub fn copies_of(&mut self, list: &Val, count: &Val, ty: &Type) -> Flow<Option<Val>> {
         if !matches!((list, ty), (Val::Static(_) | Val::Items(_), Type::List(_))) {
             return Ok(None);
         }
         let ((list, ONE), element) = (self.open(list, ty)?, element_of(ty)) else { return Ok(None) };
         let (item, count) = (self.element(&list, ZERO, &element)?, self.num(count, &Type::Int)?);
         let (form, count) = (self.join(&Val::Unset, &item, &element)?, self.expect_in(count, LENGTHS)?);
-        let whole = self.new_list(form, count)?;
+        let (item, whole) = (self.convert(&item, &form.shared(), &element)?, self.new_list(form, count)?);
         self.count(count, 4, &mut |this, index| this.write(&whole, index, &item, &element))?;
         Ok(Some(Val::Stored(whole)))
     }
@@ -287,7 +287,7 @@ impl Compiler<'_> {
         let packed = self.packed_row(value)?;
         let ((list, length), element) = (self.open(packed.as_ref().unwrap_or(value), ty)?, element_of(ty));
         if let Val::Packed(list) = list
-            && element.is_scalar()
+            && list.takes(&element)
             && let Some(replaced) = self.replace_packed(&list, index, item, &element)?
         {
             return Ok(replaced);
@@ -332,7 +332,7 @@ impl Compiler<'_> {
             }
             Val::Range(first, _) => Val::Range(self.plus(*first, start), length),
             Val::Slice(table, first, _) => Val::Slice(*table, self.plus(*first, start), length),
-            Val::Packed(list) => self.slice_packed(list, start, length),
+            Val::Packed(list) => Val::Packed(self.slice_packed(list, start, length)),
             Val::Boxed(_) => return Ok(None),
             _ => {
                 let list = if let Val::Stored(list) = list { list } else { self.own(&list, &Val::Unset, ZERO, ty)? };
@@ -344,7 +344,10 @@ impl Compiler<'_> {
     /// The first place of `item` in a collection, or -1.
     pub fn find(&mut self, value: &Val, ty: &Type, item: &Val, item_ty: &Type) -> Flow<Num> {
         let ((list, length), element) = (self.open(value, ty)?, element_of(ty));
-        if let (Val::Packed(list @ Packed { bits: 1.., .. }), true) = (&list, item_ty.is_scalar()) {
+        if let Val::Packed(list @ Packed { bits: 1.., .. }) = &list
+            && list.takes(item_ty)
+            && list.takes(&element)
+        {
             return self.find_packed(list, item, item_ty);
         }
         if let (Val::Stored(list @ Stored { is_bytes: true, .. }), true) = (&list, item_ty.is_scalar()) {

@@ -78,6 +78,9 @@ impl Compiler<'_> {
                 self.has_bit(universe, &bits, member, member_ty)?
             }
             Val::Boxed(_) => return Ok(None),
+            Val::Packed(list @ Packed { bits: 1.., .. }) if list.takes(member_ty) && list.takes(&element_of(ty)) => {
+                self.is_in_packed(list, member, member_ty)?
+            }
             _ => {
                 let place = self.find(collection, ty, member, member_ty)?;
                 self.compare(IntCC::SignedGreaterThanOrEqual, place, ZERO)

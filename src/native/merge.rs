@@ -13,6 +13,8 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, TrapCode};
 use std::sync::Arc;
 
+const LONG_RANGE: i64 = 1 << 12;
+
 /// One way into a meeting point. Its block is filled once the forms are known.
 pub struct Arrival {
     pub block: Block,
@@ -119,9 +121,12 @@ impl Compiler<'_> {
         Ok(form.unwrap_or_default().template())
     }
 
-    /// A stand-in value of a form.
+    /// A stand-in value of a form. It is no plain constant, which [`Compiler::cancelled`] would take at its word.
     pub fn blank(&mut self, form: &Val) -> Val {
-        form.map(&mut |leaf| Num::new(self.builder.ins().iconst(I64, 0), leaf.range))
+        form.map(&mut |leaf| {
+            let ones = self.builder.ins().iconst(I64, -1);
+            Num::new(self.builder.ins().bnot(ones), leaf.range)
+        })
     }
 
     /// A form that holds both values, either of which may itself be only a form.
@@ -212,6 +217,18 @@ impl Compiler<'_> {
         {
             return Ok(Val::Slice(*x, leaf(i.range.hull(j.range)), leaf(m.range.hull(n.range))));
         }
+        // A range may be far too long to write out.
+        match (&a, &b) {
+            (Val::Range(i, _), Val::Range(j, _)) => {
+                return Ok(Val::Range(leaf(i.range.hull(j.range)), leaf(m.range.hull(n.range))));
+            }
+            (Val::Range(_, count), other) | (other, Val::Range(_, count))
+                if count.range.high > LONG_RANGE && !matches!(other, Val::Stored(Stored { room: Some(_), .. })) =>
+            {
+                return Ok(Val::Boxed(leaf(LENGTHS)));
+            }
+            _ => {}
+        }
         if let Some(length) = m.known().filter(|&length| {
             n.known() == Some(length) && length as usize <= MOST_ITEMS && !is_stored(&a) && !is_stored(&b)
         }) {
@@ -258,13 +275,13 @@ impl Compiler<'_> {
                 Val::Pick(*table, place.map_or_else(|| self.fail(), |place| Ok(place.into()))?)
             }
             (Val::Pick(table, _), _) => Val::Pick(*table, self.locate(*table, value, ty)?.0),
-            (Val::Boxed(_), Val::Boxed(_)) | (Val::Cell(_) | Val::Packed(_) | Val::Range(..), _) => value.clone(),
+            (Val::Boxed(_), Val::Boxed(_)) | (Val::Cell(_) | Val::Packed(_), _) => value.clone(),
             (Val::Boxed(_), _) => {
                 self.call_for_box("a value that takes several forms", &[(value, ty)], |values, _| {
                     Some(std::mem::take(&mut values[0]))
                 })?
             }
-            (Val::Slice(..), _) => self.open(value, ty)?.0,
+            (Val::Slice(..) | Val::Range(..), _) => self.open(value, ty)?.0,
             (Val::Tuple(forms), _) => {
                 let parts = self.parts(value, ty)?.into_iter().zip(forms.iter()).zip(ty.fields());
                 Val::Tuple(parts.map(|((part, form), ty)| self.convert(&part, form, ty)).collect::<Flow<_>>()?)

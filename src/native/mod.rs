@@ -4,6 +4,8 @@
 //! Native code never reports an error. Wherever it meets one, or anything that it did not expect, it *faults*,
 //! and the interpreter does that piece of work again.
 
+mod additions;
+mod assignments;
 mod beforehand;
 mod call_outs;
 mod calls;
@@ -37,6 +39,7 @@ mod predicate;
 mod pruning;
 mod ranks;
 mod repeats;
+mod routines;
 mod set_folds;
 mod sets;
 mod shifts;

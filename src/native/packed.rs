@@ -16,6 +16,20 @@ use cranelift_codegen::ir::condcodes::IntCC;
 const MOST_ADDED: i64 = 8;
 
 impl Packed {
+    /// What stands for a value in a field, if anything can.
+    pub fn code_of(value: &Value, bits: usize, low: i64, letters: Option<&Value>) -> Option<u64> {
+        let code = match letters {
+            Some(letters) => letters.list().rank(value)? as u64,
+            None => value.scalar()?.wrapping_sub(low) as u64,
+        };
+        (code.checked_shr(bits as u32).unwrap_or(0) == 0).then_some(code)
+    }
+
+    /// Whether values of this type can be its elements.
+    pub fn takes(&self, ty: &Type) -> bool {
+        ty.is_scalar() || self.letters.is_some() && !ty.any(&mut |inner| matches!(inner, Type::Optional(_)))
+    }
+
     pub fn is_packed_like(&self, other: &Packed) -> bool {
         (self.bits, self.low, self.letters) == (other.bits, other.low, other.letters)
     }
@@ -48,13 +62,8 @@ impl Compiler<'_> {
     pub fn packed_word(&mut self, id: Id, like: &Packed) -> Option<Num> {
         let (bits, low, from) = (like.bits, like.low, Vec::from_iter([id].into_iter().chain(like.letters)));
         let word = self.statics.derive(&format!("packed {bits} {low}"), &from, move |from| {
-            let fits = |n: &u64| n.checked_shr(bits as u32).unwrap_or(0) == 0;
-            let field = |n: Value| match from.get(1) {
-                Some(letters) => letters.list().rank(&n).map(|rank| rank as u64),
-                None => Some(n.scalar()?.wrapping_sub(low) as u64).filter(fits),
-            };
             (from[0].size() * bits <= 64).then_some(())?;
-            let mut fields = from[0].iter().map(field).zip(0..);
+            let mut fields = from[0].iter().map(|value| Packed::code_of(&value, bits, low, from.get(1))).zip(0..);
             let word =
                 fields.try_fold(0, |word, (field, index)| Some(word | field?.wrapping_shl(index * bits as u32)))?;
             Some(Value::Int(word as i64))
@@ -112,16 +121,16 @@ impl Compiler<'_> {
         Val::Packed(Packed { word, ..*list })
     }
 
-    pub fn slice_packed(&mut self, list: &Packed, start: Num, length: Num) -> Val {
+    pub fn slice_packed(&mut self, list: &Packed, start: Num, length: Num) -> Packed {
         let (at, kept) = (self.times(start, list.bits.into()), self.times(length, list.bits.into()));
         let (shifted, top) = (self.right(list.word, at), self.left(ONE, kept));
         let (below, is_whole) = (self.minus(top, ONE), self.compare(IntCC::Equal, kept, Num::constant(64)));
         let mask = self.choose(is_whole, Num::constant(-1), below);
-        Val::Packed(Packed { word: self.and(shifted, mask), length, permutes: None, ..*list })
+        Packed { word: self.and(shifted, mask), length, permutes: None, ..*list }
     }
 
-    /// Some lists one after another, if one is packed and all are sure to fit in its word.
-    pub fn concatenate_packed(&mut self, parts: &[Val], ty: &Type) -> Flow<Option<Val>> {
+    /// Some lists one after another, if one is packed and all are sure to fit in its word. Their total is in `lengths`.
+    pub fn concatenate_packed(&mut self, parts: &[Val], lengths: Interval, ty: &Type) -> Flow<Option<Val>> {
         let packed = parts.iter().find_map(|part| if let Val::Packed(list) = part { Some(*list) } else { None });
         let is_open = |part: &Val| matches!(part, Val::Packed(_) | Val::Items(_) | Val::Static(_));
         let (Some(like), element) = (packed.filter(|_| parts.iter().all(is_open)), element_of(ty)) else {
@@ -129,8 +138,8 @@ impl Compiler<'_> {
         };
         let parts = parts.iter().map(|part| self.open(part, ty)).collect::<Flow<Vec<_>>>()?;
         let length = parts.iter().fold(ZERO, |all, (_, length)| self.plus(all, *length));
-        let length = self.cancelled(length);
-        if !element.is_scalar() || !Interval::new(0, 64 / like.bits.max(1) as i64).covers(length.range) {
+        let length = self.cancelled(length).within(lengths);
+        if !like.takes(&element) || !Interval::new(0, 64 / like.bits.max(1) as i64).covers(length.range) {
             return Ok(None);
         }
         let (mut whole, mut before) = (Packed { word: ZERO, length, permutes: None, ..like }, ZERO);
@@ -184,8 +193,8 @@ impl Compiler<'_> {
         Ok(self.get(found, Interval::new(-1, list.length.range.high - 1)))
     }
 
-    /// [`Compiler::find`], in all the fields of a word at once.
-    pub fn find_packed(&mut self, list: &Packed, item: &Val, ty: &Type) -> Flow<Num> {
+    /// Whether an item could be an element, and a word whose lowest bit lies in the first field that holds it.
+    fn fields_holding(&mut self, list: &Packed, item: &Val, ty: &Type) -> Flow<(Num, Num)> {
         let n = match list.letters {
             Some(letters) => self.locate(letters, item, ty)?.0,
             None => self.num(item, ty)?,
@@ -197,11 +206,22 @@ impl Compiler<'_> {
         // Taking one from each field borrows first in the lowest that is zero.
         let borrowed = self.minus(differences, Num::constant(ones));
         let flipped = self.and_not(borrowed, differences);
-        let zeros = self.and(flipped, Num::constant(ones << (list.bits - 1)));
-        let (bit, is_any) = (self.lowest_bit(zeros), self.any_bit(&[zeros]));
-        let place = self.divmod(bit, list.bits.into())?.0;
-        let is_inside = self.compare(IntCC::SignedLessThan, place, list.length);
-        let is_found = [is_any, is_inside].into_iter().fold(fits, |all, one| self.and(all, one));
+        let tops = Packed { word: Num::constant(ones << (list.bits - 1)), ..*list };
+        let tops = self.slice_packed(&tops, ZERO, list.length).word;
+        Ok((fits, self.and(flipped, tops)))
+    }
+
+    pub fn is_in_packed(&mut self, list: &Packed, item: &Val, ty: &Type) -> Flow<Num> {
+        let (fits, holding) = self.fields_holding(list, item, ty)?;
+        let is_any = self.any_bit(&[holding]);
+        Ok(self.and(fits, is_any))
+    }
+
+    /// [`Compiler::find`], in all the fields of a word at once.
+    pub fn find_packed(&mut self, list: &Packed, item: &Val, ty: &Type) -> Flow<Num> {
+        let (fits, holding) = self.fields_holding(list, item, ty)?;
+        let (bit, is_any) = (self.lowest_bit(holding), self.any_bit(&[holding]));
+        let (place, is_found) = (self.divmod(bit, list.bits.into())?.0, self.and(fits, is_any));
         Ok(self.choose(is_found, place, Num::constant(-1)).within(Interval::new(-1, list.length.range.high - 1)))
     }
 }

@@ -27,16 +27,16 @@ pub struct Packet<'w> {
 
 impl Compiler<'_> {
     pub fn universe(&self, index: usize) -> Id {
-        self.kernel.as_ref().map_or(0, |kernel| kernel.first_universe + index)
+        self.kernel.as_ref().map_or(0, |kernel| kernel.universes[index])
     }
 
-    /// An empty list in the form of a short list's codec, if its elements are scalars side by side in one word.
+    /// An empty list in the form of a short list's codec, if its elements are scalars or ranks side by side in one word.
     fn packed_form(&self, list: &Codec, ty: &Type) -> Option<Packed> {
         let Codec::List { element, .. } = list else { return None };
         let (elements, letters) = match **element {
             Codec::Int { low, high, .. } => (Interval::new(low, high), None),
-            Codec::Member { universe, most } if *ty == Type::Char => {
-                (Interval::new(0, most as i64 - 1), Some(self.universe(universe)))
+            Codec::Member { universe, most } if !ty.any(&mut |inner| matches!(inner, Type::Optional(_))) => {
+                (Interval::new(0, most.max(1) as i64 - 1), Some(self.universe(universe)))
             }
             _ => return None,
         };

@@ -9,8 +9,6 @@ use crate::layout::Codec;
 use crate::library::Op;
 use crate::types::Type;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
 
 /// The pairs of places that Batcher's odd-even merge sort puts in order, one after another.
 fn network(length: usize) -> Vec<(usize, usize)> {
@@ -27,9 +25,10 @@ fn network(length: usize) -> Vec<(usize, usize)> {
 
 /// # Safety
 /// There must be so many words at `keys`, which nothing else refers to.
-unsafe extern "C" fn sort(keys: *mut i64, count: usize) {
+unsafe extern "C" fn sort(keys: *mut i64, count: usize) -> usize {
     // SAFETY: as above.
     unsafe { std::slice::from_raw_parts_mut(keys, count) }.sort_unstable();
+    count
 }
 
 fn is_flat(codec: &Codec) -> bool {
@@ -82,12 +81,7 @@ impl Compiler<'_> {
             let key = this.key_at(list, place, codec, ty)?;
             this.write(&keys, place, &Val::Num(key), &Type::Int)
         })?;
-        let [callee, address, count] =
-            [(sort as *const () as usize).into(), keys.address, length].map(|n| self.register(n));
-        let call_conv = self.builder.func.signature.call_conv;
-        let signature = Signature { params: vec![AbiParam::new(I64); 2], returns: vec![], call_conv };
-        let signature = self.builder.import_signature(signature);
-        self.builder.ins().call_indirect(signature, callee, &[address, count]);
+        self.call_routine(sort as *const (), [keys.address, length]);
         let any_key = self.blank(&keys.element).leaves()[0];
         let form = self.with_key(codec, any_key);
         let sorted = self.new_list(form, length)?;

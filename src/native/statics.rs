@@ -34,7 +34,7 @@ pub struct Statics {
     doubts: Vec<String>,
     derived: HashMap<(String, Vec<Id>), Option<Id>>,
     constants: HashMap<Type, Vec<Id>>,
-    inputs: usize,
+    pub inputs: usize,
     /// The needed values that have recipes, in order.
     plan: Vec<Id>,
     is_whole: bool,

@@ -54,7 +54,7 @@ pub struct Cell {
     pub is_checked: bool,
 }
 
-/// A list of scalars in one word. The bits past its end are zero.
+/// A list in one word, of scalars or of places in another list. The bits past its end are zero.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Packed {
     pub word: Num,
@@ -62,7 +62,7 @@ pub struct Packed {
     pub bits: usize,
     pub low: i64,
     pub elements: Interval,
-    /// The ascending list of chars in which the elements are places, if they are.
+    /// The ascending list in which the elements are places, if they are.
     pub letters: Option<Id>,
     /// The variable of whose domain it is known to be a permutation.
     pub permutes: Option<usize>,

@@ -625,5 +625,32 @@ mod earliest_arrival {
         assert!(check(&space("0", "require load <= 2"), "5").contains(WAITS));
         assert!(check(&space("0", "load += 2"), "5").contains(WAITS));
         assert!(!check(&space("1", "require load >= 2"), "5").contains(WAITS));
+        let round_trip = "state load: 0..=5 = 5\nstate out = false\nassume better high load
+            move away { load -= int(out); out = not out; cost = 0 }\nmove go { at += 1; cost = 1 + load }";
+        assert!(check(round_trip, "5").contains(WAITS));
     }
+}
+
+#[test]
+fn a_range_that_is_chosen_or_repeated_is_never_written_out() {
+    for cost in [
+        "int(k in [0..j * 100000000, 0..k * 1000][k % 2])",
+        "int(k in if k % 2 == 0 { 0..j * 100000000 } else { [j, k] })",
+        "len(repeat([0..k * 100000], 1 + k % 30)[0]) % 7",
+    ] {
+        let space = format!("state k: 0..=n = 0\nmove go(j in 1..3) {{ k += j; cost = {cost} }}\ngoal k == n");
+        agrees(&format!("input {{ n: int }}\nspace s {{\n{space}\n}}\nprint shortest(s)!.cost"), "30000", &[]);
+    }
+}
+
+#[test]
+fn a_test_that_may_fail_is_not_sieved_away() {
+    let source = "space s {
+          state k: 0..=100000 = 0
+          state marks: set of 0..5 = {0, 1}
+          move go(q in 0..4 + k / 90000 if 6 / len(q..4) >= 0 and q in marks) { k += 1; marks ^= {2} }
+          goal k == 100000
+        }
+        print shortest(s)?.cost ?? -1";
+    run_with(source, "", &[]).fails(1, "division_by_zero");
 }

@@ -4,6 +4,7 @@
 mod averages;
 mod chains;
 mod gaps;
+mod inputs;
 mod moves;
 mod offers;
 mod probing;
@@ -41,7 +42,7 @@ pub struct Kernel<'a> {
     pub space: &'a Space,
     pub shape: &'a Shape,
     pub domains: Vec<Domain<Id>>,
-    pub first_universe: Id,
+    pub universes: Vec<Id>,
     pub options: Options<'a>,
     /// The fields of the [`Context`] that change, while they are in registers.
     next: Variable,
@@ -106,6 +107,7 @@ impl<'a> Compiler<'a> {
     /// States come in the `given` shape, and are worked on in the other.
     pub fn space(&mut self, space: &'a Space, [given, shape]: [&'a Shape; 2], options: Options<'a>) -> Flow<()> {
         space.captures.iter().enumerate().for_each(|(id, &slot)| self.slots[slot] = self.wrap(id));
+        self.fix_lengths(space, shape);
         let mut ids = space.captures.len()..;
         let domains = space.variables.iter().map(|variable| variable.domain.map(|_| ids.next().unwrap_or(0))).collect();
         let fields = [
@@ -127,7 +129,7 @@ impl<'a> Compiler<'a> {
             space,
             shape,
             domains,
-            first_universe: ids.start,
+            universes: self.universes(ids.start),
             options,
             next,
             out,

@@ -333,3 +333,60 @@ fn large_maps_and_sets_of_tuples() {
         print sum(i * len(part) for (i, (_, part)) in enumerate(lists)), sum(values(changed)), list(members) == sorted(members)";
     agree(template, |_| "«250 600» «1 9»".into(), &[]);
 }
+
+#[test]
+fn elements_that_go_by_their_ranks() {
+    let template = "input until eof { n: int, w: list[4] of int }
+        let kinds = KINDS
+        fn other(x, k) = OTHER
+        space s {
+          state xs: ‹list[n] of kinds¦list[0..=n + 1] of kinds¦list[1..=3] of kinds¦perm of kinds[..n]› = kinds[..n]
+          move change(i in 0..len(xs), k in 0..2, x in kinds if ‹true¦x not in xs¦index(xs, x) == i¦x != xs[i]›) {
+            ‹xs[i] = x¦xs[i] = other(xs[i], k)¦xs = [other(x, k)] + xs[..len(xs) - 1]¦xs = xs[..i] + xs[i + 1..] + [xs[i]]\
+             ¦require len(xs) < 3; xs = xs[1..] + [x]¦let held = xs[0]; xs[0] = other(x, 1); xs[0] = xs[i]; xs[i] = held\
+             ¦xs[0] = other(x, k); xs[i] = x¦xs = [x] + reversed(xs[1..])¦xs = sorted([x] + xs[1..])¦xs = xs[..i] + [[x], [other(x, k)]][k] + xs[i + 1..]›
+          }
+          ‹¦¦move grow(x in kinds) { require len(xs) == n; xs += [x] }¦move turn_round { xs = reversed(xs) }›
+          goal ‹xs == kinds[1..n + 1]¦xs[0] == kinds[3]¦count(x == kinds[0] for x in xs) == 2›
+        }
+        let all = [each.xs for each in reachable(s, past_goals: true)]
+        print len(all), all == sorted(all), sum(index(xs, kinds[1]) ?? 7 for xs in all), shortest(s)?.cost ?? -1";
+    for (kinds, other) in [
+        (
+            "[‹1000¦1¦-9› * (k + 4 * w[k]) for k in 0..4]",
+            "‹x + k¦-x¦x * (k + 1)¦isqrt(abs(x))¦x + int(is_prime(x))¦k ** abs(x)›",
+        ),
+        ("[(k, w[k] % 2) for k in 0..4]", "‹(x.1, x.0)¦x + (k, 0)¦(x.0, k)›"),
+        ("[\"{k}{w[k]}\" for k in 0..4]", "‹reversed(x)¦x[..2 - k]›"),
+    ] {
+        agree(
+            &template.replace("KINDS", kinds).replace("OTHER", other),
+            |_| "«1 3» «0 2» «0 2» «0 2» «0 2»".into(),
+            &[],
+        );
+    }
+}
+
+#[test]
+fn cells_that_pass_between_variables() {
+    let template = "input until eof { n: int, g: grid[3, 4] of \".#\" }
+        let floor = g.cells('.') + (0, 0) + (0, 1)
+        let target = filled((‹2¦2¦3›, 2), '.').paint([(1, 1)], 'x')
+        space s {
+          state a: ‹floor¦g.cells()› = (0, 0)
+          state b: ‹floor¦g.cells()› = (0, 1)
+          state ‹tail: list[n] of g.cells() = repeat([(0, 0)], n)¦tail: list[n] of floor = repeat([(0, 1)], n)›
+          state board: grid[2, 2] of \".x\" = filled((2, 2), '.')
+          move roll(d in DIRS4) {
+            let (p, q) = ‹if a == b { (a + d, a + 2 * d) } else { (b + d, a) }¦(b, a + d)›
+            ‹tail = [a] + tail[..n - 1]¦tail = tail[1..] + [p]¦tail[n - 1] = q¦›
+            board[(a.0 % 2, b.1 % 2)] = ‹'x'¦if min(a, b + d) == a { 'x' } else { '.' }›
+            a = ‹min(p, q)¦p›
+            b = ‹max(p, q)¦q›
+            require ‹true¦a not in tail¦max(a, tail[0]) == a›
+          }
+          goal board == target
+        }
+        print len(reachable(s)), shortest(s)?.cost ?? -1";
+    agree(template, |_| "«1 2»\n⟦4 ...#⟧\n⟦4 ..#⟧\n⟦4 ..#⟧".into(), &[]);
+}

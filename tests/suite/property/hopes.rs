@@ -55,6 +55,21 @@ fn games_in_an_order_that_moves_mostly_keep_to() {
 }
 
 #[test]
+fn chance_that_may_not_circle() {
+    let template = "input until eof { n: int, odd: int }
+        space s {
+          state x‹: 0..=n¦› = n
+          state tries: 0..3 = 0
+          turn if x % 3 == 0 { ‹CHANCE¦MIN¦MAX› } else { CHANCE }
+          move drop(k in 1..=3) { x ‹= x * k / (k + 1)¦= x * k / (k + 1)¦-= min(x, 1)›; odds = ‹1¦k›; cost += k }
+          ‹¦¦move back { require x == odd; x = n }¦move stay { require x == odd }¦move spin { tries = (tries + 1) % 3 }›
+          goal x ‹== 0¦== 2› ‹¦pays tries›
+        }
+        print fixed(expected(s) ?? -1.0, 7), fixed(probability(s), 7)";
+    agree(template, |_| "«3 70» «0 90»".into(), &["solves each state from its successors"]);
+}
+
+#[test]
 fn costs_that_nothing_bounds() {
     let template = "input until eof { n: int, odd: int, w: list[7] of int }
         space s {
