@@ -387,6 +387,6 @@ fn cells_that_pass_between_variables() {
           }
           goal board == target
         }
-        print len(reachable(s)), shortest(s)?.cost ?? -1";
+        print len(reachable(s, past_goals: true)), shortest(s)?.cost ?? -1";
     agree(template, |_| "«1 2»\n⟦4 ...#⟧\n⟦4 ..#⟧\n⟦4 ..#⟧".into(), &[]);
 }
