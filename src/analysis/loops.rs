@@ -35,19 +35,26 @@ pub fn is_chain(space: &Space) -> bool {
     matches!(&space.moves[..], [only] if !has_choice(&only.code))
 }
 
-/// The conditions with which a move's body begins, as far as they have no loop and read none of its parameters.
-/// There must be some of those, and choosing them must be sure not to fail.
-pub fn tests_before_choosing<'n>(space: &Space, code: &'n Node) -> Vec<&'n Node> {
+/// For a loop over a move's parameter: the statements with which the move begins, up to its last test before one that has
+/// a loop or reads this parameter or a later one. Choosing those must be sure not to fail.
+pub fn opening_before_choosing(code: &Node) -> Vec<&Node> {
     let is_safe = |collection: &Node| match collection.kind {
         Kind::Call(Op::Until | Op::Through) => collection.args.iter().all(|end| end.args.is_empty()),
         _ => collection.args.is_empty(),
     };
-    let inside = |node: &&'n Node| (matches!(node.kind, Kind::For(_)) && is_safe(&node.args[0])).then(|| &node.args[1]);
-    let attempt =
-        std::iter::successors(inside(&code), inside).last().filter(|node| matches!(node.kind, Kind::Attempt(_)));
-    let statements = attempt.into_iter().flat_map(|attempt| attempt.args[0].statements());
-    let tests = statements.map_while(|node| matches!(node.kind, Kind::Require).then(|| &node.args[0]));
-    let is_outer = |slot: Slot| space.captures.contains(&slot) || space.variable_at(slot).is_some();
-    let is_brief = |test: &Node| !test.any(&mut |node| matches!(node.kind, Kind::For(_) | Kind::While));
-    tests.take_while(|test| is_brief(test) && test.free_slots().into_iter().all(is_outer)).collect()
+    let (mut inside, mut parameters) = (code, Vec::new());
+    while let (&Kind::For(slot), [collection, body]) = (&inside.kind, &inside.args[..])
+        && is_safe(collection)
+    {
+        parameters.push(slot);
+        inside = body;
+    }
+    let (Kind::Attempt(_), [body]) = (&inside.kind, &inside.args[..]) else { return Vec::new() };
+    let mut is_later = |node: &Node| match node.kind {
+        Kind::Read(slot) => parameters.contains(&slot),
+        _ => matches!(node.kind, Kind::For(_) | Kind::While),
+    };
+    let mut opening = Vec::from_iter(body.statements().into_iter().take_while(|each| !each.any(&mut is_later)));
+    while opening.pop_if(|last| !matches!(last.kind, Kind::Require | Kind::Check { .. })).is_some() {}
+    opening
 }

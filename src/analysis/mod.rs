@@ -29,7 +29,7 @@ pub use closure::constants_put_in;
 pub use collector::{Collector, collector};
 pub use effects::{Facts, facts};
 pub use given::{captures_of_moves, is_given};
-pub use loops::{has_tame_loops, is_chain, tests_before_choosing};
+pub use loops::{has_tame_loops, is_chain, opening_before_choosing};
 pub use masks::{BitTest, only_bit};
 pub use point::point_goal;
 pub use progress::{Progress, is_resized};

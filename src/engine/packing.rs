@@ -84,14 +84,24 @@ impl Variant {
         Ok(packing)
     }
 
+    /// What a variable with one start has in the first of the start states.
+    fn first_start(&self, variable: usize, captures: &[Value]) -> Option<Value> {
+        let (mut slots, all) = (self.slots(captures), &self.space.variables);
+        let read = if analysis::is_given(&self.space, &all[variable].start) { 0 } else { variable };
+        for (index, earlier) in all[..read].iter().enumerate() {
+            let start = self.start_of(index, &mut slots).ok()?;
+            slots[earlier.slot] = if earlier.any { start.iter().next()? } else { start };
+        }
+        self.start_of(variable, &mut slots).ok()
+    }
+
     /// Whether an earlier packing is as likely to hold as a new one would be.
     fn is_guessed_alike(&self, packing: &Packing, basis: Option<Basis>, captures: &[Value]) -> bool {
         let holds_start = |variable: usize| {
             let (codec, at) = &packing.layout.shape.variables[variable];
-            let written = self
-                .start_of(variable, &mut self.slots(captures))
-                .and_then(|start| packing.layout.write(codec, *at, &start, &mut vec![0; packing.layout.shape.width]));
-            written.is_ok_and(|written| written.is_some())
+            let write =
+                |start| packing.layout.write(codec, *at, &start, &mut vec![0; packing.layout.shape.width]).ok()?;
+            self.first_start(variable, captures).and_then(write).is_some()
         };
         packing.guess == basis.and_then(|basis| basis.range(captures))
             && packing.guessed.iter().all(|&(variable, grounds)| {
@@ -122,12 +132,8 @@ impl Variant {
                 // A rearrangement is mostly solved without packing a state, so any domain will do.
                 let is_seldom_packed = self.forms.rearranging.is_some() && !domain.is_everything();
 
-                let is_open = may_guess
-                    && !is_seldom_packed
-                    && !variable.any
-                    && guess::is_open(&domain, &variable.ty)
-                    && analysis::is_given(&self.space, &variable.start);
-                let start = is_open.then(|| self.start_of(index, &mut slots).ok()).flatten();
+                let is_open = may_guess && !is_seldom_packed && !variable.any && guess::is_open(&domain, &variable.ty);
+                let start = is_open.then(|| self.first_start(index, captures)).flatten();
                 let likely = start.and_then(|start| {
                     lock(&self.guesses_from).as_mut()?.domain(&self.space, captures, variable, &domain, start)
                 });

@@ -69,6 +69,7 @@ impl Sites {
             Kind::For(slot) if matches!(node.args[0].ty, crate::types::Type::List(_)) => {
                 site.for_each(node, slot, infos, slots, fuel)
             }
+            Kind::For(slot) if !is_hot => site.for_each_member(node, slot, infos, slots),
             _ => {
                 let is_pure = !site.free.iter().any(|&slot| infos[slot].mutable && node.assigns(slot));
                 let mut machine = Machine::new(slots);
@@ -120,6 +121,23 @@ impl Site {
                 return Ok(Value::None);
             }
         }
+    }
+
+    /// What remains of a set, a map or a grid is none itself, so only a whole loop is handed over.
+    fn for_each_member(&mut self, node: &Node, slot: Slot, infos: &[SlotInfo], slots: &mut [Value]) -> Result<Value> {
+        let collection = evaluate(&node.args[0], slots)?;
+        if collection.size() as u64 >= WARM_UP && self.natively(node, infos, slots, Some(collection.clone())).is_some()
+        {
+            return Ok(Value::None);
+        }
+        let mut machine = Machine::new(slots);
+        for member in collection.iter() {
+            if !machine.run_round(&node.args[1], Some((slot, member)))? {
+                break;
+            }
+        }
+        self.rounds += machine.rounds;
+        Ok(Value::None)
     }
 
     /// For a `for` loop, `rest` is what remains of its collection.

@@ -2,7 +2,6 @@
 //! table where they have few combinations, and else by calling the interpreter's library.
 
 use super::compiler::{Compiler, Flow};
-use super::lists::MOST_ITEMS;
 use super::numbers::ZERO;
 use super::val::{Num, Val, element_of};
 use crate::analysis::Interval;
@@ -57,6 +56,9 @@ impl Compiler<'_> {
     /// Lists whose total length is in `lengths`.
     pub fn one_after_another(&mut self, parts: &[Val], lengths: Interval, ty: &Type) -> Flow {
         if let Some(whole) = self.concatenate_packed(parts, lengths, ty)? {
+            return Ok(whole);
+        }
+        if let Some(whole) = self.concatenate_in_memory(parts, lengths, ty)? {
             return Ok(whole);
         }
         parts[1..]
@@ -186,6 +188,13 @@ impl Compiler<'_> {
             Op::Swap | Op::Find | Op::AllCells if let Val::Grid(extent, cells) = a => {
                 return self.on_grid(op, *extent, (cells, a_ty), &args[1..]);
             }
+            Op::Levels | Op::Rows | Op::Cols if let Val::Grid(extent, _) = a => {
+                let axis = [Op::Levels, Op::Rows].iter().position(|&other| other == op).unwrap_or(2);
+                Val::Num(extent.sizes[axis].into())
+            }
+            Op::Paint if matches!(a, Val::Grid(..)) && a_ty == ty && !matches!(b, Val::Boxed(_)) => {
+                self.painted((a, a_ty), (b, b_ty), args[2].0)?
+            }
             Op::Swap if matches!(a_ty, Type::List(_)) => {
                 let places = [self.num(b, b_ty)?, self.num(args[2].0, &Type::Int)?];
                 self.swap(a, places, ty)?
@@ -195,8 +204,8 @@ impl Compiler<'_> {
                 self.append(first, ty, b, b_ty)?
             }
             Op::Sorted => return self.sorted(a, a_ty),
-            Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat
-                if let Some(short) = self.rearranged(op, (a, a_ty), (b, b_ty))? =>
+            Op::Zip | Op::Enumerate | Op::Reversed | Op::Repeat | Op::Chunks | Op::Flatten | Op::ToGrid
+                if let Some(short) = self.reshaped(op, args)? =>
             {
                 short
             }
@@ -287,35 +296,5 @@ impl Compiler<'_> {
             self.checked(Op::Add, total, steps)
         });
         total.map(Val::Num)
-    }
-
-    /// Functions that make a list from the elements of short ones.
-    fn rearranged(&mut self, op: Op, (a, a_ty): (&Val, &Type), (b, b_ty): (&Val, &Type)) -> Flow<Option<Val>> {
-        let mut short = |value: &Val, ty: &Type| -> Flow<Option<Vec<Val>>> {
-            if matches!(value, Val::Boxed(_) | Val::Bits(..)) {
-                return Ok(None);
-            }
-            let (list, length) = self.open(value, ty)?;
-            length
-                .known()
-                .filter(|&length| length as usize <= MOST_ITEMS)
-                .map(|length| self.items(&list, length as usize, &element_of(ty)))
-                .transpose()
-        };
-        let Some(items) = short(a, a_ty)? else { return Ok(None) };
-        let pair = |(a, b): (Val, Val)| Val::Tuple([a, b].into());
-        let items: Vec<Val> = match op {
-            Op::Zip if let Some(others) = short(b, b_ty)? => items.into_iter().zip(others).map(pair).collect(),
-            Op::Enumerate => (0..).map(Val::int).zip(items).map(pair).collect(),
-            Op::Reversed => items.into_iter().rev().collect(),
-            Op::Repeat
-                if let Val::Num(count) = b
-                    && let Some(count @ 0..=24) = count.known() =>
-            {
-                items.iter().cycle().take(items.len() * count as usize).cloned().collect()
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(Val::Items(items.into())))
     }
 }

@@ -154,7 +154,35 @@ impl Compiler<'_> {
                 }
                 Ok(Some(later))
             }
+            Type::List(_) => self.less_lists(a, b, ty),
+            Type::Grid(..) if self.extent(a).is_some() && self.extent(a) == self.extent(b) => self.less_lists(a, b, ty),
             _ => Ok(None),
         }
+    }
+
+    fn less_lists(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Option<Num>> {
+        let is_plain = |ty: &Type| ty.is_scalar() || matches!(ty, Type::List(_) | Type::Tuple(_));
+        let element = element_of(ty);
+        if element.any(&mut |inner| !is_plain(inner)) || [a, b].iter().any(|list| matches!(list, Val::Boxed(_))) {
+            return Ok(None);
+        }
+        let ((a, m), (b, n)) = (self.open(a, ty)?, self.open(b, ty)?);
+        let (shorter, is_shorter) = (self.extreme(Op::Min, m, n), self.compare(IntCC::SignedLessThan, m, n));
+        let (truth, after, mut is_known) = (self.variable(is_shorter), self.block(), true);
+        let unrolled = if matches!((&a, &b), (Val::Items(_), _) | (_, Val::Items(_))) { usize::MAX } else { 4 };
+        self.survives(|this| {
+            this.count(shorter, unrolled, &mut |this, index| {
+                let (x, y) = (this.element(&a, index, &element)?, this.element(&b, index, &element)?);
+                let (is_less, is_equal) = (this.less(&x, &y, &element)?, this.equal(&x, &y, &element)?);
+                is_known &= is_less.is_some();
+                this.set(truth, is_less.unwrap_or(ZERO));
+                this.guard(is_equal, after)
+            })?;
+            this.set(truth, is_shorter);
+            this.jump(after);
+            Ok(())
+        })?;
+        self.enter(after);
+        Ok(is_known.then(|| self.get(truth, Interval::BIT)))
     }
 }

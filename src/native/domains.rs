@@ -23,7 +23,10 @@ impl Compiler<'_> {
         );
         let (value, ty) = (self.slots[slot].clone(), self.types[slot].clone());
         if sets_only {
-            return self.check_by_library(&domain, &value, &ty, true);
+            return match self.has_only_own_sets(codec, &value) {
+                true => Ok(()),
+                false => self.check_by_library(&domain, &value, &ty, true),
+            };
         }
         if !matches!(value, Val::Packed(Packed { permutes: Some(permuted), .. }) if permuted == variable)
             && !self.is_handed_over(&value, variable)
@@ -32,6 +35,22 @@ impl Compiler<'_> {
             self.slots[slot] = self.confine(&domain, codec, &value, &ty)?;
         }
         Ok(())
+    }
+
+    /// Whether every set in a value is bits over the universe of its codec, and so has only elements of its domain.
+    fn has_only_own_sets(&self, codec: &Codec, value: &Val) -> bool {
+        match (codec, value) {
+            (&Codec::Bits { universe, .. }, &Val::Bits(own, _)) => own == self.universe(universe),
+            (_, Val::Grid(_, cells)) => self.has_only_own_sets(codec, cells),
+            (Codec::List { element, .. }, Val::Items(items)) => {
+                items.iter().all(|item| self.has_only_own_sets(element, item))
+            }
+            (Codec::List { element, .. }, Val::Stored(list)) => self.has_only_own_sets(element, &list.element),
+            (Codec::Tuple(codecs), Val::Tuple(parts)) => {
+                codecs.iter().zip(parts.iter()).all(|(codec, part)| self.has_only_own_sets(codec, part))
+            }
+            (codec, _) => matches!(codec, Codec::Int { .. } | Codec::Cell { .. }),
+        }
     }
 
     /// A variable's domain, without that of its elements if those are sure to be in it.
@@ -257,6 +276,7 @@ impl Compiler<'_> {
             (Val::Stored(list), &Codec::Member { universe, .. }) => {
                 matches!(*list.element, Val::Pick(table, _) if table == self.universe(universe))
             }
+            (Val::Stored(list), Codec::Bits { .. }) => self.has_only_own_sets(codec, &list.element),
             _ => false,
         };
         if is_ranked || domain.is_everything() {

@@ -48,6 +48,18 @@ impl Compiler<'_> {
         }))
     }
 
+    pub fn painted(&mut self, (grid, ty): (&Val, &Type), (positions, of): (&Val, &Type), paint: &Val) -> Flow {
+        let (slot, position_ty) = (self.temporary(grid.shared(), ty.clone()), element_of(of));
+        let ended = self.each(positions, of, &[slot], 16, &mut |this, position| {
+            let before = this.slots[slot].clone();
+            let place = this.place_to_change(&before, ty, &(position, position_ty.clone()))?;
+            this.slots[slot] = this.with_element(&before, ty, place, paint)?;
+            Ok(())
+        });
+        let grid = self.slots.drain(slot..).next();
+        ended.map(|()| grid.unwrap_or_default())
+    }
+
     /// The place of a position among the cells.
     pub fn place_in(&mut self, extent: Extent, (position, ty): (&Val, &Type)) -> Flow<Num> {
         let (parts, sizes) =

@@ -269,6 +269,34 @@ impl Compiler<'_> {
         ended.map(|()| list.unwrap_or_default())
     }
 
+    /// Some lists one after another in one new piece of memory, unless they can be kept element by element.
+    pub fn concatenate_in_memory(&mut self, parts: &[Val], lengths: Interval, ty: &Type) -> Flow<Option<Val>> {
+        if parts.iter().any(|part| matches!(part, Val::Boxed(_))) {
+            return Ok(None);
+        }
+        let parts = parts.iter().map(|part| self.open(part, ty)).collect::<Flow<Vec<_>>>()?;
+        let total = parts.iter().try_fold(ZERO, |total, (_, length)| self.checked(Op::Add, total, *length))?;
+        if total.known().is_some_and(|total| total as usize <= MOST_ITEMS) {
+            return Ok(None);
+        }
+        let (total, element) = (self.cancelled(total).within(lengths), element_of(ty));
+        let total = self.expect_in(total, LENGTHS)?;
+        let form = parts.iter().try_fold(Val::Unset, |form, (list, _)| {
+            let own = self.element_form(list, &element)?;
+            self.join(&form, &own, &element)
+        })?;
+        let (form, room) = (Self::stored_form(form, total.range, true), self.plus(total, ONE));
+        let (whole, mut before) = (Stored { length: total, ..self.copy(&parts[0].0, &form, room, ty)? }, parts[0].1);
+        for (list, length) in &parts[1..] {
+            self.count(*length, if matches!(list, Val::Items(_)) { usize::MAX } else { 4 }, &mut |this, index| {
+                let (item, place) = (this.element(list, index, &element)?, this.plus(before, index));
+                this.write(&whole, place, &item, &element)
+            })?;
+            before = self.plus(before, *length);
+        }
+        Ok(Some(Val::Stored(whole)))
+    }
+
     /// `repeat` of a list that is known to have one element.
     pub fn copies_of(&mut self, list: &Val, count: &Val, ty: &Type) -> Flow<Option<Val>> {
         if !matches!((list, ty), (Val::Static(_) | Val::Items(_), Type::List(_))) {

@@ -39,6 +39,7 @@ mod predicate;
 mod pruning;
 mod ranks;
 mod repeats;
+mod reshaping;
 mod routines;
 mod set_folds;
 mod sets;

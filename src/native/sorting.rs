@@ -34,6 +34,7 @@ unsafe extern "C" fn sort(keys: *mut i64, count: usize) -> usize {
 fn is_flat(codec: &Codec) -> bool {
     match codec {
         Codec::Tuple(parts) => parts.iter().all(is_flat),
+        Codec::List { least, most, element, .. } => least == most && *most <= MOST_ITEMS && is_flat(element),
         other => matches!(other, Codec::Int { .. }),
     }
 }
@@ -105,11 +106,16 @@ impl Compiler<'_> {
         }
     }
 
-    /// `above`, followed by the bits of a tuple's scalars.
+    /// `above`, followed by the bits of a value's scalars.
     fn key_of(&mut self, codec: &Codec, value: &Val, ty: &Type, above: Num) -> Flow<Num> {
         if let Codec::Tuple(codecs) = codec {
             let mut parts = self.parts(value, ty)?.into_iter().zip(codecs).zip(ty.fields());
             return parts.try_fold(above, |above, ((part, codec), ty)| self.key_of(codec, &part, ty, above));
+        }
+        if let Codec::List { most, element: codec, .. } = codec {
+            let (list, element) = (self.open(value, ty)?.0, element_of(ty));
+            let items = self.items(&list, *most, &element)?;
+            return items.iter().try_fold(above, |above, item| self.key_of(codec, item, &element, above));
         }
         let (&Codec::Int { low, high, .. }, n) = (codec, self.num(value, ty)?) else { return self.fail() };
         let (above, own) =
@@ -122,6 +128,9 @@ impl Compiler<'_> {
         match *codec {
             Codec::Tuple(ref parts) => {
                 Val::Tuple(parts.iter().map(|part| self.element_of_key(part, key, left)).collect())
+            }
+            Codec::List { most, ref element, .. } => {
+                Val::Items((0..most).map(|_| self.element_of_key(element, key, left)).collect())
             }
             Codec::Int { low, high, .. } => {
                 *left -= codec.bits();

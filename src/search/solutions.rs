@@ -1,7 +1,7 @@
 //! Every path, one at a time, in move order.
 //!
-//! Where there is no cycle, a fused loop runs ahead. The search then follows it to where it stopped, and so passes over
-//! all that it found barren.
+//! A fused loop runs ahead. The search then follows it to where it stopped, and so passes over all that it found barren.
+//! That needs no proof of progress, since a walk that has ended has met no cycle.
 
 use super::dense::{Cursor, Job, Pause};
 use super::graph::Graph;
@@ -11,14 +11,20 @@ use super::{Batch, Edge, Found, Halt, Pulse, Status, Store, Trail, Words, add};
 use crate::limits;
 
 /// The least work below a barren state for which it is stored, where there is no cycle.
-const WORTH_STORING: u64 = 8;
+const WORTH_STORING: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
     Free,
     OnPath,
-    /// No path goes on from here to a goal.
-    Barren,
+    /// No path goes on from here to a goal, as so many states or more would show again.
+    Barren(u16),
+}
+
+impl Mark {
+    fn barren(work: u64) -> Mark {
+        Mark::Barren(work.try_into().unwrap_or(u16::MAX))
+    }
 }
 
 struct Frame {
@@ -43,6 +49,7 @@ pub struct Solutions<'a> {
     edges: Vec<u64>,
     batch: Batch,
     found: u64,
+    /// The states that it has been through, or has been spared.
     work: u64,
     /// `None` if no loop may run ahead.
     stint: Option<Stint>,
@@ -61,7 +68,7 @@ impl<'a> Solutions<'a> {
         }
         let frames = vec![Frame { start: 0, next: 0, cost: 0, number: None, found_before: 0, work_before: 0 }];
         let (store, marks, batch) = (Store::new(words), Vec::new(), Batch::default());
-        let (stint, left) = ((acyclic && !ends_anywhere).then(Stint::default), Vec::new());
+        let (stint, left) = ((!ends_anywhere).then(Stint::default), Vec::new());
         Ok(Solutions {
             source,
             ends_anywhere,
@@ -103,7 +110,8 @@ impl<'a> Solutions<'a> {
             frame.next += width + 2;
             pulse.beat(1, self.work as usize, 0)?;
             let work_before = self.work;
-            if self.left.is_empty() && self.passes_over(at)? {
+            if (self.left.is_empty() || !self.acyclic) && self.passes_over(at)? {
+                self.left.clear();
                 continue;
             }
             self.work += 1;
@@ -135,9 +143,12 @@ impl<'a> Solutions<'a> {
     fn passes_over(&mut self, at: usize) -> Found<bool> {
         let state = &self.edges[at..at + self.store.words.width];
         match self.store.find(state).map(|number| self.marks[number as usize]) {
-            Some(Mark::Barren) => self.stint.iter_mut().for_each(Stint::hit),
+            Some(Mark::Barren(work)) => {
+                self.work += u64::from(work);
+                self.stint.iter_mut().for_each(|stint| stint.spare(work.into()));
+            }
             Some(Mark::OnPath) => self.close_cycle(state.to_vec())?,
-            _ => return self.runs_ahead(at),
+            _ => return Ok(self.left.is_empty() && self.runs_ahead(at)?),
         }
         Ok(true)
     }
@@ -155,7 +166,7 @@ impl<'a> Solutions<'a> {
         self.work += work;
         let goal = match paused {
             Some(Pause::Done) if work < WORTH_STORING => return Ok(true),
-            Some(Pause::Done) => return self.mark(at, Mark::Barren).map(|_| true),
+            Some(Pause::Done) => return self.mark(at, Mark::barren(work)).map(|_| true),
             Some(Pause::Goal) => Some(cursor.tie as usize),
             Some(Pause::Again) => None,
             _ => {
@@ -179,11 +190,12 @@ impl<'a> Solutions<'a> {
         self.edges.truncate(frame.start);
         let is_barren = self.found == frame.found_before;
         if let Some(number) = frame.number {
-            self.marks[number as usize] = if is_barren { Mark::Barren } else { Mark::Free };
+            self.marks[number as usize] =
+                if is_barren { Mark::barren(self.work - frame.work_before) } else { Mark::Free };
         } else if let Some(parent) =
             self.frames.last().filter(|_| is_barren && self.work - frame.work_before > WORTH_STORING)
         {
-            self.mark(parent.next - self.store.words.width - 2, Mark::Barren)?;
+            self.mark(parent.next - self.store.words.width - 2, Mark::barren(self.work - frame.work_before))?;
         }
         Ok(())
     }
@@ -208,7 +220,7 @@ impl<'a> Solutions<'a> {
             }
             let at = self.edges.len();
             self.edges.extend_from_slice(graph.store.state(number));
-            self.mark(at, Mark::Barren)?;
+            self.mark(at, Mark::Barren(0))?;
             self.edges.truncate(at);
         }
         Ok(())

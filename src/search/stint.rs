@@ -7,6 +7,8 @@ const LONGEST: u64 = 256;
 const SHORTEST: u64 = 4;
 /// So many misses lengthen a stint by one state, and one hit undoes as many.
 const MISSES: u64 = 8;
+/// The loop goes through so many states in the time that one look takes.
+const STATES_PER_LOOK: u64 = 16;
 
 #[derive(Default)]
 pub struct Stint {
@@ -16,6 +18,11 @@ pub struct Stint {
 impl Stint {
     pub fn hit(&mut self) {
         self.misses = self.misses.saturating_sub(MISSES);
+    }
+
+    /// A hit that is known to have spared so many states.
+    pub fn spare(&mut self, states: u64) {
+        self.misses = self.misses.saturating_sub(states / STATES_PER_LOOK);
     }
 
     pub fn miss(&mut self) {

@@ -25,6 +25,18 @@ impl CellSet {
         CellSet { extent, mask, count }
     }
 
+    /// The members, with a column for each axis.
+    fn columns(&self) -> List {
+        let ([_, rows, cols], mut axes) = (self.extent.sizes, [(); 3].map(|()| Vec::new()));
+        for (line, row) in self.mask.chunks_exact(cols.max(1)).enumerate() {
+            axes[2].extend(memchr::memchr_iter(1, row).map(|col| col as i64));
+            let count = axes[2].len();
+            axes[1].resize(count, (line % rows) as i64);
+            axes[0].resize(if self.extent.rank == 3 { count } else { 0 }, (line / rows) as i64);
+        }
+        List::columns(axes.into_iter().skip(3 - self.extent.rank).map(List::Ints))
+    }
+
     /// Of positions, if they fill enough of a grid.
     fn of(Keys { columns: axes, sides: ends }: &Keys) -> Option<CellSet> {
         (matches!(axes.len(), 2 | 3) && ends.iter().all(|&(low, _)| low >= 0)).then_some(())?;
@@ -128,6 +140,7 @@ impl Set {
         match self {
             Set::Sorted(list) => Ok(list.clone()),
             Set::States(table) => table.keys(),
+            Set::Cells(cells) if cells.count >= MANY_TUPLES => Ok(cells.columns()),
             _ => Ok(List::packed(self.iter().collect())),
         }
     }

@@ -654,3 +654,17 @@ fn a_test_that_may_fail_is_not_sieved_away() {
         print shortest(s)?.cost ?? -1";
     run_with(source, "", &[]).fails(1, "division_by_zero");
 }
+
+#[test]
+fn one_long_loop_over_cells_changes_a_grid() {
+    let source = "input { n: int }
+        var levels = filled((n, n + 1), 1)
+        for (r, c) in levels.cells() {
+          if r > 0 and c > 0 { levels[r, c] = (levels[r - 1, c] * 7 + levels[r, c - 1]) % 1009 }
+          if r == n - 2 { break }
+        }
+        print sum(levels), len(levels.cells(1)), sum(r * c for (r, c) in levels.except(1))";
+    for n in ["9", "120"] {
+        agrees(source, n, &[]);
+    }
+}

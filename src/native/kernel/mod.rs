@@ -71,6 +71,8 @@ pub struct Kernel<'a> {
     tag: Num,
     /// Whether the short move that is tried next is a real one.
     pub is_wanted: Num,
+    /// How many of the move's first statements have been tried before the loop that is being compiled.
+    tried: usize,
 }
 
 impl Kernel<'_> {
@@ -150,6 +152,7 @@ impl<'a> Compiler<'a> {
             parent: Vec::new(),
             tag: ZERO,
             is_wanted: ONE,
+            tried: 0,
         };
         self.jump(head);
         self.enter(head);

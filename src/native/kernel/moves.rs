@@ -1,8 +1,8 @@
 //! Runs a state's moves, and each choice of their parameters.
 
 use super::{ALL, Kernel};
-use crate::analysis::tests_before_choosing;
-use crate::ir::{Node, Space};
+use crate::analysis::opening_before_choosing;
+use crate::ir::{Kind, Node};
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::Context;
 use crate::native::numbers::ONE;
@@ -29,30 +29,43 @@ impl Compiler<'_> {
         let scope = self.slots.clone();
         space.moves.iter().try_for_each(|each| {
             self.slots.clone_from(&scope);
-            self.run_move(space, &each.code)
+            self.eval(&each.code).map(drop)
         })
     }
 
-    /// Tests before the loops over a move's parameters what its body first requires of the state alone.
-    fn run_move(&mut self, space: &Space, code: &Node) -> Flow<()> {
-        let tests = tests_before_choosing(space, code);
+    /// Runs a loop, if it is over a parameter that a move does not need for its first tests. Those are then tried before it.
+    pub fn after_opening(&mut self, node: &Node) -> Flow<Option<()>> {
         // Where there is no choice to make, such a test may fail although the move would not.
-        if tests.is_empty() || !self.takes_chances {
-            return self.eval(code).map(drop);
+        let Some(&Kernel { space, tried, .. }) = self.kernel.as_ref().filter(|_| self.takes_chances) else {
+            return Ok(None);
+        };
+        let opening = opening_before_choosing(node);
+        if opening.len() <= tried {
+            return Ok(None);
         }
-        let (after, settled) = (self.block(), self.settled.len());
-        self.kernel.iter_mut().for_each(|kernel| kernel.refusal = after);
+        let (after, settled, scope) = (self.block(), self.settled.len(), self.slots.clone());
+        self.kernel.iter_mut().for_each(|kernel| (kernel.refusal, kernel.tried) = (after, opening.len()));
+        let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         let ended = self.survives(|this| {
+            let (tests, rest) =
+                opening.split_at(opening.iter().take_while(|each| matches!(each.kind, Kind::Require)).count());
             for test in tests {
-                this.demand(test)?;
-                this.settled.push((std::ptr::from_ref(test) as usize, true));
+                this.eval(test)?;
+                this.settled.push((std::ptr::from_ref(&test.args[0]) as usize, true));
             }
-            this.eval(code)
+            let before = this.slots.clone();
+            (this.slots[space.cost], this.slots[space.odds]) = (Val::Num(ONE), Val::Num(ONE));
+            rest.iter().try_for_each(|statement| this.eval(statement).map(drop))?;
+            this.slots = before;
+            this.emit_node(node)
         });
         self.settled.truncate(settled);
+        self.kernel.iter_mut().for_each(|kernel| kernel.tried = tried);
         ended?.inspect(|_| self.jump(after));
         self.enter(after);
-        Ok(())
+        marks.into_iter().for_each(|(variable, mark)| self.set(variable, mark));
+        self.slots = scope;
+        Ok(Some(()))
     }
 
     /// A `filter` of the last parameter counts as a first `require`.

@@ -390,3 +390,62 @@ fn cells_that_pass_between_variables() {
         print len(reachable(s, past_goals: true)), shortest(s)?.cost ?? -1";
     agree(template, |_| "«1 2»\n⟦4 ...#⟧\n⟦4 ..#⟧\n⟦4 ..#⟧".into(), &[]);
 }
+
+#[test]
+fn lists_in_other_shapes() {
+    let template = "input until eof { n: int, given: list[6] of int }
+        fn turned(xs) = [xs[(i + 2) % 6] for i in 0..6]
+        space s {
+          state xs: list[6] of 0..‹4¦2000› = given
+          state tail: list[0..=n] of 0..‹4¦2000› = []
+          state g: grid[2, 3] of 0..4 = to_grid(chunks(given, 3), 0)
+          state step: 0..=2 = 0
+          move change(i in 0..5) {
+            step += 1
+            xs = ‹flatten(sorted(chunks(swap(xs, i, 5), ‹2¦3¦4›)))¦min(turned(xs), swap(xs, i, i + 1))¦max(xs, given, reversed(xs))\
+              ¦flatten([xs[3..], [i % 4], xs[..2]])¦(tail + xs + [i])[i % 2..i % 2 + 6]¦(max(tail, xs[..i]) + min([xs[..2], xs[i..]]) + xs)[..6]›
+            g = ‹g.paint([(0, i % 3), (g.rows - 1, 1)], xs[0] % 4)¦to_grid(chunks([x % 4 for x in xs], g.cols), 1)\
+              ¦min(g, to_grid([[g[1 - r, c] for c in 0..3] for r in 0..2], 0))¦g.paint(g.cells(1), 2)¦to_grid([[1, 2, 3], [i % 4]], 0)\
+              ¦g.paint([(k % 2, k) for k in 0..i % 4], 3)›
+            ‹¦tail = tail[len(tail) / 2..] + xs[i..i + 1]¦tail = [xs[i]] + tail›
+          }
+        }
+        print len(reachable(s)), max(each.xs + each.tail + list(each.g) for each in reachable(s)) == given";
+    agree(template, |_| format!("«1 3» {}", "«0 3» ".repeat(6)), &[]);
+}
+
+#[test]
+fn sets_in_collections() {
+    let template = "input until eof { n: int, odd: int }
+        space s {
+          state piles: list[‹2¦3¦6›] of set of 0..n = PILES
+          move carry(from in 0..2, to in 0..len(piles), some in subsets(piles[from], 1..=2)) {
+            piles[from] -= some
+            piles[to] ‹|= some¦+= odd¦= piles[to] + min(some) + odd - odd¦|= {x + 1 for x in some}›
+            ‹¦piles[to] -= odd¦piles[0] = piles[0] & set(0..n)›
+          }
+        }
+        print len(reachable(s))";
+    for count in [2, 3, 6] {
+        let piles = format!("[set(0..n)] + repeat([set(0..0)], {})", count - 1);
+        agree(&template.replace("‹2¦3¦6›", &count.to_string()).replace("PILES", &piles), |_| "«1 3» «0 4»".into(), &[]);
+    }
+}
+
+#[test]
+fn keys_of_mirror_images_are_packed_by_a_guess() {
+    let template = "input until eof { n: int, given: list[2 * n] of int }
+        space s {
+          state lift = ‹0¦any [0, 1]›
+          state at: list[2 * n] of 0..3 = given
+          move carry(i in 0..2 * n) { at[i] = (at[i] + 1 + lift) % 3; lift = 1 - lift }
+          goal all(floor == 2 for floor in at)
+          ‹assume same (lift, sorted(chunks(at, 2)))¦assume same (lift, sorted([x * 70 for x in at if x > 0]))¦›
+        }
+        print shortest(s)?.cost ?? -1";
+    let case = |dice: &mut Dice| {
+        let n = dice.between(1, 3) as usize;
+        format!("{n} {}", "«0 2» ".repeat(2 * n))
+    };
+    agree(template, case, &[]);
+}

@@ -225,3 +225,16 @@ fn the_best_of_each_kind_in_a_layer() {
         print shortest(s)?.cost ?? -1";
     agree(template, |_| format!("«2 60» {}", "«0 9» ".repeat(6)), &[]);
 }
+
+#[test]
+fn solutions_of_a_space_that_may_have_cycles() {
+    let template = "input until eof { n: int, odd: int }
+        space s {
+          state x: 0..4000 = 1
+          move grow(k in 0..‹2¦3›) { x = if x < n { 3 * x + k } else { 4000 } }
+          ‹¦move back { require x == odd; x = ‹x / 3¦x / 9¦1¦x› }¦move sink { require x % 97 == odd % 97; x = 3990 + (x + 1) % 3 }›
+          goal x ‹== odd + 200¦% 331 == 330¦== 3 * odd + 2¦== 0›
+        }
+        for path in solutions(s) { print path.cost, path.end.x }";
+    agree(template, |_| "«200 1200» «20 900»".into(), &[]);
+}

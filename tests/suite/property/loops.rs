@@ -152,3 +152,20 @@ fn subsets_of_sizes_that_depend_on_the_state() {
         print ways(s), shortest(s)?.end.factor ?? -1";
     agree(template, |_| "«1 6» «1 7»".into(), &["as its rank"]);
 }
+
+#[test]
+fn first_statements_that_need_no_later_parameter() {
+    let template = "input until eof { n: int, w: list[4] of int }
+        space s {
+          state a: 0..n = 0
+          state b: 0..5 = 0
+          state log: list[0..=2] of 0..9 = []
+          move step(da in -1..=1, db in ‹0..3¦0..b¦w›, dc in ‹[0, 1]¦0..a›) {
+            ‹¦require a + b != 3;¦let old = a;¦log += [b];¦cost += 1;› a += da
+            ‹¦require w[a] != 2;¦require 6 / (a + 1 - b % 2) != 2;¦if a > 1 { require b > 0 };› b ‹+= db¦= (b + db) % 7¦+= db - 1›
+            ‹¦require a != b;¦a += dc;¦a -= dc;¦log = [dc];› cost += dc
+          }
+        }
+        print len(reachable(s)), sum(values(distances(s)))";
+    agree(template, |_| "«2 5» «0 3» «0 3» «0 3» «0 3»".into(), &[]);
+}
