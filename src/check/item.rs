@@ -56,6 +56,7 @@ impl<'a> Checker<'a> {
             body,
             tests,
             spaces,
+            steps_read: self.routes_read.iter().filter_map(|&(space, place)| place.and(Some(space))).collect(),
             routes_read: self.routes_read.drain(..).map(|(space, _)| space).collect(),
             sites,
         }

@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
         let Type::Path(ty) = &path.ty else { return None };
         let space = self.spaces.iter().find(|space| space.ty.declared == ty.declared)?;
         (space.pays.is_none() && !space.moves.iter().any(|each| each.code.assigns(space.cost))).then_some(())?;
-        self.routes_read.pop_if(|read| *read == (ty.declared, steps.span))?;
+        self.routes_read.pop_if(|read| *read == (ty.declared, Some(steps.span)))?;
         let cost = Node::call(Op::PathCost, vec![path.clone()], Type::Int, span);
         let has_start = steps.call_of(Op::PathStates).is_some();
         Some(if has_start { Node::call(Op::Add, vec![cost, Node::int(1, span)], Type::Int, span) } else { cost })

@@ -92,8 +92,8 @@ struct Checker<'a> {
     /// The space being lowered, whose slots then stand in for `slots`.
     open_space: Option<space::OpenSpace>,
     spaces: Vec<Arc<ir::Space>>,
-    /// Each space whose routes are read, with a place where they are.
-    routes_read: Vec<(Span, Span)>,
+    /// Each space whose routes are read, with a place where they are, unless that reads only the end.
+    routes_read: Vec<(Span, Option<Span>)>,
     /// Where `input` stands, and how many names are declared above it.
     input: Option<(Span, usize)>,
     hints: Hints,

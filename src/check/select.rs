@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         };
         let extra = match &whole.ty {
             Type::Path(space) if op != Op::PathCost => {
-                self.routes_read.push((space.declared, span));
+                self.routes_read.push((space.declared, (op != Op::PathEnd).then_some(span)));
                 None
             }
             Type::Move(space) if op == Op::MoveArguments => Some(Node::int(space.moves.len() as i64, span)),

@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
     pub(super) fn note_compared(&mut self, ty: &Type) {
         ty.any(&mut |part| {
             if let Type::Path(space) = part {
-                self.routes_read.push((space.declared, space.declared));
+                self.routes_read.push((space.declared, Some(space.declared)));
             }
             false
         });

@@ -163,6 +163,8 @@ impl Host for Session<'_, '_> {
         let reads_routes = shared.settings.record
             || (program.routes_read.iter().any(|space| *space == ask.space.ty.declared) && !costed.contains(&span));
         let request = Request {
+            reads_steps: reads_routes
+                && (shared.settings.record || program.steps_read.contains(&ask.space.ty.declared)),
             has_optimal: optimised.contains(&ask.space.id),
             ..Request::new(ask, span, arguments, reads_routes)?
         };

@@ -33,6 +33,8 @@ pub struct Request {
     pub modulus: u64,
     pub past_goals: bool,
     pub reads_routes: bool,
+    /// Whether it reads more of them than their ends.
+    pub reads_steps: bool,
     /// Whether the program asks about `optimal` of this space anywhere.
     pub has_optimal: bool,
 }
@@ -92,6 +94,7 @@ impl Request {
             modulus,
             past_goals,
             reads_routes,
+            reads_steps: reads_routes,
             has_optimal: false,
         })
     }

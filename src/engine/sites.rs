@@ -18,6 +18,8 @@ struct Site {
     /// The address of its node.
     node: usize,
     free: Vec<Slot>,
+    /// Those of them that it changes.
+    assigned: Vec<Slot>,
     /// What the interpreter has done.
     rounds: u64,
     runs: u64,
@@ -53,8 +55,9 @@ impl Sites {
         }
         let address = std::ptr::from_ref(node) as usize;
         let at = self.sites.binary_search_by_key(&address, |site| site.node).unwrap_or_else(|at| {
-            self.sites
-                .insert(at, Site { node: address, free: node.free_slots().into_iter().collect(), ..Site::default() });
+            let free = Vec::from_iter(node.free_slots());
+            let assigned = free.iter().copied().filter(|&slot| node.assigns(slot)).collect();
+            self.sites.insert(at, Site { node: address, free, assigned, ..Site::default() });
             at
         });
         let site = &mut self.sites[at];
@@ -71,7 +74,7 @@ impl Sites {
             }
             Kind::For(slot) if !is_hot => site.for_each_member(node, slot, infos, slots),
             _ => {
-                let is_pure = !site.free.iter().any(|&slot| infos[slot].mutable && node.assigns(slot));
+                let is_pure = site.assigned.is_empty();
                 let mut machine = Machine::new(slots);
                 let finished = machine.run_within(node, if is_pure { fuel } else { u64::MAX })?;
                 site.rounds += machine.rounds;
@@ -183,8 +186,7 @@ impl Site {
             return None;
         };
         let value = results.pop();
-        let assigned = self.free.iter().filter(|&&slot| !results.is_empty() && node.assigns(slot));
-        assigned.zip(&results).for_each(|(&slot, result)| slots[slot] = result.clone());
+        self.assigned.iter().zip(results).for_each(|(&slot, result)| slots[slot] = result);
         value
     }
 }

@@ -27,6 +27,8 @@ pub struct Program {
     pub spaces: Vec<Arc<Space>>,
     /// The declarations of the spaces of whose paths more than the cost is read.
     pub routes_read: HashSet<Span>,
+    /// Those of them for which it is more than the end, too.
+    pub steps_read: HashSet<Span>,
     /// How many [`Kind::Site`] nodes there are.
     pub sites: usize,
 }

@@ -268,6 +268,14 @@ impl Compiler<'_> {
         Ok(bits)
     }
 
+    /// Gives the innermost fold a `true` for each bit, if it is a count.
+    pub fn count_bits(&mut self, bits: Num) -> Flow<bool> {
+        let Some(&Folding { op: Op::Count, slot, .. }) = self.folds.last() else { return Ok(false) };
+        let (before, more) = (self.num(&self.slots[slot].clone(), &Type::Int)?, self.popcount(bits));
+        self.slots[slot] = Val::Num(self.plus(before.within(COUNTS), more));
+        Ok(true)
+    }
+
     /// Ends the innermost fold with `result` unless `goes_on`.
     fn finish_unless(&mut self, goes_on: Num, result: Val) -> Flow<()> {
         let (block, slots) = (self.block(), self.slots.clone());

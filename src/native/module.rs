@@ -6,7 +6,7 @@ use super::statics::Statics;
 use super::val::Val;
 use super::{Experience, Inputs, Mode, Options, Refusal};
 use crate::analysis::Interval;
-use crate::ir::{Kind, Node, Slot, SlotInfo, Space};
+use crate::ir::{Kind, Node, Slot, SlotInfo, Space, Step};
 use crate::library::Op;
 use crate::types::Type;
 use cranelift_codegen::ir::types::I64;
@@ -79,7 +79,7 @@ pub fn compile_site(
     experience: &Experience,
 ) -> Result<Instance, Refusal> {
     screen([node].into_iter())?;
-    let is_deep = |inner: &Node| matches!(&inner.kind, Kind::Assign(_, path) if path.len() > 1);
+    let is_deep = |inner: &Node| matches!(&inner.kind, Kind::Assign(_, path) if path.iter().filter(|&step| *step == Step::Index).count() > 1);
     let changes_set = |inner: &Node| {
         matches!(inner.kind, Kind::Assign(..)) && matches!(inner.args[0].ty, Type::Set(_) | Type::Map(..))
     };

@@ -110,6 +110,14 @@ impl Compiler<'_> {
         let beyond = self.left(ONE, sieve.count);
         let all = if sieve.is_set { members } else { self.minus(beyond, ONE) };
         let passing = self.and(passing, all);
+        if let [(test, true)] = tests[..]
+            && matches!(body.kind, Kind::Yield)
+            && self.outcome_of(test) == Some(true)
+            && self.count_bits(passing)?
+        {
+            self.settled.truncate(settled);
+            return Ok(Some(()));
+        }
         let ended = self.peeled(slot, &list, body, passing).and_then(|rest| {
             self.each_bit(&[rest], carried, &mut |this, place| {
                 this.slots[slot] = this.in_range(&list, place);

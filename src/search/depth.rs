@@ -41,6 +41,12 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
         }
         expanded += layer.len() / width;
         let is_last = cost.saturating_add(step) > source.dearest();
+        if is_last && is_watched && !lookout.is_blind() {
+            break;
+        }
+        // The states of the last layer need only be tested, and so not told apart.
+        let is_last_but_one = cost.saturating_add(step.saturating_mul(2)) > source.dearest();
+        let only_tests = is_last_but_one && is_watched;
         let (known, mut sifted) = (seen.len(), 0);
         let paths_meet = |seen: &Seen<KEY>, sifted: usize| REPEATS * (sifted - (seen.len() - known)) >= sifted;
         for first in (0..layer.len()).step_by(BATCH * width) {
@@ -53,6 +59,7 @@ fn search<const KEY: usize>(source: &mut dyn Source, step: i64, width: usize) ->
                 Some(head) if head.status == Status::Goal && !head.is_late(cost) => return Ok(Some(cost)),
                 Some(_) => return Err(Halt::Declined),
                 None if is_last || batch.words.is_empty() => {}
+                None if only_tests && lookout.clears(source, &batch.words, width, &mut sample) => {}
                 None if is_sampling => {
                     let sampled = take_sample(&batch.words, width, &mut sample, &mut unsampled)?;
                     seen.sift(sampled, width, width, &mut next)?;

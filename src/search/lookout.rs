@@ -37,6 +37,21 @@ impl Lookout {
         self.first_goal(source, &waiting[skipped * width..]).map(|place| skipped + place)
     }
 
+    pub fn is_blind(&self) -> bool {
+        self.is_blind
+    }
+
+    /// Whether none of the states that some edges lead to is a goal, for sure.
+    #[inline(always)]
+    pub fn clears(&mut self, source: &mut dyn Source, edges: &[u64], width: usize, states: &mut Vec<u64>) -> bool {
+        states.clear();
+        match width {
+            1 => states.extend(edges.chunks_exact(3).map(|edge| edge[0])),
+            _ => edges.chunks_exact(width + 2).for_each(|edge| states.extend(&edge[..width])),
+        }
+        self.first_goal(source, states).is_none() && !self.is_blind
+    }
+
     /// Once a state could not be tested, no later goal is known to be the first.
     pub fn first_goal(&mut self, source: &mut dyn Source, states: &[u64]) -> Option<usize> {
         let mut cursor = Cursor::default();

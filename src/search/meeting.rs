@@ -67,7 +67,7 @@ impl Side {
 }
 
 /// The number of moves alone, between states of one word. Each side keeps only a set of keys and its last layer.
-fn distance(source: &mut dyn Source, goal: &[u64]) -> Found<Option<usize>> {
+fn distance(source: &mut dyn Source, goal: &[u64], most: usize) -> Found<Option<usize>> {
     let (mut sides, mut batch, mut pulse) =
         ([(); 2].map(|()| (Seen::<1>::new(), Vec::new())), Batch::default(), Pulse::default());
     for ((seen, layer), ends) in sides.iter_mut().zip([&source.starts()?[..], goal]) {
@@ -76,7 +76,7 @@ fn distance(source: &mut dyn Source, goal: &[u64]) -> Found<Option<usize>> {
     if sides[0].0.has_any(goal, 1) {
         return Ok(Some(0));
     }
-    for moves in 1.. {
+    for moves in 1..=most {
         if sides.iter().any(|(_, layer)| layer.is_empty()) || (moves == 2 && !is_entered(source, goal)?) {
             break;
         }
@@ -105,10 +105,15 @@ fn total(step: i64, moves: usize) -> Found<i64> {
     step.checked_mul(moves as i64).filter(|&cost| cost != super::NEVER).ok_or(Halt::Overflow)
 }
 
-/// The source must go on past goals. Every move costs `step`.
-pub fn search(source: &mut dyn Source, goal: &[u64], step: i64, route: bool) -> Found<Option<Trail>> {
+/// The source must go on past goals. Every move costs `step`, and a path may cost up to `dearest`.
+pub fn search(source: &mut dyn Source, goal: &[u64], [step, dearest]: [i64; 2], route: bool) -> Found<Option<Trail>> {
+    let most = match dearest {
+        ..0 => return Err(Halt::Declined),
+        super::NEVER => usize::MAX,
+        _ => dearest.checked_div(step).map_or(usize::MAX, |moves| moves as usize),
+    };
     if !route && goal.len() == 1 {
-        return distance(source, goal)?.map(|moves| total(step, moves).map(Trail::costing)).transpose();
+        return distance(source, goal, most)?.map(|moves| total(step, moves).map(Trail::costing)).transpose();
     }
     let starts = source.starts()?;
     let (mut forward, mut backward) = (Side::new(source, &starts, route)?, Side::new(source, goal, false)?);
@@ -121,11 +126,15 @@ pub fn search(source: &mut dyn Source, goal: &[u64], step: i64, route: bool) -> 
     while !has_met {
         has_met = match (forward.waiting().len(), backward.waiting().len()) {
             (0, _) | (_, 0) => return Ok(None),
+            _ if forward.layers.len() + backward.layers.len() - 2 >= most => return Ok(None),
             (ahead, behind) if ahead <= behind => forward.advance(source, &backward, false, &mut pulse)?,
             _ => backward.advance(source, &forward, route, &mut pulse)?,
         };
     }
     let moves = forward.layers.len() + backward.layers.len() - 2;
+    if moves > most {
+        return Ok(None);
+    }
     let cost = total(step, moves)?;
     let Some(parents) = &forward.parents else { return Ok(Some(Trail::costing(cost))) };
     let is_met = |&number: &usize| backward.store.find(forward.store.state(number as u32)).is_some();

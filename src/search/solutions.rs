@@ -13,6 +13,15 @@ use crate::limits;
 /// The least work below a barren state for which it is stored, where there is no cycle.
 const WORTH_STORING: u64 = 16;
 
+/// How much of each path is read.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Cost,
+    /// The trail then has no other state.
+    End,
+    Route,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
     Free,
@@ -99,7 +108,7 @@ impl<'a> Solutions<'a> {
         Ok(number)
     }
 
-    pub fn next_trail(&mut self, route: bool) -> Found<Option<Trail>> {
+    pub fn next_trail(&mut self, wanted: Wanted) -> Found<Option<Trail>> {
         let (width, mut pulse) = (self.store.words.width, Pulse::default());
         while let Some(frame) = self.frames.last_mut() {
             let (at, before) = (frame.next, frame.cost);
@@ -124,7 +133,7 @@ impl<'a> Solutions<'a> {
                 _ => {}
             }
             let ends = head.status == Status::Goal || self.ends_anywhere;
-            let trail = if ends { Some(self.trail(add(cost, head.pays)?, route)) } else { None };
+            let trail = if ends { Some(self.trail(add(cost, head.pays)?, wanted)) } else { None };
             let (start, number) =
                 (self.edges.len(), if self.acyclic { None } else { Some(self.mark(at, Mark::OnPath)?) });
             limits::reserve(&mut self.edges, self.batch.words.len())?;
@@ -226,17 +235,23 @@ impl<'a> Solutions<'a> {
         Ok(())
     }
 
-    fn trail(&self, cost: i64, route: bool) -> Trail {
+    fn trail(&self, cost: i64, wanted: Wanted) -> Trail {
         let width = self.store.words.width;
         let mut trail = Trail { cost, width, ..Trail::default() };
-        for (depth, frame) in self.frames.iter().enumerate().filter(|_| route) {
+        let frames = &self.frames[match wanted {
+            Wanted::Cost => return trail,
+            Wanted::End => self.frames.len() - 1,
+            Wanted::Route => 0,
+        }..];
+        trail.states.reserve_exact(frames.len() * width);
+        trail.steps.reserve_exact(frames.len() - 1);
+        for (depth, frame) in frames.iter().enumerate() {
             let edge = self.followed(frame);
             trail.states.extend_from_slice(edge.to());
             if depth > 0 {
                 let tried = self.edges[frame.start..frame.next].chunks_exact(width + 2);
-                trail
-                    .steps
-                    .push((edge.cost(), tried.filter(|other| other[..=width] == edge.0[..=width]).count() as u32 - 1));
+                let is_alike = |other: &&[u64]| other[..=width].iter().zip(edge.0).all(|(a, b)| a == b);
+                trail.steps.push((edge.cost(), tried.filter(is_alike).count() as u32 - 1));
             }
         }
         trail

@@ -4,7 +4,7 @@
 //! Sound when every move raises the measure of progress, and no route is read. It declines where a memo would do better:
 //! if the strata are thin, or if so few paths meet that walking them needs no table.
 
-use super::measure::{Measure, progress};
+use super::measure::{Measure, progress_of_each};
 use super::{BATCH, Batch, Found, Glance, Halt, Pulse, Source, Status, Store, Sum, Words, add, add_counts};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -85,8 +85,7 @@ struct Ahead {
 
 impl Ahead {
     #[inline(always)]
-    fn arrive(&mut self, strata: &Strata, state: &[u64], value: i64) -> Found<()> {
-        let level = strata.level(state);
+    fn arrive(&mut self, strata: &Strata, state: &[u64], level: i64, value: i64) -> Found<()> {
         let is_near = level - self.now < NEAR as i64;
         let new = || {
             (self.made, self.near_count) = (self.made + 1, self.near_count + usize::from(is_near));
@@ -121,14 +120,6 @@ impl Ahead {
 }
 
 impl Strata<'_> {
-    #[inline(always)]
-    fn level(&self, state: &[u64]) -> i64 {
-        match self.measures {
-            [only] => progress(std::slice::from_ref(only), state) as i64,
-            all => progress(all, state) as i64,
-        }
-    }
-
     /// The count or the best cost, unless no path ends.
     pub fn total(&self, source: &mut dyn Source) -> Found<Option<i64>> {
         let is_modest = |measure: &Measure| measure.is_set || measure.field.bits <= MEASURE_BITS;
@@ -143,14 +134,14 @@ impl Strata<'_> {
     fn total_of(&self, source: &mut dyn Source, words: Words) -> Found<Option<i64>> {
         let is_count = matches!(self.sum, Sum::Count(_));
         let starts = Store::of(words, &source.starts()?)?.into_states();
-        let Some(now) = starts.chunks_exact(words.width).map(|start| self.level(start)).min() else {
-            return Ok(None);
-        };
+        let mut levels = Vec::new();
+        progress_of_each(self.measures, &starts, words.width, &mut levels);
+        let Some(&now) = levels.iter().min() else { return Ok(None) };
         let near = std::iter::repeat_with(|| None).take(NEAR).collect();
         let mut ahead =
             Ahead { words, now, near, near_count: 0, far: BTreeMap::new(), made: 0, glance: Glance::default() };
-        for start in starts.chunks_exact(words.width) {
-            ahead.arrive(self, start, if is_count { joined(self.sum, 0, 1) } else { 0 })?;
+        for (start, &level) in starts.chunks_exact(words.width).zip(&levels) {
+            ahead.arrive(self, start, level, if is_count { joined(self.sum, 0, 1) } else { 0 })?;
         }
         let (mut batch, mut pulse, mut total) = (Batch::default(), Pulse::default(), None);
         let (mut seen, mut edges, mut recent) = (0, 0, [0; 2]);
@@ -172,7 +163,9 @@ impl Strata<'_> {
                 }
                 pulse.beat(values.len(), seen, 0)?;
                 source.expand(states, &mut batch)?;
-                edges += batch.words.len() / (words.width + 2);
+                progress_of_each(self.measures, &batch.words, words.width + 2, &mut levels);
+                edges += levels.len();
+                let mut levels = levels.iter();
                 for (index, (head, &value)) in batch.heads.iter().zip(values).enumerate() {
                     let after =
                         |cost: i64| if is_count { Ok(value) } else { add(value, cost).map_err(|_| Halt::Declined) };
@@ -186,8 +179,8 @@ impl Strata<'_> {
                                 .map(|own| Some(total.map_or(own, |total| joined(self.sum, total, own))))?
                         }
                     }
-                    for edge in batch.edges(index, words.width) {
-                        ahead.arrive(self, &edge.0[..words.width], after(edge.0[words.width] as i64)?)?;
+                    for (edge, &level) in batch.edges(index, words.width).zip(&mut levels) {
+                        ahead.arrive(self, &edge.0[..words.width], level, after(edge.0[words.width] as i64)?)?;
                     }
                 }
             }

@@ -12,18 +12,23 @@ pub struct Keys<'l> {
     pub sides: Vec<(i64, i64)>,
 }
 
+fn append_scalars(value: &Value, all: &mut Vec<i64>) -> Option<()> {
+    match value {
+        Value::Tuple(parts) => parts.iter().try_for_each(|part| append_scalars(part, all)),
+        _ => value.scalar().map(|n| all.push(n)),
+    }
+}
+
 /// Lists the columns, unless one holds more than scalars.
 fn scalar_columns<'l>(list: &'l List, all: &mut Vec<Cow<'l, [i64]>>) -> Option<()> {
     match list {
         List::Columns(columns) => return columns.iter().try_for_each(|column| scalar_columns(column, all)),
         List::Bytes(..) | List::Ints(_) | List::Shorts(_) | List::Range(..) => all.push(list.ints()),
-        List::Values(values) if let Some(Value::Tuple(first)) = values.first() => {
-            values.iter().all(|value| matches!(value, Value::Tuple(_))).then_some(())?;
-            for field in 0..first.len() {
-                let (column, mut own) = (list.column(field), Vec::new());
-                scalar_columns(&column, &mut own)?;
-                all.extend(own.into_iter().map(|ints| Cow::Owned(ints.into_owned())));
-            }
+        List::Values(values) => {
+            let mut flat = Vec::new();
+            values.iter().try_for_each(|value| append_scalars(value, &mut flat))?;
+            let width = flat.len().checked_div(values.len())?;
+            all.extend((0..width).map(|column| flat[column..].iter().step_by(width).copied().collect()));
         }
         _ => all.push(list.iter().map(|value| value.scalar()).collect::<Option<_>>()?),
     }

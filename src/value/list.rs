@@ -282,6 +282,7 @@ impl List {
         match self {
             List::Ints(ints) => ints.into(),
             List::Shorts(shorts) => shorts.iter().map(|&n| i64::from(n)).collect(),
+            List::Bytes(_, bytes) => bytes.iter().map(|&n| i64::from(n)).collect(),
             _ => self.iter().map(|value| value.int()).collect(),
         }
     }
@@ -465,6 +466,8 @@ impl List {
 
     pub fn compare(&self, other: &List) -> Ordering {
         match (self, other) {
+            // Some C libraries take a hundred times as long to compare nothing at an address that is not mapped.
+            (List::Bytes(_, a), List::Bytes(_, b)) if a.is_empty() || b.is_empty() => a.len().cmp(&b.len()),
             (List::Bytes(_, a), List::Bytes(_, b)) => a.cmp(b),
             (List::Ints(a), List::Ints(b)) => a.cmp(b),
             (List::Values(a), List::Values(b)) => a.cmp(b),

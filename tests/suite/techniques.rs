@@ -668,3 +668,30 @@ fn one_long_loop_over_cells_changes_a_grid() {
         agrees(source, n, &[]);
     }
 }
+
+#[test]
+fn a_loop_changes_a_list_in_a_record() {
+    let source = "input { n: int }
+        var toy = (pieces: [0, 1, 2, 3], turns: 0)
+        let first = toy
+        for i in 0..n {
+          let before = toy
+          toy.pieces[i % 4] = (before.pieces[(i + 1) % 4] * 3 + i) % 1009
+          toy.turns += before.pieces[i % 4]
+        }
+        print join(toy.pieces, ' '), toy.turns, join(first.pieces, ' ')";
+    agrees(source, "30000", &[]);
+}
+
+#[test]
+fn solutions_keep_only_their_ends_unless_more_is_read() {
+    for read in ["path.end.x", "path.end.x, path.start.x", "path.end.x, path == best", "path.states[1].x"] {
+        let source = format!(
+            "space s {{\nstate x: 0..9 = 0\nmove up(k in 1..=2) {{ x += k }}\ngoal x >= 6\n}}
+            let best = first(solutions(s))!\nfor path in solutions(s) {{ print path.cost, {read}, best.cost }}"
+        );
+        let printed = run_with(&source, "", &[]).stdout;
+        let whole = run_with(&format!("{source}\nprint best.moves[0].name"), "", &[]).stdout;
+        assert_eq!(format!("{printed}up\n"), whole);
+    }
+}

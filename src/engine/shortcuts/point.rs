@@ -134,8 +134,8 @@ impl Query<'_> {
     }
 
     pub fn objection_to_meeting(&self) -> Option<&'static str> {
-        if self.is_narrowed() || self.is_limited() {
-            return Some("the space is narrowed or has a deadline");
+        if self.dearest_allowed().is_none() || self.bound.space().deadline.is_some() {
+            return Some("the space has a deadline, or is narrowed by more than a bound on its cost");
         }
         let Some(point) = self.point() else { return Some("the goal is not proved to be one state") };
         let is_reversible = point.reversal.as_ref().is_some_and(|reversal| {
@@ -160,7 +160,8 @@ impl Query<'_> {
     /// Declines if the goal is no state.
     pub fn met(&self) -> Found<Option<Trail>> {
         let goal = self.point().and_then(|point| self.goal_state(point, true)).ok_or(Halt::Declined)?;
-        meeting::search(&mut Expander::past_goals(&self.bound), &goal, self.facts.cost.low, self.request.reads_routes)
+        let costs = [self.facts.cost.low, self.dearest_allowed().ok_or(Halt::Declined)?];
+        meeting::search(&mut Expander::past_goals(&self.bound), &goal, costs, self.request.reads_routes)
     }
 
     /// The half of the proof of a [`Reversal`] that needs the inputs.

@@ -612,6 +612,8 @@ fn toggles_and_shuffles() {
         }
         if let path = shortest(s) { print path.cost‹¦, join(path.moves, ' ')› } else { print \"no\" }";
     agree(shuffles, |_| "«0 5» ".repeat(5), &["strategy: bidirectional"]);
+    let bounded = shuffles.replace("shortest(s)", "shortest(within(s, ‹moves¦cost›: given[0] - given[1] % 2))");
+    agree(&bounded, |_| "«0 5» ".repeat(5), &["strategy: bidirectional"]);
 }
 
 #[test]

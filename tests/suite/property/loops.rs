@@ -169,3 +169,32 @@ fn first_statements_that_need_no_later_parameter() {
         print len(reachable(s)), sum(values(distances(s)))";
     agree(template, |_| "«2 5» «0 3» «0 3» «0 3» «0 3»".into(), &[]);
 }
+
+#[test]
+fn counts_of_the_values_that_pass() {
+    let template = "input until eof { n: int, w: list[6] of int }
+        space s {
+          state used: set of 0..n = {}
+          move take(v in 0..n if v not in used) {
+            used += v
+            let y = w[v]
+            require count(‹u <= y¦w[u] == w[v]¦u + 1 in used¦u not in used¦6 / (w[u] + 1 - y % 2) > 2¦u < y and w[u] > 1› for u in ‹used¦0..n¦0..v›) ‹<= 2¦!= 1›
+          }
+          goal len(used) >= n - 1
+        }
+        print ways(s)";
+    agree(template, |_| format!("«3 6» {}", "«0 5» ".repeat(6)), &[]);
+}
+
+#[test]
+fn the_last_layer_under_a_bound_is_only_tested() {
+    let template = "input until eof { n: int, wanted: int }
+        space s {
+          state x: 0..2 ** 40 = 1
+          ‹¦state y: 0..2 ** 40 = 0›
+          move on(k in 0..6) { x = (x * 7 + k) % ‹1000003¦4001› }
+          goal x ‹== wanted¦% 1500 == wanted % 1500¦== wanted or 5 / (x - 2900) == 7›
+        }
+        print shortest(within(s, ‹moves¦cost›: n))?.cost ?? -1";
+    agree(template, |_| "«3 5» «300 20000»".into(), &[]);
+}
