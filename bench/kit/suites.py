@@ -7,7 +7,7 @@ from random import Random
 
 from . import answers
 from .cache import BENCH, cache_dir, digest, draft_of
-from .workloads import drafts, fifteen, gallery
+from .workloads import backtracking, drafts, dynamic_programming, fifteen, gallery, shortest_paths
 
 COUNTED = "{count}\n{cases}"
 PLAIN = "{cases}"
@@ -154,6 +154,24 @@ WORKLOADS = [
     Workload("drafts", "parallel-courses", drafts.parallel_courses),
     Workload("drafts", "sliding-king", drafts.sliding_king, 3, "{cases}0 0\n"),
     Workload("drafts", "two-strides", drafts.two_strides),
+    Workload("drafts", "knights-in-fen", shortest_paths.knights_in_fen, 150, COUNTED),
+    Workload("drafts", "cubic-eight", shortest_paths.cubic_eight, 15, "{cases}0 0\n"),
+    Workload("drafts", "holedox", shortest_paths.holedox, 40, "{cases}0 0 0\n"),
+    Workload("drafts", "bloxorz", shortest_paths.bloxorz, 20, "{cases}0 0\n"),
+    Workload("drafts", "dancing-digits", shortest_paths.dancing_digits, 300, "{cases}0\n"),
+    Workload("drafts", "jealous-island", shortest_paths.jealous_island),
+    Workload("drafts", "rtg-lift", shortest_paths.rtg_lift),
+    Workload("drafts", "mode-maze", shortest_paths.mode_maze),
+    Workload("drafts", "halloween-ghosts", shortest_paths.halloween_ghosts, 6, "{cases}0 0\n"),
+    Workload("drafts", "pyraminx", shortest_paths.pyraminx, 250_000),
+    Workload("drafts", "row-column-shifts", shortest_paths.row_column_shifts, 150, COUNTED),
+    Workload("drafts", "train-timetable", shortest_paths.train_timetable),
+    Workload("drafts", "hexagram", backtracking.hexagram, 200, "{cases}" + "0 " * 11 + "0\n"),
+    Workload("drafts", "tempter-bone", backtracking.tempter_bone, 3500, "{cases}0 0 0\n"),
+    Workload("drafts", "krypton-factor", backtracking.krypton_factor, 40, "{cases}0 0\n"),
+    Workload("drafts", "free-candies", dynamic_programming.free_candies, 6, "{cases}0\n"),
+    Workload("drafts", "prefix-permutations", dynamic_programming.prefix_permutations),
+    Workload("drafts", "shut-the-box", dynamic_programming.shut_the_box, 6, COUNTED),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

@@ -1,17 +1,13 @@
 """Cases for the drafts, sized so that a baseline's search outweighs its start-up."""
 
-from collections.abc import Iterable
 from itertools import combinations, permutations, product
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from . import grids
+from .text import line as _line
 
 Block = tuple[int, int, int, int]  # height, width, row, column
-
-
-def _line(items: Iterable[object]) -> str:
-    return " ".join(map(str, items)) + "\n"
 
 
 def pancake_sort(rng: Random) -> str:
