@@ -216,10 +216,18 @@ impl Query<'_> {
             ),
             (
                 self.question() == Question::Solutions
-                    && self.is_acyclic()
+                    && self.bound.space().goal.is_some()
                     && !self.is_narrowed()
                     && !self.is_limited(),
-                "while few dead ends come up twice, one piece of native code runs ahead of the search",
+                "while remembering dead ends saves little, one piece of native code runs ahead of the search",
+            ),
+            (
+                self.question() == Question::Solutions && !self.request.reads_steps,
+                "at most the cost and the end of a path are read, so no other state of it is kept",
+            ),
+            (
+                strategy == Strategy::Bfs && self.needs_only_depth() && self.is_limited(),
+                "the states of the last layer within the bound are only tested for a goal",
             ),
             (
                 strategy == Strategy::Bfs && self.can_expand_ahead() && self.bound.layout().shape.key_bits > MARK_BITS,

@@ -127,7 +127,7 @@ impl Variant {
                 wanted.add_plain(&variable.ty);
             } else if let Some(Interval { low, high }) = range_in(&proved, index) {
                 let ints = Domain::Among(List::Range(low, high).into(), Type::Int);
-                wanted.add(&if variable.ty == Type::Int { ints } else { Domain::Set(ints.into()) })?;
+                wanted.add(&if variable.ty == Type::Int { ints } else { Domain::Set(ints.into()) }, true)?;
             } else {
                 // A rearrangement is mostly solved without packing a state, so any domain will do.
                 let is_seldom_packed = self.forms.rearranging.is_some() && !domain.is_everything();
@@ -140,9 +140,11 @@ impl Variant {
                 guessed.extend(likely.as_ref().map(|(_, grounds)| (index, *grounds)));
                 let likely = likely.map(|(domain, _)| domain).or_else(|| self.proved_range(index, &domain));
                 let compared = self.space.better.iter().flat_map(|(_, rule)| rule).chain(&self.resources);
-                wanted.keeps_amounts = compared.chain(&facts.progress.variables).any(|&(other, _)| other == index)
+                let keeps_amounts = compared.chain(&facts.progress.variables).any(|&(other, _)| other == index)
                     && !analysis::is_resized(&self.space, variable.slot);
-                wanted.add(likely.as_ref().unwrap_or(&domain)).map_err(|error| error.or_at(variable.span))?;
+                wanted
+                    .add(likely.as_ref().unwrap_or(&domain), keeps_amounts)
+                    .map_err(|error| error.or_at(variable.span))?;
             }
             domain.index_members()?;
             domains.push(domain);

@@ -129,7 +129,9 @@ impl Site {
     /// What remains of a set, a map or a grid is none itself, so only a whole loop is handed over.
     fn for_each_member(&mut self, node: &Node, slot: Slot, infos: &[SlotInfo], slots: &mut [Value]) -> Result<Value> {
         let collection = evaluate(&node.args[0], slots)?;
-        if collection.size() as u64 >= WARM_UP && self.natively(node, infos, slots, Some(collection.clone())).is_some()
+        if collection.size() as u64 >= WARM_UP
+            && (self.runs == 1 || !node.any(&mut |inner| matches!(inner.kind, Kind::Break)))
+            && self.natively(node, infos, slots, Some(collection.clone())).is_some()
         {
             return Ok(Value::None);
         }

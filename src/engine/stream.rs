@@ -4,7 +4,7 @@ use super::query::{Query, Request, Shared};
 use super::route;
 use crate::diagnostic::Result;
 use crate::search::Found;
-use crate::search::solutions::{Solutions, Wanted};
+use crate::search::solutions::{Detail, Solutions};
 use crate::value::{PathStream, Value};
 use std::sync::Arc;
 
@@ -51,14 +51,14 @@ impl Walking<'_> {
                 let source = query.per_path(Box::new(query.expander()))?;
                 let solutions =
                     none.insert(Solutions::new(source, query.bound.space().goal.is_none(), query.is_acyclic())?);
-                (0..self.given).try_for_each(|_| solutions.next_trail(Wanted::Cost).map(drop))?;
+                (0..self.given).try_for_each(|_| solutions.next_trail(Detail::Cost).map(drop))?;
                 solutions
             }
         };
         let trail = solutions.next_trail(match query.request {
-            Request { reads_steps: true, .. } => Wanted::Route,
-            Request { reads_routes: true, .. } => Wanted::End,
-            _ => Wanted::Cost,
+            Request { reads_steps: true, .. } => Detail::Route,
+            Request { reads_routes: true, .. } => Detail::End,
+            _ => Detail::Cost,
         })?;
         self.given += 1;
         Ok(trail.map(|trail| route::path(&query.bound, trail)))

@@ -19,8 +19,8 @@ const SHORT: usize = 24;
 pub struct Wanted {
     pub codecs: Vec<Codec>,
     pub universes: Vec<Value>,
-    /// Whether the ints of the next variable are read off its bits, and so may not go by their ranks.
-    pub keeps_amounts: bool,
+    /// Of the variable that is being added.
+    keeps_amounts: bool,
 }
 
 fn whole_range(ty: &Type) -> Option<Codec> {
@@ -63,7 +63,9 @@ impl Wanted {
         self.codecs.push(whole_range(ty).filter(|_| *ty == Type::Int).unwrap_or(Codec::Interned));
     }
 
-    pub fn add(&mut self, domain: &Domain) -> Result<()> {
+    /// A variable that `keeps_amounts` has its ints read off its bits, so they may not go by their ranks.
+    pub fn add(&mut self, domain: &Domain, keeps_amounts: bool) -> Result<()> {
+        self.keeps_amounts = keeps_amounts;
         let mut codec = self.codec(domain)?;
         if let Some(ranked) = self.ranked(domain, Type::Char, |ranked| ranked.bits() < codec.bits())? {
             codec = ranked;
@@ -112,7 +114,7 @@ impl Wanted {
         })
     }
 
-    /// A scalar of this type by its rank among a few, if that `pays`.
+    /// A value of this type by its rank among a few, if that `pays`.
     fn ranked(&mut self, domain: &Domain, ty: Type, pays: impl Fn(&Codec) -> bool) -> Result<Option<Codec>> {
         let letters = if matches!(domain, Domain::Among(_, own) if *own == ty) { members(domain, 256)? } else { None };
         let Some(letters) = letters else { return Ok(None) };
@@ -121,7 +123,7 @@ impl Wanted {
         Ok(ranked)
     }
 
-    /// A list of so many elements. Chars go by their ranks if only that lets it lie in one word, or if it may then
+    /// A list of so many elements. Chars and cells go by their ranks if only that lets it lie in one word, or if it may then
     /// index a table. Far-flung ints do if it then lies in one word.
     fn list(&mut self, (least, most): (usize, usize), elements: &Domain, extent: Option<Extent>) -> Result<Codec> {
         let (list, mut element) =
@@ -131,7 +133,8 @@ impl Wanted {
         }
         let bits = list(element.clone()).bits();
         let pays = |ranked: usize| (bits > 64 && ranked <= 64) || (2 * ranked <= bits && ranked <= FEW_BITS);
-        if let Some(ranked) = self.ranked(elements, Type::Char, |ranked| pays(list(ranked.clone()).bits()))? {
+        let ty = if let Codec::Cell { frame, .. } = element { Type::position(frame.0.rank) } else { Type::Char };
+        if let Some(ranked) = self.ranked(elements, ty, |ranked| pays(list(ranked.clone()).bits()))? {
             return Ok(list(ranked));
         }
         let pays = |ranked: &Codec| ranked.bits() < element.bits() && list(ranked.clone()).bits() <= 64;

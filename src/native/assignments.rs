@@ -9,6 +9,8 @@ use crate::library::Op;
 use crate::types::Type;
 use std::sync::Arc;
 
+const SHORT: Interval = Interval::new(0, 64);
+
 fn refusal(ty: &Type) -> Stop {
     Stop::Refused(format!("it changes a part of a {ty}"))
 }
@@ -32,10 +34,28 @@ impl Compiler<'_> {
                 let new = self.eval(value)?;
                 let keys =
                     node.args[1..].iter().map(|key| Ok((self.eval(key)?, key.ty.clone()))).collect::<Flow<Vec<_>>>()?;
+                if path.len() > 1 && self.kernel.is_none() {
+                    self.expect_short(&self.slots[slot].clone(), &ty, path)?;
+                }
                 self.updated(&self.slots[slot].clone(), &ty, path, &keys, new)?
             }
         };
         Ok(())
+    }
+
+    /// Faults if the first list on a path is long. It would be copied, where the interpreter changes it in place.
+    fn expect_short(&mut self, value: &Val, ty: &Type, path: &[Step]) -> Flow<()> {
+        match *path {
+            [Step::Field(index), ref rest @ ..] => {
+                let field = self.field(value, index, ty)?;
+                self.expect_short(&field, &ty.fields()[index], rest)
+            }
+            [Step::Index, ..] => {
+                let length = self.open(value, ty)?.1;
+                self.expect_in(length, SHORT).map(drop)
+            }
+            [] => Ok(()),
+        }
     }
 
     /// The new value of a set whose domain is this universe, and is checked next. Adding another element can therefore

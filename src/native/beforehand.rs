@@ -161,7 +161,12 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn tabulate_node(&mut self, original: &Node) -> Flow<Option<Val>> {
+    pub fn tabulate_node(&mut self, node: &Node) -> Flow<Option<Val>> {
+        self.tabulate_as(node, node)
+    }
+
+    /// For a node that has only just been made, and so goes by the address of another that has no table of its own.
+    pub fn tabulate_as(&mut self, original: &Node, known_as: &Node) -> Flow<Option<Val>> {
         if self.kernel.is_none() || !is_pure(original, &self.slots) {
             return Ok(None);
         }
@@ -189,7 +194,7 @@ impl Compiler<'_> {
             false => function(values).or_else(|| (spent.store(true, std::sync::atomic::Ordering::Relaxed), None).1),
         };
         self.tabulate(
-            &format!("whole {original:p}"),
+            &format!("whole {known_as:p}"),
             &values.iter().map(|(value, ty)| (value, ty)).collect::<Vec<_>>(),
             &node.ty,
             entry,

@@ -111,7 +111,12 @@ impl Compiler<'_> {
     pub fn equal_lists(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {
         let ((a, m), (b, n), element) = (self.open(a, ty)?, self.open(b, ty)?, element_of(ty));
         let (truth, after, is_as_long) = (self.variable(ZERO), self.block(), self.compare(IntCC::Equal, m, n));
-        let length = if n.known().is_some() { n } else { m };
+        let length = match (&a, &b) {
+            // Their first ints tell.
+            (Val::Range(..), Val::Range(..)) => self.extreme(Op::Min, m, ONE),
+            _ if n.known().is_some() => n,
+            _ => m,
+        };
         self.survives(|this| {
             this.guard(is_as_long, after)?;
             this.count(
@@ -167,6 +172,9 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let ((a, m), (b, n)) = (self.open(a, ty)?, self.open(b, ty)?);
+        if let (Val::Range(..), Val::Range(..)) = (&a, &b) {
+            return Ok(None);
+        }
         let (shorter, is_shorter) = (self.extreme(Op::Min, m, n), self.compare(IntCC::SignedLessThan, m, n));
         let (truth, after, mut is_known) = (self.variable(is_shorter), self.block(), true);
         let unrolled = if matches!((&a, &b), (Val::Items(_), _) | (_, Val::Items(_))) { usize::MAX } else { 4 };

@@ -21,6 +21,8 @@ use std::mem::offset_of;
 pub enum Stop {
     /// Control never gets here.
     Dead,
+    /// A hint has grown, so the pass has to be made again.
+    Outdated,
     Refused(String),
 }
 
@@ -42,9 +44,6 @@ pub struct Compiler<'a> {
     pub builder: FunctionBuilder<'a>,
     pub statics: &'a mut Statics,
     pub hints: &'a mut Hints,
-    /// Set when a hint has grown, so that this pass is wasted.
-    pub is_outdated: bool,
-
     /// As in [`super::Options`].
     pub tabulates_inputs: bool,
     /// Whether a quick form may be used that faults at some values which are unusual, but no error.

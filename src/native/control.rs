@@ -108,7 +108,7 @@ impl Compiler<'_> {
             }
             Kind::Assign(slot, _) if self.is_unwanted(*slot) => {}
             Kind::Assign(slot, path) => self.assign(node, *slot, path)?,
-            Kind::For(_) if self.after_opening(node)?.is_some() => {}
+            Kind::For(_) if self.loop_after_opening(node)?.is_some() => {}
             Kind::For(slot) if self.each_subset(*slot, &args[0], &args[1])?.is_some() => {}
             Kind::For(slot) if self.each_rebuilt(*slot, &args[0], &args[1])?.is_some() => {}
             Kind::For(slot) => {

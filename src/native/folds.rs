@@ -50,6 +50,11 @@ impl Compiler<'_> {
         {
             return Ok(image);
         }
+        if given == Op::GatherSet
+            && let Some(union) = self.union_of_images(node)?
+        {
+            return Ok(union);
+        }
         if given == Op::GatherList
             && let Some(chosen) = self.sublist(&node.args[0])?
         {
@@ -60,7 +65,9 @@ impl Compiler<'_> {
         {
             return Ok(truth);
         }
+        // A run that gathers what a value has to differ from has no such value to compare with.
         if matches!(given, Op::All | Op::Any | Op::Count)
+            && self.exclusion.is_none()
             && let Some(result) = self.fold_of_matches(given, node)?
         {
             return Ok(Val::Num(result));
@@ -181,44 +188,6 @@ impl Compiler<'_> {
             }
             _ => self.eval(node).and_then(|element| self.gather(&element)),
         }
-    }
-
-    /// `{f(x) for x in set}`, a byte of the set at a time, by a table of the image of every byte.
-    fn image_of_set(&mut self, body: &Node) -> Flow<Option<Val>> {
-        let (Kind::For(slot), [set, each]) = (&body.kind, &body.args[..]) else { return Ok(None) };
-        let (Some(Val::Bits(universe, words)), Kind::Yield) =
-            (set.slot().map(|set| self.slots[set].clone()), &each.kind)
-        else {
-            return Ok(None);
-        };
-        let (&[word], size) = (&words[..], self.statics.values[universe].size()) else { return Ok(None) };
-        let place = self.blank(&Val::Num(Num { register: None, range: Interval::new(0, 63) })).leaves()[0];
-        self.slots[*slot] = Val::Pick(universe, place);
-        let image = self.tabulate_node(&each.args[0]);
-        self.slots[*slot] = Val::Unset;
-        let Some(Val::Pick(image, at)) = image? else { return Ok(None) };
-        if at != place || !self.statics.is_fixed(image) || self.statics.root(image) != self.statics.root(universe) {
-            return Ok(None);
-        }
-        let target = self.distinct(image)?;
-        let table = self.derived("images of bytes", &[image, target], |from| {
-            let bits: Vec<i64> =
-                from[0].iter().map(|member| Some(1 << from[1].list().rank(&member)?)).collect::<Option<_>>()?;
-            let of_byte = |bits: &[i64], byte: usize| {
-                bits.iter().enumerate().fold(0, |all, (at, bit)| if byte >> at & 1 == 1 { all | bit } else { all })
-            };
-            Some(
-                List::Ints(bits.chunks(8).flat_map(|bits| (0..256).map(move |byte| of_byte(bits, byte))).collect())
-                    .into(),
-            )
-        })?;
-        let all = (0..size.div_ceil(8)).fold(Num::constant(0), |all, index| {
-            let byte = self.extract(word, (8 * index).into(), 8);
-            let row = self.plus(byte, (256 * index).into());
-            let bits = self.read_column(table, row, 8, Interval::ALL);
-            self.or(all, bits)
-        });
-        Ok(Some(Val::Bits(target, [all].into())))
     }
 
     /// `[x for x in list if test]` of a short fixed list, as an entry in a table of all that it could be.

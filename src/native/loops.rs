@@ -1,14 +1,13 @@
 //! Loops. A short one over a known list is unrolled. For any other, the forms of the variables that it changes
 //! are guessed at its head; a wrong guess is widened, and the whole pass is made again.
 
-use super::compiler::{Compiler, Exits, Flow, LENGTHS};
+use super::compiler::{Compiler, Exits, Flow, LENGTHS, Stop};
 use super::numbers::{ONE, ZERO};
 use super::val::{Num, Packed, Stored, Val, element_of};
 use crate::analysis::Interval;
 use crate::ir::Slot;
 use crate::types::Type;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, TrapCode};
 use std::sync::Arc;
 
 /// Unrolling stops at this many nodes of IR.
@@ -141,23 +140,19 @@ impl<'a> Compiler<'a> {
             let ended = this.round(scope, |this| body(this, ()));
             this.depth -= 1;
             ended?;
-            // After a wrong guess, what is seen here may be of a form that never occurs.
-            let (mut fits, is_reliable) = (!this.is_outdated, !this.is_outdated);
-            for ((key, form), value) in keys.into_iter().zip(&forms).zip(values(this)).filter(|_| is_reliable) {
+            let mut fits = true;
+            for ((key, form), value) in keys.into_iter().zip(&forms).zip(values(this)) {
                 let grown = this.join(form, &value, &key.2)?;
                 if grown != *form {
                     let rounds = this.hints.get(&key).map_or(0, |(_, rounds)| rounds + 1);
                     this.hints.insert(key, (widened(form, &grown, rounds), rounds));
-                    (fits, this.is_outdated) = (false, true);
+                    fits = false;
                 }
             }
+            fits.then_some(()).ok_or(Stop::Outdated)?;
             marks.into_iter().filter(|_| !is_kept).for_each(|(variable, mark)| this.set(variable, mark));
-            if fits {
-                this.pass(head, &values(this), &forms, &types)?;
-            } else {
-                this.builder.ins().trap(TrapCode::unwrap_user(1));
-            }
-            Err(super::compiler::Stop::Dead)
+            this.pass(head, &values(this), &forms, &types)?;
+            Err(Stop::Dead)
         })
     }
 

@@ -20,6 +20,7 @@ mod filters;
 mod folds;
 mod grids;
 mod hashing;
+mod images;
 mod instance;
 mod invariants;
 mod kernel;

@@ -173,7 +173,6 @@ fn build(
             builder,
             statics: &mut statics,
             hints: &mut hints,
-            is_outdated: false,
             tabulates_inputs: matches!(job, Job::Space(.., options) if options.tabulates_inputs),
             takes_chances: !experience.has_faulted_often,
             slots: vec![Val::Unset; slots.len()],
@@ -210,15 +209,14 @@ fn build(
             Job::Space(space, shape, options) => compiler.space(space, shape, options),
             Job::Site(node, free) => compiler.site(node, free),
         };
-        if let Err(Stop::Refused(reason)) = emitted {
-            return Err(Refusal { reason, is_lasting: false });
+        match emitted {
+            Err(Stop::Refused(reason)) => return Err(Refusal { reason, is_lasting: false }),
+            Err(Stop::Outdated) => continue,
+            _ => {}
         }
-        let Compiler { mut builder, call_outs, choices, is_outdated, masks, .. } = compiler;
+        let Compiler { mut builder, call_outs, choices, masks, .. } = compiler;
         if builder.func.dfg.num_insts() > MOST_INSTRUCTIONS {
             return Err(lasting("its code is too long"));
-        }
-        if is_outdated {
-            continue;
         }
         builder.seal_all_blocks();
         builder.finalize(module.target_config());

@@ -27,7 +27,11 @@ impl Packed {
 
     /// Whether values of this type can be its elements.
     pub fn takes(&self, ty: &Type) -> bool {
-        ty.is_scalar() || self.letters.is_some() && !ty.any(&mut |inner| matches!(inner, Type::Optional(_)))
+        ty.is_scalar() || self.letters.is_some() && Packed::can_rank(ty)
+    }
+
+    pub fn can_rank(ty: &Type) -> bool {
+        !ty.any(&mut |inner| matches!(inner, Type::Optional(_)))
     }
 
     pub fn is_packed_like(&self, other: &Packed) -> bool {

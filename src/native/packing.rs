@@ -35,7 +35,7 @@ impl Compiler<'_> {
         let Codec::List { element, .. } = list else { return None };
         let (elements, letters) = match **element {
             Codec::Int { low, high, .. } => (Interval::new(low, high), None),
-            Codec::Member { universe, most } if !ty.any(&mut |inner| matches!(inner, Type::Optional(_))) => {
+            Codec::Member { universe, most } if Packed::can_rank(ty) => {
                 (Interval::new(0, most.max(1) as i64 - 1), Some(self.universe(universe)))
             }
             _ => return None,

@@ -161,7 +161,10 @@ impl Compiler<'_> {
                     }
                     break;
                 }
-                Kind::Let(_) if !test.reads(slot) && self.takes_chances => drop(self.eval(test)?),
+                // The loop may have no round to need it.
+                Kind::Let(_) if !test.reads(slot) && self.takes_chances && !self.calls_out(&test.args[0])? => {
+                    drop(self.eval(test)?)
+                }
                 _ if test.ty != Type::Bool => break,
                 _ if first.is_some()
                     && let Some(bits) = self.passing(test, slot, count)? =>
@@ -212,6 +215,13 @@ impl Compiler<'_> {
 
     pub fn outcome_of(&self, test: &Node) -> Option<bool> {
         self.settled.iter().find(|(address, _)| *address == std::ptr::from_ref(test) as usize).map(|&(_, holds)| holds)
+    }
+
+    fn calls_out(&mut self, node: &Node) -> Flow<bool> {
+        let (scope, before, mut calls) = (self.slots.clone(), self.call_outs.len(), false);
+        self.aside(|this| this.eval(node).inspect(|_| calls = this.call_outs.len() > before))?;
+        self.slots = scope;
+        Ok(calls)
     }
 
     /// Whether a test is sure to give an answer for every value in the range, so that leaving it out hides no error.

@@ -11,8 +11,6 @@ use crate::library::Op;
 use crate::types::Type;
 use crate::value::{List, MANY_TUPLES, Map, Set, Small, Value};
 
-use std::collections::BTreeSet;
-
 /// The most entries in a table that combines several values, or that is made again for each question.
 pub const SMALL_TABLE: usize = 4096;
 pub const WORDS: Interval = Interval::new(i32::MIN as i64, i32::MAX as i64);
@@ -122,9 +120,8 @@ impl Compiler<'_> {
             return Ok(id);
         }
         let members = self.derived("distinct", &[id], |from| {
-            let members: BTreeSet<Value> =
-                from[0].to_vec().ok()?.into_iter().filter(|member| !has_failed(member)).collect();
-            Some(List::packed(members.into_iter().collect()).into())
+            let members = List::collect(from[0].iter().filter(|member| !has_failed(member))).ok()?;
+            Some(Set::of_list(&members).ok()?.listed().ok()?.into())
         })?;
         self.statics.distinct.push(members);
         Ok(members)

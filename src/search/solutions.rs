@@ -15,7 +15,7 @@ const WORTH_STORING: u64 = 16;
 
 /// How much of each path is read.
 #[derive(Clone, Copy)]
-pub enum Wanted {
+pub enum Detail {
     Cost,
     /// The trail then has no other state.
     End,
@@ -108,7 +108,7 @@ impl<'a> Solutions<'a> {
         Ok(number)
     }
 
-    pub fn next_trail(&mut self, wanted: Wanted) -> Found<Option<Trail>> {
+    pub fn next_trail(&mut self, detail: Detail) -> Found<Option<Trail>> {
         let (width, mut pulse) = (self.store.words.width, Pulse::default());
         while let Some(frame) = self.frames.last_mut() {
             let (at, before) = (frame.next, frame.cost);
@@ -133,7 +133,7 @@ impl<'a> Solutions<'a> {
                 _ => {}
             }
             let ends = head.status == Status::Goal || self.ends_anywhere;
-            let trail = if ends { Some(self.trail(add(cost, head.pays)?, wanted)) } else { None };
+            let trail = if ends { Some(self.trail(add(cost, head.pays)?, detail)) } else { None };
             let (start, number) =
                 (self.edges.len(), if self.acyclic { None } else { Some(self.mark(at, Mark::OnPath)?) });
             limits::reserve(&mut self.edges, self.batch.words.len())?;
@@ -235,13 +235,13 @@ impl<'a> Solutions<'a> {
         Ok(())
     }
 
-    fn trail(&self, cost: i64, wanted: Wanted) -> Trail {
+    fn trail(&self, cost: i64, detail: Detail) -> Trail {
         let width = self.store.words.width;
         let mut trail = Trail { cost, width, ..Trail::default() };
-        let frames = &self.frames[match wanted {
-            Wanted::Cost => return trail,
-            Wanted::End => self.frames.len() - 1,
-            Wanted::Route => 0,
+        let frames = &self.frames[match detail {
+            Detail::Cost => return trail,
+            Detail::End => self.frames.len() - 1,
+            Detail::Route => 0,
         }..];
         trail.states.reserve_exact(frames.len() * width);
         trail.steps.reserve_exact(frames.len() - 1);

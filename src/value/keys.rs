@@ -1,6 +1,7 @@
-//! Long lists of scalars, or of tuples of them, as plain numbers. Those are sorted and found without building any value.
+//! Long lists of scalars, short words or tuples of them, as plain numbers. Those are sorted and found without building
+//! any value.
 
-use super::{List, MANY_TUPLES, Value};
+use super::{List, MANY_TUPLES, Small, Value};
 use crate::diagnostic::Result;
 use crate::limits;
 use std::borrow::Cow;
@@ -12,9 +13,20 @@ pub struct Keys<'l> {
     pub sides: Vec<(i64, i64)>,
 }
 
+/// A number that compares as a short ASCII string does.
+fn as_number(word: &List) -> Option<i64> {
+    let letters = match word {
+        List::Bytes(Small::Char, letters) if letters.len() <= 8 => letters,
+        _ => return word.is_empty().then_some(0),
+    };
+    let mut placed = letters.iter().zip((0..64).step_by(8).rev());
+    placed.try_fold(0, |all, (&letter, at)| (1..128).contains(&letter).then(|| all | i64::from(letter) << at))
+}
+
 fn append_scalars(value: &Value, all: &mut Vec<i64>) -> Option<()> {
     match value {
         Value::Tuple(parts) => parts.iter().try_for_each(|part| append_scalars(part, all)),
+        Value::List(word) => as_number(word).map(|n| all.push(n)),
         _ => value.scalar().map(|n| all.push(n)),
     }
 }
@@ -24,13 +36,15 @@ fn scalar_columns<'l>(list: &'l List, all: &mut Vec<Cow<'l, [i64]>>) -> Option<(
     match list {
         List::Columns(columns) => return columns.iter().try_for_each(|column| scalar_columns(column, all)),
         List::Bytes(..) | List::Ints(_) | List::Shorts(_) | List::Range(..) => all.push(list.ints()),
-        List::Values(values) => {
+        _ => {
             let mut flat = Vec::new();
-            values.iter().try_for_each(|value| append_scalars(value, &mut flat))?;
-            let width = flat.len().checked_div(values.len())?;
+            match list {
+                List::Values(values) => values.iter().try_for_each(|value| append_scalars(value, &mut flat))?,
+                _ => list.iter().try_for_each(|value| append_scalars(&value, &mut flat))?,
+            }
+            let width = flat.len().checked_div(list.len())?;
             all.extend((0..width).map(|column| flat[column..].iter().step_by(width).copied().collect()));
         }
-        _ => all.push(list.iter().map(|value| value.scalar()).collect::<Option<_>>()?),
     }
     Some(())
 }

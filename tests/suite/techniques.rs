@@ -632,10 +632,11 @@ mod earliest_arrival {
 }
 
 #[test]
-fn a_range_that_is_chosen_or_repeated_is_never_written_out() {
+fn a_range_that_is_chosen_compared_or_repeated_is_never_written_out() {
     for cost in [
         "int(k in [0..j * 100000000, 0..k * 1000][k % 2])",
         "int(k in if k % 2 == 0 { 0..j * 100000000 } else { [j, k] })",
+        "int(min(0..2 ** 40 + k, 0..2 ** 40 + 5 * j) == 0..2 ** 40 + 5)",
         "len(repeat([0..k * 100000], 1 + k % 30)[0]) % 7",
     ] {
         let space = format!("state k: 0..=n = 0\nmove go(j in 1..3) {{ k += j; cost = {cost} }}\ngoal k == n");
@@ -681,6 +682,10 @@ fn a_loop_changes_a_list_in_a_record() {
         }
         print join(toy.pieces, ' '), toy.turns, join(first.pieces, ' ')";
     agrees(source, "30000", &[]);
+    let long = source.replace("[0, 1, 2, 3]", "repeat([1], n)").replace("join(first.pieces, ' ')", "first.turns");
+    let long = long.replace("let before = toy", "").replace("before", "toy").replace("join(toy.pieces, ' ')", "0");
+    assert!(explain(&long, "30000").contains("native code gave up on it"));
+    agrees(&long, "30000", &[]);
 }
 
 #[test]
@@ -690,6 +695,7 @@ fn solutions_keep_only_their_ends_unless_more_is_read() {
             "space s {{\nstate x: 0..9 = 0\nmove up(k in 1..=2) {{ x += k }}\ngoal x >= 6\n}}
             let best = first(solutions(s))!\nfor path in solutions(s) {{ print path.cost, {read}, best.cost }}"
         );
+        assert_eq!(explain(&source, "").contains("no other state of it is kept"), read == "path.end.x");
         let printed = run_with(&source, "", &[]).stdout;
         let whole = run_with(&format!("{source}\nprint best.moves[0].name"), "", &[]).stdout;
         assert_eq!(format!("{printed}up\n"), whole);

@@ -76,7 +76,7 @@ impl Point {
 
 impl Query<'_> {
     pub(super) fn point(&self) -> Option<&Point> {
-        let applies = self.level == Level::Fast && self.question() == Question::Shortest && !self.is_narrowed();
+        let applies = self.level == Level::Fast && self.question() == Question::Shortest;
         self.bound.variant.forms.point.as_ref().filter(|_| applies)
     }
 
@@ -94,6 +94,7 @@ impl Query<'_> {
     pub fn keeps_graph(&self, strategy: Strategy) -> bool {
         strategy == Strategy::Bfs
             && self.point().is_some()
+            && !self.is_narrowed()
             && !self.request.reads_routes
             && !self.shared.settings.stats
             && self.bound.layout().shape.key_bits <= KEPT_BITS

@@ -3,6 +3,7 @@
 use super::{ALL, Kernel};
 use crate::analysis::opening_before_choosing;
 use crate::ir::{Kind, Node};
+use crate::library::Op;
 use crate::native::compiler::{Compiler, Flow};
 use crate::native::instance::Context;
 use crate::native::numbers::ONE;
@@ -34,7 +35,7 @@ impl Compiler<'_> {
     }
 
     /// Runs a loop, if it is over a parameter that a move does not need for its first tests. Those are then tried before it.
-    pub fn after_opening(&mut self, node: &Node) -> Flow<Option<()>> {
+    pub fn loop_after_opening(&mut self, node: &Node) -> Flow<Option<()>> {
         // Where there is no choice to make, such a test may fail although the move would not.
         let Some(&Kernel { space, tried, .. }) = self.kernel.as_ref().filter(|_| self.takes_chances) else {
             return Ok(None);
@@ -47,6 +48,10 @@ impl Compiler<'_> {
         self.kernel.iter_mut().for_each(|kernel| (kernel.refusal, kernel.tried) = (after, opening.len()));
         let marks = [self.scratch, self.pool].map(|variable| (variable, self.get(variable, ALL)));
         let ended = self.survives(|this| {
+            let choices = this.peek(&node.args[0])?;
+            let count = this.apply(Op::Size, &[(&choices, &node.args[0].ty)], &Type::Int)?;
+            let count = this.num(&count, &Type::Int)?;
+            this.guard(count, after)?;
             let (tests, rest) =
                 opening.split_at(opening.iter().take_while(|each| matches!(each.kind, Kind::Require)).count());
             for test in tests {

@@ -319,7 +319,7 @@ fn folds_and_look_ups_within_a_word() {
 fn large_maps_and_sets_of_tuples() {
     let template = "input until eof { n: int, k: int }
         fn key(i) = ‹i * k % 701¦(i % 19, i * k % 23)¦((i % 19, i % 3 - 1), 'a' + i % 7)¦(i * 2 ** 40 % 1009 * 2 ** 50, i % 5 * 2 ** 60, i % 2 == 0)\
-          ¦(i % 19, [i % 3])¦(i % 401, [none, 1][i % 2])›
+          ¦(i % 19, [i % 3])¦\"{i * k % 997}\"[i % 2..]¦(\"{i % 31}é\"[..1 + int(k > 7)], repeat(\"ab\", i % (k / 2 + 1)), i % 11)¦(i % 401, [none, 1][i % 2])›
         let last = {key(i): ‹i¦(i, k).0¦len(\"{i}\")› for i in 0..n}
         let members = {key(i) for i in 0..n}
         let lists = group(members, [(key(i), i) for i in 0..n])
@@ -448,4 +448,27 @@ fn keys_of_mirror_images_are_packed_by_a_guess() {
         format!("{n} {}", "«0 2» ".repeat(2 * n))
     };
     agree(template, case, &[]);
+}
+
+#[test]
+fn sets_that_spread_in_a_loop() {
+    let template = "input until eof { board: grid[3, 4] of \"abc\" }
+        fn spread(region, colour) {
+          var (all, edge) = (region, region)
+          while len(edge) > 0 and len(all) < 14 {
+            edge = {‹p + d¦p + d¦(p.0, (p.1 + d.0) % 4)› for p in edge for d in DIRS4 if ‹board.get(p + d) == colour¦board.get(p + d) != colour¦p.0 != 1 or board[p + d] == colour›} - all
+            all |= edge
+          }
+          return all
+        }
+        space s {
+          state owned: set of board.cells() = {(0, 0)}
+          state colours: set of \"abc\" = {}
+          move pick(colour in \"abc\") {
+            colours = {board[p + d] for p in owned for d in [DOWN, RIGHT] if p + d in board.cells()}
+            owned = ‹spread(owned, colour)¦spread(owned, colour) & board.cells()›
+          }
+        }
+        print len(reachable(s)), sum(len(each.owned) * len(each.colours) for each in reachable(s))";
+    agree(template, |_| "⟦4 abc⟧\n⟦4 abc⟧\n⟦4 abc⟧".into(), &[]);
 }

@@ -74,7 +74,7 @@ fn solutions_after_a_long_search() {
           ‹¦¦move turn { require len(xs) == 2 and turns == 0; turns = 1 - turns; cost = 0 }¦move again { require len(xs) == 3; xs += xs[..1]; cost = 1 }›
           goal ‹len(xs) == n and xs[n - 1] == 1 and xs[n - 2] == 2¦len(xs) == n¦len(xs) > 4 and xs[4] + xs[1] == n + 2¦len(xs) > n›
         }
-        for path in take(solutions(s), 150) { print path.cost, join(path.moves, \" \") }";
+        for path in take(solutions(‹s¦s¦s¦within(s, moves: 9)›), 150) { print path.cost, join(path.moves, \" \") }";
     agree(template, |_| "«5 8» «3 6»".into(), &["runs ahead"]);
 }
 

@@ -171,6 +171,19 @@ fn first_statements_that_need_no_later_parameter() {
 }
 
 #[test]
+fn values_that_differ_from_each_of_a_packed_list() {
+    let template = "input until eof { n: int }
+        space s {
+          state xs: list[0..=3] of 0..n = []
+          state step: 0..=4 = 0
+          move add(x in 0..n) { ‹¦require all(y != x for y in xs);¦require not any(x == y for y in xs);› xs += [x] }
+          move on { step += 1 + count(‹all(y != x for y in xs)¦any(y == x for y in xs)› for x in 0..n) % 2 }
+        }
+        print ways(s)";
+    agree(template, |_| "«2 5»".into(), &[]);
+}
+
+#[test]
 fn counts_of_the_values_that_pass() {
     let template = "input until eof { n: int, w: list[6] of int }
         space s {
@@ -195,6 +208,6 @@ fn the_last_layer_under_a_bound_is_only_tested() {
           move on(k in 0..6) { x = (x * 7 + k) % ‹1000003¦4001› }
           goal x ‹== wanted¦% 1500 == wanted % 1500¦== wanted or 5 / (x - 2900) == 7›
         }
-        print shortest(within(s, ‹moves¦cost›: n))?.cost ?? -1";
-    agree(template, |_| "«3 5» «300 20000»".into(), &[]);
+        print shortest(‹within(s, moves: n)¦within(s, cost: n)¦within(s, cost: n)¦optimal(within(s, cost: n))›)?.cost ?? -1";
+    agree(template, |_| "«3 5» «300 20000»".into(), &["last layer within the bound"]);
 }
