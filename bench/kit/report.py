@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from statistics import geometric_mean
 
 from .race import Entrant, Race
+from .suites import WORKLOADS
 
-NAME_WIDTH = 18
+NAME_WIDTH = max(len(workload.name) for workload in WORKLOADS)
 FIGURES = ("C++ ms", "C++ MiB", "puzzle ms", "puzzle MiB")
 RATIOS = ("CPU ×", "wall ×", "memory ×")
 COLUMNS = (*FIGURES, *RATIOS, "pathfinding CPU ×")

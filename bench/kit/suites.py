@@ -7,7 +7,15 @@ from random import Random
 
 from . import answers
 from .cache import BENCH, cache_dir, digest, draft_of
-from .workloads import backtracking, drafts, dynamic_programming, fifteen, gallery, shortest_paths
+from .workloads import (
+    backtracking,
+    drafts,
+    dynamic_programming,
+    fifteen,
+    gallery,
+    games,
+    shortest_paths,
+)
 
 COUNTED = "{count}\n{cases}"
 PLAIN = "{cases}"
@@ -172,6 +180,10 @@ WORKLOADS = [
     Workload("drafts", "free-candies", dynamic_programming.free_candies, 6, "{cases}0\n"),
     Workload("drafts", "prefix-permutations", dynamic_programming.prefix_permutations),
     Workload("drafts", "shut-the-box", dynamic_programming.shut_the_box, 6, COUNTED),
+    Workload("drafts", "flood-it", shortest_paths.flood_it, 10, COUNTED),
+    Workload("drafts", "keypad-conundrum", shortest_paths.keypad_conundrum),
+    Workload("drafts", "othello-endgame", games.othello_endgame),
+    Workload("drafts", "reactor-paths", dynamic_programming.reactor_paths),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

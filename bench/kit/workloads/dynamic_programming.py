@@ -1,6 +1,8 @@
 """Cases for drafts that fold every state into a best score, a count or a chance."""
 
+from itertools import pairwise
 from random import Random
+from string import ascii_lowercase
 
 from .text import line
 
@@ -24,3 +26,23 @@ def prefix_permutations(rng: Random) -> str:
 def shut_the_box(rng: Random) -> str:
     n = 15
     return line([rng.choice((10, 12)), n, *sorted(rng.sample(range(1, 18), n))])
+
+
+def reactor_paths(rng: Random) -> str:
+    """Layers of devices, each wired to the next. Their first devices form a path that counts."""
+    devices, width, letters = 250_000, 500, 5
+    names = [
+        "".join(ascii_lowercase[number // 26**place % 26] for place in range(letters))
+        for number in rng.sample(range(26**letters), devices)
+    ]
+    layers = [["svr"], *(names[at : at + width] for at in range(0, devices, width)), ["out"]]
+    layers[len(layers) // 3][0], layers[2 * len(layers) // 3][0] = "fft", "dac"
+    rows = []
+    for layer, following in pairwise(layers):
+        for name in layer:
+            outputs = rng.sample(following, min(len(following), rng.randint(2, 5)))
+            if name == layer[0] and following[0] not in outputs:
+                outputs[0] = following[0]
+            rows.append(f"{name}: {line(outputs)}")
+    rng.shuffle(rows)
+    return "".join(rows)

@@ -119,3 +119,13 @@ def train_timetable(rng: Random) -> str:
         for a in origins
     )
     return f"{n} {m} 1 {n}\n" + "".join(map(line, rails))
+
+
+def flood_it(rng: Random) -> str:
+    side = 8
+    return f"{side}\n" + "".join("".join(rng.choices("abcdef", k=side)) + "\n" for _ in range(side))
+
+
+def keypad_conundrum(rng: Random) -> str:
+    robots, codes = 6, 10
+    return f"{robots}\n" + "".join(f"{code:03}A\n" for code in rng.sample(range(1, 1000), codes))
