@@ -56,6 +56,14 @@ impl Packing {
     }
 }
 
+/// Whether two universes are short lists of the same positions, as those of the cells of two grids of one size are.
+fn are_equal_positions(a: &Value, b: &Value) -> bool {
+    let is_position =
+        |value: &Value| matches!(value, Value::Tuple(parts) if parts.iter().all(|part| matches!(part, Value::Int(_))));
+    let are_alike = |(a, b): (Value, Value)| is_position(&a) && is_position(&b) && a.fields() == b.fields();
+    matches!((a, b), (Value::List(a), Value::List(b)) if a.len() == b.len() && a.len() <= SIZES_KEPT && a.iter().zip(b.iter()).all(are_alike))
+}
+
 fn range_in(proved: &Proved, variable: usize) -> Option<Interval> {
     proved.iter().find(|(other, _)| *other == variable).map(|(_, range)| *range)
 }
@@ -155,6 +163,13 @@ impl Variant {
             .flatten();
         for ((low, high), (least, most)) in wanted.endless(self.visible).zip(guess.into_iter().cycle()) {
             (*low, *high) = (least.max(*low), most.max(*low));
+        }
+        // Code takes a universe as a constant for as long as it is the very same list.
+        let earlier = memory.last.iter().flat_map(|(_, last)| &last.layout.universes);
+        for (universe, earlier) in wanted.universes.iter_mut().zip(earlier) {
+            if are_equal_positions(universe, earlier) {
+                *universe = earlier.clone();
+            }
         }
         inputs.extend(wanted.universes.iter().cloned());
         let layout = Arc::new(Layout::new(self.shape(wanted.codecs, facts, memory), wanted.universes));

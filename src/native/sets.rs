@@ -232,13 +232,19 @@ impl Compiler<'_> {
 
     /// An operator on two sets, if they have a small universe.
     pub fn set_operator(&mut self, op: Op, a: &Val, b: &Val, ty: &Type) -> Flow<Option<Val>> {
-        let (a, b) = if matches!(op, Op::Superset | Op::ProperSuperset)
-            || (op == Op::Intersection && !matches!(a, Val::Bits(..)))
-        {
-            (b, a)
-        } else {
-            (a, b)
+        let swaps = match op {
+            Op::Intersection => !matches!(a, Val::Bits(..)) || self.is_of_state(b) && !self.is_of_state(a),
+            Op::Equal => self.is_of_state(a),
+            _ => matches!(op, Op::Superset | Op::ProperSuperset),
         };
+        let (a, b) = if swaps { (b, a) } else { (a, b) };
+        if let (Op::Subset | Op::Superset | Op::Equal, Val::Bits(universe, words)) = (op, b)
+            && self.is_of_state(b)
+            && !self.is_of_state(a)
+            && matches!(a, Val::Bits(..) | Val::Pick(..) | Val::Static(_))
+        {
+            return self.within_universe(op, a, (*universe, words), ty).map(|truth| Some(Val::Num(truth)));
+        }
         // What lies outside the first set's universe cannot matter to these.
         let own = match (op, a) {
             (Op::Difference | Op::Intersection | Op::Subset | Op::Superset, Val::Bits(universe, words)) => {
@@ -271,6 +277,28 @@ impl Compiler<'_> {
                 })
             }
         }))
+    }
+
+    /// Whether a set has the universe of one of the state's. That tends to be the larger set, and so keeps its form.
+    fn is_of_state(&self, set: &Val) -> bool {
+        matches!((set, &self.kernel), (Val::Bits(universe, _), Some(kernel)) if kernel.universes.contains(universe))
+    }
+
+    /// Whether a set equals another, or else is a subset of it. It is neither if it leaves the other's universe.
+    fn within_universe(&mut self, op: Op, set: &Val, (universe, other): (Id, &[Num]), ty: &Type) -> Flow<Num> {
+        let (truth, after) = (self.variable(ZERO), self.block());
+        self.survives(|this| {
+            let bits = this.bits(set, ty, universe, other.len(), Some(after))?;
+            let mismatch = if op == Op::Equal { Self::xor } else { Self::and_not };
+            let wrong: Vec<Num> = bits.iter().zip(other).map(|(&a, &b)| mismatch(this, a, b)).collect();
+            let is_wrong = this.any_bit(&wrong);
+            let holds = this.not(is_wrong);
+            this.set(truth, holds);
+            this.jump(after);
+            Ok(())
+        })?;
+        self.enter(after);
+        Ok(self.get(truth, Interval::BIT))
     }
 
     /// Dictionary order. The set that has the first differing element comes first, unless the other ends there.

@@ -472,3 +472,25 @@ fn sets_that_spread_in_a_loop() {
         print len(reachable(s)), sum(len(each.owned) * len(each.colours) for each in reachable(s))";
     agree(template, |_| "⟦4 abc⟧\n⟦4 abc⟧\n⟦4 abc⟧".into(), &[]);
 }
+
+#[test]
+fn pieces_that_may_leave_the_board() {
+    let template = "input until eof { rows: int, sheet: grid[rows, 4] of \".#\" }
+        let pieces = [{(0, 0)}, {(0, 0), (0, 1)}, {(0, 0), (1, 0), (1, -1)}, {(0, 0), (1, 0)}]
+        space s {
+          state open: set of ‹sheet.cells()¦sheet.cells('.')› = sheet.cells('.')
+          move paste(k in 0..4) {
+            let corner = min(open)
+            let piece = ‹{corner + p for p in pieces[k]}¦{corner + (r, c) for r in 0..=k / 2 for c in 0..=k % 2}¦pieces[k]¦{corner, corner + (k, 1)}›
+            require ‹piece <= open¦open >= piece¦piece & open == piece¦open == piece or open & piece != {} and k < 2¦not (piece < open)¦piece != open and piece <= open›
+            open -= piece + corner
+          }
+          goal len(open) == 0
+        }
+        print ways(s)";
+    let case = |dice: &mut Dice| {
+        let rows = dice.between(2, 3) as usize;
+        format!("{rows}\n{}", "⟦4 ....#⟧\n".repeat(rows))
+    };
+    agree(template, case, &[]);
+}
