@@ -184,6 +184,7 @@ WORKLOADS = [
     Workload("drafts", "keypad-conundrum", shortest_paths.keypad_conundrum),
     Workload("drafts", "othello-endgame", games.othello_endgame),
     Workload("drafts", "reactor-paths", dynamic_programming.reactor_paths),
+    Workload("drafts", "paper-squares", shortest_paths.paper_squares, 400, COUNTED),
 ]
 WORKLOADS += [
     replace(workload, suite="reworded")

@@ -129,3 +129,12 @@ def flood_it(rng: Random) -> str:
 def keypad_conundrum(rng: Random) -> str:
     robots, codes = 6, 10
     return f"{robots}\n" + "".join(f"{code:03}A\n" for code in rng.sample(range(1, 1000), codes))
+
+
+def paper_squares(rng: Random) -> str:
+    """At most six cells are zeros, so that large squares fit in many ways."""
+    side = 10
+    zeros = rng.sample(range(side * side), rng.randint(0, 6))
+    return "".join(
+        line(int(row * side + col not in zeros) for col in range(side)) for row in range(side)
+    )
