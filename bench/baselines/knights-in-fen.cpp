@@ -2,25 +2,16 @@
 // each square that holds a 1, and above those the number of the empty square.
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <vector>
 
+#include "board_set.h"
 #include "io.h"
 
-constexpr int SIDE = 5, SQUARES = SIDE * SIDE, MAX_MOVES = 10, SEEN_BITS = 20;
+constexpr int SIDE = 5, SQUARES = SIDE * SIDE, MAX_MOVES = 10;
 
 std::vector<int> jumps[SQUARES];
-uint32_t seen[1 << SEEN_BITS];  // open addressing, with 0 for an empty slot
+BoardSet seen;
 std::vector<uint32_t> level, next_level;
-
-// True if the board is new.
-inline bool add(uint32_t board) {
-    uint32_t at = board * 2654435761u >> (32 - SEEN_BITS);
-    for (; seen[at]; at = (at + 1) % (1 << SEEN_BITS))
-        if (seen[at] == board) return false;
-    seen[at] = board;
-    return true;
-}
 
 uint32_t packed(const char* squares) {
     uint32_t board = 0;
@@ -33,8 +24,8 @@ uint32_t packed(const char* squares) {
 
 int fewest_moves(uint32_t start, uint32_t goal) {
     if (start == goal) return 0;
-    memset(seen, 0, sizeof seen);
-    add(start);
+    seen.clear();
+    seen.add(start);
     level = {start};
     for (int moves = 1; moves <= MAX_MOVES; ++moves) {
         next_level.clear();
@@ -44,7 +35,7 @@ int fewest_moves(uint32_t start, uint32_t goal) {
                 const uint32_t one = board >> from & 1;
                 const uint32_t to = board ^ one << from ^ one << hole ^ (hole ^ from) << SQUARES;
                 if (to == goal) return moves;
-                if (add(to)) next_level.push_back(to);
+                if (seen.add(to)) next_level.push_back(to);
             }
         }
         level.swap(next_level);

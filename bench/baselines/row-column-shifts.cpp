@@ -1,24 +1,15 @@
 // HDU 2234. BFS to five moves over boards of two bits a cell, with a hash table that never grows.
 // The boards of the last level are tested but not stored.
 #include <cstdint>
-#include <cstring>
 
+#include "board_set.h"
 #include "io.h"
 
-constexpr int SIDE = 4, MAX_MOVES = 5, SEEN_BITS = 20;
+constexpr int SIDE = 4, MAX_MOVES = 5;
 constexpr uint32_t FIRST_ROW = 0xFF, FIRST_COLUMN = 0x03030303;
 
-uint32_t seen[1 << SEEN_BITS];  // open addressing, with 0 for an empty slot
-uint32_t queue[1 << SEEN_BITS];
-
-// True if the board is new.
-inline bool add(uint32_t board) {
-    uint32_t at = board * 2654435761u >> (32 - SEEN_BITS);
-    for (; seen[at]; at = (at + 1) % (1 << SEEN_BITS))
-        if (seen[at] == board) return false;
-    seen[at] = board;
-    return true;
-}
+BoardSet seen;
+uint32_t queue[BoardSet::SLOTS];
 
 // Every cell equals the one to its right, or every cell equals the one below it.
 inline bool solved(uint32_t board) {
@@ -27,9 +18,9 @@ inline bool solved(uint32_t board) {
 
 int fewest_moves(uint32_t start) {
     if (solved(start)) return 0;
-    memset(seen, 0, sizeof seen);
+    seen.clear();
     int head = 0, tail = 0;
-    add(start), queue[tail++] = start;
+    seen.add(start), queue[tail++] = start;
     for (int moves = 1; moves <= MAX_MOVES; ++moves) {
         for (const int level_end = tail; head < level_end; ++head) {
             const uint32_t board = queue[head];
@@ -42,7 +33,7 @@ int fewest_moves(uint32_t start) {
                 const uint32_t down = (board ^ column) | column << 8 | column >> 24;
                 for (const uint32_t to : {left, right, up, down}) {
                     if (solved(to)) return moves;
-                    if (moves < MAX_MOVES && add(to)) queue[tail++] = to;
+                    if (moves < MAX_MOVES && seen.add(to)) queue[tail++] = to;
                 }
             }
         }

@@ -110,30 +110,22 @@ impl Compiler<'_> {
 
     pub fn equal_lists(&mut self, a: &Val, b: &Val, ty: &Type) -> Flow<Num> {
         let ((a, m), (b, n), element) = (self.open(a, ty)?, self.open(b, ty)?, element_of(ty));
-        let (truth, after, is_as_long) = (self.variable(ZERO), self.block(), self.compare(IntCC::Equal, m, n));
+        let is_as_long = self.compare(IntCC::Equal, m, n);
         let length = match (&a, &b) {
             // Their first ints tell.
             (Val::Range(..), Val::Range(..)) => self.extreme(Op::Min, m, ONE),
             _ if n.known().is_some() => n,
             _ => m,
         };
-        self.survives(|this| {
+        self.decide(ZERO, |this, _, after| {
             this.guard(is_as_long, after)?;
-            this.count(
-                length,
-                if matches!((&a, &b), (Val::Items(_), _) | (_, Val::Items(_))) { usize::MAX } else { 4 },
-                &mut |this, index| {
-                    let (x, y) = (this.element(&a, index, &element)?, this.element(&b, index, &element)?);
-                    let is_equal = this.equal(&x, &y, &element)?;
-                    this.guard(is_equal, after)
-                },
-            )?;
-            this.set(truth, ONE);
-            this.jump(after);
-            Ok(())
-        })?;
-        self.enter(after);
-        Ok(self.get(truth, Interval::BIT))
+            this.count(length, a.most_unrolled().max(b.most_unrolled()), &mut |this, index| {
+                let (x, y) = (this.element(&a, index, &element)?, this.element(&b, index, &element)?);
+                let is_equal = this.equal(&x, &y, &element)?;
+                this.guard(is_equal, after)
+            })?;
+            Ok(ONE)
+        })
     }
 
     /// Whether `a` comes before `b`, if there is a native way to tell.
@@ -176,21 +168,17 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let (shorter, is_shorter) = (self.extreme(Op::Min, m, n), self.compare(IntCC::SignedLessThan, m, n));
-        let (truth, after, mut is_known) = (self.variable(is_shorter), self.block(), true);
-        let unrolled = if matches!((&a, &b), (Val::Items(_), _) | (_, Val::Items(_))) { usize::MAX } else { 4 };
-        self.survives(|this| {
-            this.count(shorter, unrolled, &mut |this, index| {
+        let mut is_known = true;
+        let is_less = self.decide(is_shorter, |this, truth, after| {
+            this.count(shorter, a.most_unrolled().max(b.most_unrolled()), &mut |this, index| {
                 let (x, y) = (this.element(&a, index, &element)?, this.element(&b, index, &element)?);
                 let (is_less, is_equal) = (this.less(&x, &y, &element)?, this.equal(&x, &y, &element)?);
                 is_known &= is_less.is_some();
                 this.set(truth, is_less.unwrap_or(ZERO));
                 this.guard(is_equal, after)
             })?;
-            this.set(truth, is_shorter);
-            this.jump(after);
-            Ok(())
+            Ok(is_shorter)
         })?;
-        self.enter(after);
-        Ok(is_known.then(|| self.get(truth, Interval::BIT)))
+        Ok(is_known.then_some(is_less))
     }
 }

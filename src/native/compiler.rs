@@ -179,6 +179,17 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// The truth that `emit` ends with. If it leaves early for the block, that in the variable, which starts as `first`.
+    pub fn decide(&mut self, first: Num, emit: impl FnOnce(&mut Self, Variable, Block) -> Flow<Num>) -> Flow<Num> {
+        let (truth, after) = (self.variable(first), self.block());
+        if let Some(last) = self.survives(|this| emit(this, truth, after))? {
+            self.set(truth, last);
+            self.jump(after);
+        }
+        self.enter(after);
+        Ok(self.get(truth, Interval::BIT))
+    }
+
     pub fn variable(&mut self, first: Num) -> Variable {
         let variable = self.builder.declare_var(I64);
         self.set(variable, first);

@@ -271,7 +271,7 @@ impl Compiler<'_> {
             Val::Stored(Stored { element, .. }) if let Val::Num(n) = **element => Some(n.range),
             _ => None,
         };
-        let is_ranked = match (list, codec) {
+        let fits_by_form = match (list, codec) {
             (Val::Packed(list), &Codec::Member { universe, .. }) => list.letters == Some(self.universe(universe)),
             (Val::Stored(list), &Codec::Member { universe, .. }) => {
                 matches!(*list.element, Val::Pick(table, _) if table == self.universe(universe))
@@ -279,7 +279,7 @@ impl Compiler<'_> {
             (Val::Stored(list), Codec::Bits { .. }) => self.has_only_own_sets(codec, &list.element),
             _ => false,
         };
-        if is_ranked || domain.is_everything() {
+        if fits_by_form || domain.is_everything() {
             return Ok(list.clone());
         }
         let is_sure =

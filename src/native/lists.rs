@@ -205,12 +205,10 @@ impl Compiler<'_> {
                     Ok(())
                 })?;
             }
-            _ => {
-                self.count(length, if matches!(list, Val::Items(_)) { usize::MAX } else { 4 }, &mut |this, index| {
-                    let item = this.element(&list, index, &element)?;
-                    this.write(&copy, index, &item, &element)
-                })?
-            }
+            _ => self.count(length, list.most_unrolled(), &mut |this, index| {
+                let item = this.element(&list, index, &element)?;
+                this.write(&copy, index, &item, &element)
+            })?,
         }
         Ok(copy)
     }
@@ -288,7 +286,7 @@ impl Compiler<'_> {
         let (form, room) = (Self::stored_form(form, total.range, true), self.plus(total, ONE));
         let (whole, mut before) = (Stored { length: total, ..self.copy(&parts[0].0, &form, room, ty)? }, parts[0].1);
         for (list, length) in &parts[1..] {
-            self.count(*length, if matches!(list, Val::Items(_)) { usize::MAX } else { 4 }, &mut |this, index| {
+            self.count(*length, list.most_unrolled(), &mut |this, index| {
                 let (item, place) = (this.element(list, index, &element)?, this.plus(before, index));
                 this.write(&whole, place, &item, &element)
             })?;

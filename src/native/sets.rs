@@ -286,19 +286,13 @@ impl Compiler<'_> {
 
     /// Whether a set equals another, or else is a subset of it. It is neither if it leaves the other's universe.
     fn within_universe(&mut self, op: Op, set: &Val, (universe, other): (Id, &[Num]), ty: &Type) -> Flow<Num> {
-        let (truth, after) = (self.variable(ZERO), self.block());
-        self.survives(|this| {
+        self.decide(ZERO, |this, _, after| {
             let bits = this.bits(set, ty, universe, other.len(), Some(after))?;
             let mismatch = if op == Op::Equal { Self::xor } else { Self::and_not };
             let wrong: Vec<Num> = bits.iter().zip(other).map(|(&a, &b)| mismatch(this, a, b)).collect();
             let is_wrong = this.any_bit(&wrong);
-            let holds = this.not(is_wrong);
-            this.set(truth, holds);
-            this.jump(after);
-            Ok(())
-        })?;
-        self.enter(after);
-        Ok(self.get(truth, Interval::BIT))
+            Ok(this.not(is_wrong))
+        })
     }
 
     /// Dictionary order. The set that has the first differing element comes first, unless the other ends there.

@@ -120,6 +120,11 @@ impl Val {
         Val::Num(Num::constant(n))
     }
 
+    /// The longest loop over this list that is written out. Separate items are cheap to read only at known places.
+    pub fn most_unrolled(&self) -> usize {
+        if matches!(self, Val::Items(_)) { usize::MAX } else { 4 }
+    }
+
     /// The same form with each of its numbers replaced, in order.
     pub fn map(&self, f: &mut dyn FnMut(Num) -> Num) -> Val {
         match self {

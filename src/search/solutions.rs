@@ -197,14 +197,11 @@ impl<'a> Solutions<'a> {
     fn leave(&mut self) -> Found<()> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.edges.truncate(frame.start);
-        let is_barren = self.found == frame.found_before;
+        let (is_barren, work) = (self.found == frame.found_before, self.work - frame.work_before);
         if let Some(number) = frame.number {
-            self.marks[number as usize] =
-                if is_barren { Mark::barren(self.work - frame.work_before) } else { Mark::Free };
-        } else if let Some(parent) =
-            self.frames.last().filter(|_| is_barren && self.work - frame.work_before > WORTH_STORING)
-        {
-            self.mark(parent.next - self.store.words.width - 2, Mark::barren(self.work - frame.work_before))?;
+            self.marks[number as usize] = if is_barren { Mark::barren(work) } else { Mark::Free };
+        } else if let Some(parent) = self.frames.last().filter(|_| is_barren && work > WORTH_STORING) {
+            self.mark(parent.next - self.store.words.width - 2, Mark::barren(work))?;
         }
         Ok(())
     }
